@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/board/device_limits.h"
+#include "core/workload/memory_mode.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace jetdyno {
+
+struct GpuInfo {
+    DeviceLimits limits;
+    int index = 0;
+    std::uint64_t memoryBytes = 0;
+    std::uint64_t l2Bytes = 0;
+    /// Shares its memory with the CPU, as on a Jetson.
+    bool integrated = false;
+    std::string driverVersion;
+    std::string compilerVersion;
+    /// The memory modes that cannot run here, each with its reason.
+    std::map<MemoryMode, std::string> unavailableModes;
+
+    /// Throws InputError with the reason if the mode is one of those.
+    void requireMode(MemoryMode mode) const;
+};
+
+struct Machine {
+    std::string hostName;
+    /// The device tree's model; empty on a PC.
+    std::string board;
+    std::string system;
+    std::string cpu;
+    /// Those that this process may use.
+    int cores = 0;
+    std::string instructionSet;
+    std::uint64_t memoryBytes = 0;
+
+    /// The GPU in use. Without one, `noGpuReason` says why.
+    std::optional<GpuInfo> gpu;
+    std::string noGpuReason;
+    /// Every GPU that the driver lists, by index.
+    std::vector<std::string> gpuNames;
+
+    /// "orin-7 (Orin)".
+    std::string title() const;
+
+    /// Whether trials from both belong in one session. Cores and driver may change on one machine.
+    bool isSameHardware(const Machine& other) const;
+};
+
+/// Everything but the GPU and the instruction set, which the processors' backends fill in.
+Machine describeHost();
+
+} // namespace jetdyno

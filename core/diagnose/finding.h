@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace jetdyno {
+
+/// Something worth telling the user about a launch or a trial.
+struct Finding {
+    /// Stable, for scripts: "grid-oversized".
+    std::string id;
+    std::string message;
+};
+
+} // namespace jetdyno

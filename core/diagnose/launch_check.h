@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/board/occupancy.h"
+#include "core/diagnose/finding.h"
+#include "core/workload/geometry.h"
+
+#include <optional>
+#include <vector>
+
+namespace jetdyno {
+
+/// What a block and a grid will do with some work on some device, from arithmetic alone.
+struct LaunchCheck {
+    Dim2 block;
+    Dim2 grid;
+    /// Doubles, because the product of what a user types can overflow any integer.
+    double threads = 0;
+    double items = 0;
+    /// The share of the items that some thread reaches.
+    double coverage = 0;
+    Occupancy occupancy;
+    /// Why the device would refuse the launch.
+    std::optional<std::string> illegalReason;
+    std::vector<Finding> findings;
+};
+
+constexpr const char* gridUndersized = "grid-undersized";
+
+/// The limits that hold on every GPU.
+std::optional<std::string> whyIllegalAnywhere(Dim2 block, Dim2 grid);
+
+/// An unset grid is the smallest that covers the work.
+LaunchCheck checkLaunch(const WorkShape& work, Dim2 block, const std::optional<Dim2>& grid, const DeviceLimits& device,
+                        const KernelResources& kernel);
+
+/// "25,040,000 threads for 5,000 items, 100% covered".
+std::string describeCoverage(const LaunchCheck& check);
+/// "75% occupancy, limited by registers".
+std::string describeOccupancy(const Occupancy& occupancy);
+
+} // namespace jetdyno

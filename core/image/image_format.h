@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/support/names.h"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace jetdyno {
+
+enum class Depth { U8, U16, F32 };
+
+template <>
+struct Names<Depth> {
+    static constexpr const char* kind = "depth";
+    static constexpr std::array all{"u8", "u16", "f32"};
+};
+
+/// Calls `function` with a zero of the depth's element type.
+template <class Function>
+decltype(auto) withElementType(Depth depth, Function&& function)
+{
+    if (depth == Depth::U8)
+        return function(std::uint8_t{});
+    if (depth == Depth::U16)
+        return function(std::uint16_t{});
+    return function(float{});
+}
+
+/// The value of white: 255, 65535 or 1.
+float fullScale(Depth depth);
+
+/// Channels are interleaved: gray, RGB or RGBA.
+struct PixelType {
+    int channels = 1;
+    Depth depth = Depth::U8;
+
+    std::size_t elementBytes() const
+    {
+        return withElementType(depth, [](auto element) { return sizeof(element); });
+    }
+    std::size_t bytes() const { return elementBytes() * static_cast<std::size_t>(channels); }
+    bool operator==(const PixelType& other) const { return channels == other.channels && depth == other.depth; }
+};
+
+std::vector<PixelType> allPixelTypes();
+
+/// "gray8", "rgb16", "rgba32f".
+std::string toText(PixelType type);
+PixelType parsePixelType(std::string_view text);
+
+struct ImageFormat {
+    int width = 0;
+    int height = 0;
+    PixelType pixel;
+
+    std::size_t rowElements() const { return static_cast<std::size_t>(width) * pixel.channels; }
+    std::size_t rowBytes() const { return static_cast<std::size_t>(width) * pixel.bytes(); }
+    std::size_t bytes() const { return rowBytes() * static_cast<std::size_t>(height); }
+    bool operator==(const ImageFormat& other) const
+    {
+        return width == other.width && height == other.height && pixel == other.pixel;
+    }
+    bool operator!=(const ImageFormat& other) const { return !(*this == other); }
+};
+
+/// "1080x720 8-bit RGB".
+std::string describe(const ImageFormat& format);
+
+} // namespace jetdyno

@@ -1,0 +1,76 @@
+#include "core/image/image_loading.h"
+
+#include "core/board/host_memory.h"
+#include "core/image/image_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jetdyno {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> imagesIn(const fs::path& folder)
+{
+    std::error_code error;
+    const fs::directory_iterator entries(folder, error);
+    if (error)
+        throw InputError(fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
+    std::vector<std::string> files;
+    for (const fs::directory_entry& entry : entries) {
+        const bool hidden = entry.path().filename().string().front() == '.';
+        if (!hidden && hasImageExtension(entry.path()) && !entry.is_directory(error))
+            files.push_back(entry.path().string());
+    }
+    if (files.empty())
+        throw InputError(fmt::format("the folder '{}' holds no images", folder.string()));
+    std::sort(files.begin(), files.end(), naturalLess);
+    return files;
+}
+
+void loadEach(ImageSet& set, int count, const LoadProgress& progress, const std::function<SharedImage(int)>& load)
+{
+    for (int index = 0; index < count; ++index) {
+        if (progress)
+            progress(index, count);
+        set.images.push_back(load(index));
+    }
+}
+
+} // namespace
+
+std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAndFolders)
+{
+    std::vector<std::string> files;
+    for (const std::string& given : filesAndFolders) {
+        std::error_code error;
+        const fs::path path = fs::absolute(given, error);
+        if (error)
+            throw InputError(fmt::format("cannot read '{}': {}", given, error.message()));
+        const std::vector<std::string> found =
+            fs::is_directory(path, error) ? imagesIn(path) : std::vector{path.string()};
+        files.insert(files.end(), found.begin(), found.end());
+    }
+    return files;
+}
+
+ImageSet loadImages(const ImageSource& source, const LoadProgress& progress)
+{
+    ImageSet set{source, {}};
+    if (source.scene) {
+        const ImageFormat format{source.scene->width, source.scene->height, source.scene->pixel.value()};
+        const int frames = source.scene->frames.value();
+        requireHostMemory(static_cast<double>(format.rowBytes()) * format.height * frames,
+                          "the scene " + toText(*source.scene));
+        loadEach(set, frames, progress, [&](int frame) { return renderScene(format, frame); });
+    } else {
+        set.source.paths = listImageFiles(source.paths);
+        loadEach(set, static_cast<int>(set.source.paths.size()), progress,
+                 [&](int index) { return readImage(set.source.paths[index]); });
+    }
+    return set;
+}
+
+} // namespace jetdyno

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/image/image_set.h"
+
+#include <functional>
+
+namespace jetdyno {
+
+/// Told how many images are ready. It may throw Cancelled.
+using LoadProgress = std::function<void(int ready, int total)>;
+
+/// Absolute paths, with each folder replaced by the images directly inside it, in natural order.
+std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAndFolders);
+
+/// Reads the files, or renders the scene, whose frames and pixel type must be set. Throws InputError.
+ImageSet loadImages(const ImageSource& source, const LoadProgress& progress = {});
+
+} // namespace jetdyno

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/image/image.h"
+
+#include <optional>
+#include <string>
+
+namespace jetdyno {
+
+/// A generated burst: one still scene, with fresh sensor noise in every frame.
+struct SceneSpec {
+    int width = 0;
+    int height = 0;
+    /// Where these are unset, the workload chooses.
+    std::optional<int> frames;
+    std::optional<PixelType> pixel;
+
+    bool operator==(const SceneSpec& other) const
+    {
+        return width == other.width && height == other.height && frames == other.frames && pixel == other.pixel;
+    }
+};
+
+/// What runs when the user gives no images.
+SceneSpec defaultScene();
+
+/// "WxH[xN][:TYPE]", as in "8000x6000x5" or "640x480:rgb16". Throws InputError.
+SceneSpec parseScene(std::string_view text);
+std::string toText(const SceneSpec& scene);
+
+/// Mountains over a lake at dusk. The same arguments always give the same pixels.
+SharedImage renderScene(const ImageFormat& format, int frame);
+
+} // namespace jetdyno

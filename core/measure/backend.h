@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/board/machine.h"
+#include "core/measure/trial.h"
+#include "core/workload/job.h"
+
+#include <memory>
+
+namespace jetdyno {
+
+/// Runs one config of one job, on buffers that it borrows from its backend.
+class Executor {
+public:
+    virtual ~Executor() = default;
+
+    /// The buffers of the job's FrameLayout, as the CPU sees them. The output may move with each allocate().
+    virtual std::byte* inputs() = 0;
+    virtual std::byte* output() = 0;
+
+    /// Gives up and allocates again whatever processing a frame needs beyond its inputs.
+    virtual void allocate() = 0;
+
+    /// Takes the inputs to an output that the CPU can read, and returns only then.
+    virtual void process() = 0;
+
+    /// The phases of the last process(), counted from its start. Asked outside the timed span.
+    virtual Phases processPhases() = 0;
+
+    /// Times the kernel in a pass of its own, on the data that process() left behind. Unset where process() is
+    /// nothing but the kernel.
+    virtual std::optional<double> timeKernel(bool flushL2) = 0;
+
+    /// Where the kernel writes to a copy of output(), these carry it there and back, untimed.
+    virtual void pushOutput() {}
+    virtual void pullOutput() {}
+};
+
+struct MemoryNeed {
+    double hostBytes = 0;
+    double deviceBytes = 0;
+};
+
+struct CompiledKernel {
+    KernelResources resources;
+    std::string target;
+};
+
+/// One processor. It is created, used and destroyed on one thread.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    /// Adds what it knows.
+    virtual void describe(Machine& machine) const = 0;
+    virtual void measureCeilings(Ceilings& ceilings) = 0;
+
+    virtual MemoryNeed memoryNeed(const Job& job, const Config& config) const = 0;
+    /// Free memory that the host does not share; unset if there is none such.
+    virtual std::optional<std::uint64_t> freeDeviceMemory() const { return std::nullopt; }
+
+    /// Gets the code ready, so that no sample waits for a compiler.
+    virtual CompiledKernel compile(const Job& job, const Config& config) = 0;
+
+    /// The buffers outlive the executor, and serve the next one if they suit it. One executor exists at a time.
+    virtual std::unique_ptr<Executor> open(const Job& job, const Config& config) = 0;
+    virtual bool holdsBuffersFor(const Job& job, const Config& config) const = 0;
+    virtual void releaseBuffers() = 0;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/measure/backend.h"
+#include "core/measure/runner.h"
+#include "core/support/clock.h"
+
+namespace jetdyno {
+
+/// What the rivals of one run have in common.
+struct Race {
+    const RunRequest& request;
+    const Job& job;
+    SharedImage reference;
+    RunObserver& observer;
+    Stopwatch clock;
+};
+
+/// Builds one trial, a burst at a time.
+class Contestant {
+public:
+    Contestant(const Race& race, std::size_t rival, Trial trial, Backend& backend);
+
+    /// Compiles, and fails the trial at once if its launch is illegal or leaves work undone.
+    void prepare(const Machine& machine);
+
+    /// Poisons the output, warms up, measures, checks the output, and finishes the trial if it is time to.
+    void takeTurn();
+
+    /// Ends the trial with the samples that it has.
+    void stop();
+
+    bool isFinished() const { return m_trial.stopReason != StopReason::Running; }
+    double progress() const;
+    Backend& backend() const { return m_backend; }
+    Trial& trial() { return m_trial; }
+
+private:
+    void sampleBurst(Executor& executor);
+    void recordSample(Executor& executor, bool warmUp, Tally& tally);
+    void poisonOutput(Executor& executor) const;
+    void checkOutput(Executor& executor);
+    void checkKernelPass(Executor& executor);
+    template <class Step>
+    void failOnException(Step step);
+    void finish(StopReason reason);
+
+    const Race& m_race;
+    std::size_t m_rival;
+    Trial m_trial;
+    Backend& m_backend;
+    int m_burst = 0;
+    Tally m_tally;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,147 @@
+#include "core/measure/local_runner.h"
+
+#include "core/board/host_memory.h"
+#include "core/measure/contestant.h"
+#include "core/support/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jetdyno {
+namespace {
+
+void requireOneJob(const std::vector<Config>& configs)
+{
+    if (configs.empty())
+        throw InputError("there is nothing to run");
+    for (const Config& config : configs) {
+        if (describeWorkload(config) != describeWorkload(configs.front()))
+            throw InputError("rivals in one run must share their workload and its parameters");
+    }
+}
+
+double meanProgress(const std::vector<Contestant>& contestants)
+{
+    double sum = 0;
+    for (const Contestant& contestant : contestants)
+        sum += contestant.progress();
+    return sum / static_cast<double>(contestants.size());
+}
+
+} // namespace
+
+LocalRunner::LocalRunner(const Catalogue& catalogue, Machine host, std::unique_ptr<Backend> cpu,
+                         std::unique_ptr<Backend> gpu)
+    : m_catalogue(catalogue), m_machine(std::move(host)), m_cpu(std::move(cpu)), m_gpu(std::move(gpu))
+{
+    m_cpu->describe(m_machine);
+    if (m_gpu)
+        m_gpu->describe(m_machine);
+}
+
+const Ceilings& LocalRunner::ceilings()
+{
+    if (!m_ceilings) {
+        Ceilings measured;
+        m_cpu->measureCeilings(measured);
+        if (m_gpu)
+            m_gpu->measureCeilings(measured);
+        m_ceilings = measured;
+    }
+    return *m_ceilings;
+}
+
+KernelResources LocalRunner::kernelResources(const Config& config, const InputRecord& inputs)
+{
+    return backendFor(config).compile(*plan(config, inputs), config).resources;
+}
+
+std::unique_ptr<Job> LocalRunner::plan(const Config& config, const InputRecord& inputs) const
+{
+    return findWorkload(m_catalogue, config.workload).plan(inputs.format, inputs.count, config.parameters);
+}
+
+Backend& LocalRunner::backendFor(const Config& config) const
+{
+    if (config.processor == Processor::Gpu && !m_gpu)
+        throw InputError("there is no GPU to run on: " + m_machine.noGpuReason);
+    return config.processor == Processor::Gpu ? *m_gpu : *m_cpu;
+}
+
+void LocalRunner::releaseBuffersExcept(const Backend* kept)
+{
+    for (Backend* backend : {m_cpu.get(), m_gpu.get()}) {
+        if (backend != nullptr && backend != kept)
+            backend->releaseBuffers();
+    }
+}
+
+void LocalRunner::requireMemory(const RunRequest& request, const Job& job)
+{
+    const bool hasReference = m_references.keepOnlyFor(request);
+    const auto isAllocated = [&](const Config& config) { return backendFor(config).holdsBuffersFor(job, config); };
+    if (hasReference && std::all_of(request.configs.begin(), request.configs.end(), isAllocated))
+        return;
+
+    releaseBuffersExcept(nullptr);
+    const double referenceBytes = hasReference ? 0 : static_cast<double>(job.layout().output.bytes());
+    for (const Config& config : request.configs) {
+        const Backend& backend = backendFor(config);
+        const MemoryNeed need = backend.memoryNeed(job, config);
+        const std::string purpose = fmt::format("{} ({})", describeWorkload(config), describe(config));
+        requireHostMemory(need.hostBytes + referenceBytes, purpose);
+        if (const auto free = backend.freeDeviceMemory(); free && need.deviceBytes > static_cast<double>(*free)) {
+            throw InputError(fmt::format("{} needs {} of GPU memory, but only {} is free", purpose,
+                                         formatBytes(need.deviceBytes), formatBytes(static_cast<double>(*free))));
+        }
+    }
+}
+
+std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& observer)
+{
+    request.sampling.validate();
+    requireOneJob(request.configs);
+    Trial blank;
+    blank.inputs = request.inputs.record();
+    const std::unique_ptr<Job> job = plan(request.configs.front(), blank.inputs);
+    requireMemory(request, *job);
+
+    if (!m_ceilings) {
+        observer.progressed("Measuring this machine's ceilings", 0);
+        observer.paused();
+    }
+    blank.bytesMoved = job->layout().bytesMoved();
+    blank.conditions = {utcTimestamp(), request.sampling.quiet, request.sampling.flushL2, "", "", ceilings()};
+    const Race race{request, *job, m_references.get(request, *job, observer), observer, {}};
+
+    observer.progressed("Compiling", 0);
+    std::vector<Contestant> contestants;
+    for (const Config& config : request.configs) {
+        blank.config = config;
+        contestants.emplace_back(race, contestants.size(), blank, backendFor(config)).prepare(m_machine);
+    }
+
+    for (bool anyRan = true; anyRan;) {
+        anyRan = false;
+        for (Contestant& contestant : contestants) {
+            if (contestant.isFinished() || observer.stopRequested())
+                continue;
+            observer.progressed("Measuring " + describe(contestant.trial().config), meanProgress(contestants));
+            releaseBuffersExcept(&contestant.backend());
+            contestant.takeTurn();
+            observer.paused();
+            anyRan = true;
+        }
+    }
+
+    std::vector<Trial> trials;
+    for (Contestant& contestant : contestants) {
+        if (!contestant.isFinished())
+            contestant.stop();
+        trials.push_back(std::move(contestant.trial()));
+    }
+    return trials;
+}
+
+} // namespace jetdyno

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/measure/backend.h"
+#include "core/measure/reference_cache.h"
+#include "core/measure/runner.h"
+#include "core/workload/workload.h"
+
+namespace jetdyno {
+
+/// Measures in this process. Only the rival whose turn it is holds working buffers, so a race needs no more memory
+/// than its largest entrant.
+class LocalRunner : public Runner {
+public:
+    /// `gpu` may be null; `host` then says why. The catalogue must outlive the runner.
+    LocalRunner(const Catalogue& catalogue, Machine host, std::unique_ptr<Backend> cpu, std::unique_ptr<Backend> gpu);
+
+    const Machine& machine() const override { return m_machine; }
+    const Ceilings& ceilings() override;
+    KernelResources kernelResources(const Config& config, const InputRecord& inputs) override;
+    std::vector<Trial> run(const RunRequest& request, RunObserver& observer) override;
+
+private:
+    std::unique_ptr<Job> plan(const Config& config, const InputRecord& inputs) const;
+    Backend& backendFor(const Config& config) const;
+    void releaseBuffersExcept(const Backend* kept);
+    void requireMemory(const RunRequest& request, const Job& job);
+
+    const Catalogue& m_catalogue;
+    Machine m_machine;
+    std::unique_ptr<Backend> m_cpu;
+    std::unique_ptr<Backend> m_gpu;
+    std::optional<Ceilings> m_ceilings;
+    ReferenceCache m_references;
+};
+
+} // namespace jetdyno

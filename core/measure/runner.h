@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/board/machine.h"
+#include "core/measure/trial.h"
+#include "core/workload/job.h"
+
+namespace jetdyno {
+
+/// Rivals that take turns on the same inputs. They share one workload and its parameters.
+struct RunRequest {
+    ImageSet inputs;
+    std::vector<Config> configs;
+    Sampling sampling;
+};
+
+/// Called on the runner's thread, never inside a timed span. `rival` is the config's place in the request.
+class RunObserver {
+public:
+    virtual ~RunObserver() = default;
+
+    /// Asked between samples, and from several threads while the reference is computed.
+    virtual bool stopRequested() { return false; }
+
+    virtual void progressed(const std::string& /*activity*/, double /*share*/) {}
+    virtual void trialStarted(std::size_t /*rival*/, const Trial& /*trial*/) {}
+    virtual void sampleTaken(std::size_t /*rival*/, const Sample& /*sample*/) {}
+    /// The first output that was checked, and any later one that was wrong. It is never a live buffer.
+    virtual void outputChecked(std::size_t /*rival*/, const SharedImage& /*output*/) {}
+    virtual void trialFinished(std::size_t /*rival*/, const Trial& /*trial*/) {}
+
+    /// Nothing is measured until this returns: the moment to draw. A warm-up follows.
+    virtual void paused() {}
+};
+
+/// Turns configs into trials. It is created, used and destroyed on one thread.
+class Runner {
+public:
+    virtual ~Runner() = default;
+
+    virtual const Machine& machine() const = 0;
+
+    /// Measured when first asked for.
+    virtual const Ceilings& ceilings() = 0;
+
+    /// Compiles the config's kernel if need be.
+    virtual KernelResources kernelResources(const Config& config, const InputRecord& inputs) = 0;
+
+    /// One trial for each config, in order; what goes wrong in one is recorded in it. Throws InputError if the
+    /// request as a whole cannot run, and Cancelled if stopped before any trial began.
+    virtual std::vector<Trial> run(const RunRequest& request, RunObserver& observer) = 0;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/support/names.h"
+
+#include <array>
+
+namespace jetdyno {
+
+enum class Phase { Write, Allocate, Upload, Kernel, Download, Read };
+
+template <>
+struct Names<Phase> {
+    static constexpr const char* kind = "phase";
+    static constexpr std::array all{"cpu_write", "allocate", "upload", "kernel", "download", "cpu_read"};
+};
+
+/// In milliseconds from the start of the frame. A phase that runs in chunks is busy for less than it spans.
+struct PhaseSpan {
+    double startMs = 0;
+    double spanMs = 0;
+    double busyMs = 0;
+
+    static PhaseSpan between(double startMs, double endMs) { return {startMs, endMs - startMs, endMs - startMs}; }
+};
+
+struct Phases {
+    std::array<PhaseSpan, Names<Phase>::all.size()> spans{};
+
+    PhaseSpan& operator[](Phase phase) { return spans[static_cast<std::size_t>(phase)]; }
+    const PhaseSpan& operator[](Phase phase) const { return spans[static_cast<std::size_t>(phase)]; }
+};
+
+/// The three times of a sample; docs/measuring.md defines them.
+enum class Figure { Kernel, Total, Frame };
+
+template <>
+struct Names<Figure> {
+    static constexpr const char* kind = "figure";
+    static constexpr std::array all{"kernel_ms", "total_ms", "frame_ms"};
+};
+
+inline const char* titleOf(Figure figure)
+{
+    constexpr std::array titles{"Kernel alone", "Host to host", "Whole frame"};
+    return titles.at(static_cast<std::size_t>(figure));
+}
+
+struct Sample {
+    /// Counted from 0 within the trial.
+    int burst = 0;
+    bool warmUp = false;
+    /// When it began, from the start of the run.
+    double atMs = 0;
+    double kernelMs = 0;
+    double totalMs = 0;
+    double frameMs = 0;
+    Phases phases;
+
+    double time(Figure figure) const
+    {
+        return figure == Figure::Kernel ? kernelMs : figure == Figure::Total ? totalMs : frameMs;
+    }
+};
+
+} // namespace jetdyno

@@ -1,0 +1,48 @@
+#include "core/measure/trial.h"
+
+namespace jetdyno {
+
+void Trial::summarise()
+{
+    for (const Figure figure : allValues<Figure>())
+        summary.figures[static_cast<std::size_t>(figure)] = jetdyno::summarise(samples, figure);
+    summary.phases = medianPhases(samples);
+}
+
+double Trial::bandwidth() const
+{
+    return gigabytesPerSecond(static_cast<double>(bytesMoved), summary[Figure::Kernel].median);
+}
+
+std::optional<double> Trial::bandwidthShare() const
+{
+    const Ceilings& ceilings = conditions.ceilings;
+    const double ceiling = config.processor == Processor::Gpu ? ceilings.deviceCopy : ceilings.hostCopy;
+    if (!hasTimes() || ceiling <= 0)
+        return std::nullopt;
+    return bandwidth() / ceiling;
+}
+
+bool Trial::isRivalOf(const Trial& other) const
+{
+    return config.workload == other.config.workload && config.parameters == other.config.parameters &&
+           inputs.format == other.inputs.format && inputs.count == other.inputs.count;
+}
+
+TrialList listOf(const std::vector<Trial>& trials)
+{
+    TrialList list;
+    for (const Trial& trial : trials)
+        list.push_back(&trial);
+    return list;
+}
+
+std::vector<NumberedTrial> numberFromOne(const TrialList& trials)
+{
+    std::vector<NumberedTrial> numbered;
+    for (const Trial* trial : trials)
+        numbered.push_back({static_cast<int>(numbered.size()) + 1, trial});
+    return numbered;
+}
+
+} // namespace jetdyno

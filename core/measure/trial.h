@@ -1,0 +1,85 @@
+#pragma once
+
+#include "core/board/occupancy.h"
+#include "core/diagnose/finding.h"
+#include "core/image/difference.h"
+#include "core/image/image_set.h"
+#include "core/measure/ceilings.h"
+#include "core/measure/sampling.h"
+#include "core/workload/config.h"
+
+#include <memory>
+
+namespace jetdyno {
+
+struct Conditions {
+    /// When the run began, in UTC. Trials that raced each other share it.
+    std::string runStartedAt;
+    bool quiet = true;
+    bool flushL2 = true;
+    /// What the code was compiled for: "avx2", "sm_87".
+    std::string target;
+    /// How the CPU waits for the GPU; empty for a CPU trial.
+    std::string waiting;
+    Ceilings ceilings;
+};
+
+/// What a GPU trial's config came to on its device.
+struct Launch {
+    Dim2 grid;
+    KernelResources resources;
+    double occupancy = 0;
+};
+
+/// Derived from the samples by Trial::summarise, and the one source of every table, chart and export.
+struct TrialSummary {
+    std::array<Distribution, Names<Figure>::all.size()> figures;
+    Phases phases;
+
+    const Distribution& operator[](Figure figure) const { return figures[static_cast<std::size_t>(figure)]; }
+};
+
+struct Trial {
+    Config config;
+    InputRecord inputs;
+    std::uint64_t bytesMoved = 0;
+    Conditions conditions;
+    std::optional<Launch> launch;
+    std::vector<Sample> samples;
+    StopReason stopReason = StopReason::Running;
+    /// How the output differed from the reference; unset if it was never looked at.
+    std::optional<Difference> outputCheck;
+    std::optional<Finding> failure;
+    std::vector<Finding> findings;
+    TrialSummary summary;
+
+    void summarise();
+
+    /// "ok", or the reason for the failure.
+    std::string status() const { return failure ? failure->message : "ok"; }
+
+    /// A failed trial keeps its samples, but has no times to report.
+    bool hasTimes() const { return !failure && summary[Figure::Total].count > 0; }
+
+    /// The bytes that the job must move over kernel_ms, in GB/s.
+    double bandwidth() const;
+    /// That, as a share of the rate of a plain copy on the same processor.
+    std::optional<double> bandwidthShare() const;
+
+    /// Whether both did the same work, so that their times can be compared.
+    bool isRivalOf(const Trial& other) const;
+};
+
+using TrialList = std::vector<const Trial*>;
+
+TrialList listOf(const std::vector<Trial>& trials);
+
+/// A trial, and the number by which the user knows it.
+struct NumberedTrial {
+    int number = 0;
+    const Trial* trial = nullptr;
+};
+
+std::vector<NumberedTrial> numberFromOne(const TrialList& trials);
+
+} // namespace jetdyno

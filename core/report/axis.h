@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/measure/statistics.h"
+
+#include <string>
+#include <vector>
+
+namespace jetdyno {
+
+enum class Scale {
+    /// Positions are milliseconds.
+    Time,
+    /// Positions are the base-10 logarithm of milliseconds.
+    LogTime,
+    Count,
+    /// Positions are shares of 1.
+    Share,
+    /// Row n lies at position -n, so that the first is on top.
+    Rows,
+};
+
+struct Tick {
+    double position = 0;
+    std::string label;
+};
+
+struct Axis {
+    Scale scale = Scale::Count;
+    std::string title;
+    /// In positions.
+    Interval range{0, 1};
+    std::vector<std::string> rowLabels;
+
+    double positionOf(double value) const;
+    double valueAt(double position) const;
+
+    /// Round values within the range, about `most` at the most, in rising order and with labels that all differ.
+    std::vector<Tick> ticks(int most) const;
+};
+
+} // namespace jetdyno

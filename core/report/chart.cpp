@@ -1,0 +1,121 @@
+#include "core/report/chart_parts.h"
+
+#include "core/support/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace jetdyno {
+namespace charts {
+namespace {
+
+std::string labelAmong(const NumberedTrial& entry, const std::vector<NumberedTrial>& all)
+{
+    const Config& config = entry.trial->config;
+    const bool onGpu = config.processor == Processor::Gpu;
+    std::string label = fmt::format("#{} {}", entry.number, titleOf(config.processor));
+    const auto addIfItVaries = [&](auto describePart) {
+        const auto differs = [&](const NumberedTrial& other) {
+            return other.trial->config.processor == config.processor &&
+                   describePart(other.trial->config) != describePart(config);
+        };
+        if (std::any_of(all.begin(), all.end(), differs))
+            label += " " + describePart(config);
+    };
+    addIfItVaries([](const Config& other) { return other.workload; });
+    addIfItVaries([](const Config& other) { return other.variant; });
+    if (onGpu) {
+        label += " " + nameOf(config.memory);
+        addIfItVaries([](const Config& other) { return toText(other.block); });
+    } else {
+        addIfItVaries([](const Config& other) { return fmt::format("×{}", other.threads); });
+    }
+    return label;
+}
+
+SeriesList seriesOf(const std::vector<NumberedTrial>& trials)
+{
+    SeriesList list;
+    std::map<Processor, int> shades;
+    for (const NumberedTrial& entry : trials) {
+        const Processor processor = entry.trial->config.processor;
+        if (!entry.trial->failure)
+            list.push_back({entry.trial, {processor, shades[processor]++}, labelAmong(entry, trials)});
+    }
+    return list;
+}
+
+} // namespace
+
+Axis timeAxis(const SeriesList& list, const ChartOptions& options)
+{
+    Axis axis{options.logTime ? Scale::LogTime : Scale::Time, titleOf(options.figure), {}, {}};
+    double low = std::numeric_limits<double>::infinity();
+    double high = 0;
+    for (const Series& series : list) {
+        const Distribution& times = series.trial->summary[options.figure];
+        if (times.count > 0) {
+            low = std::min(low, times.minimum);
+            high = std::max(high, std::min(times.maximum, std::max(times.fences().high, 1.5 * times.median)));
+        } else if (!series.trial->samples.empty()) {
+            low = std::min(low, series.trial->samples.back().time(options.figure));
+            high = std::max(high, series.trial->samples.back().time(options.figure));
+        }
+    }
+    if (high <= 0)
+        low = high = 1;
+    axis.range = {axis.positionOf(low * 0.995), axis.positionOf(high * 1.005)};
+    const double margin = 0.05 * (axis.range.high - axis.range.low);
+    axis.range = {axis.range.low - margin, axis.range.high + margin};
+    return axis;
+}
+
+Axis rowAxis(const SeriesList& list)
+{
+    Axis axis{Scale::Rows, "", {0.5 - static_cast<double>(std::max<std::size_t>(list.size(), 1)), 0.5}, {}};
+    for (const Series& series : list)
+        axis.rowLabels.push_back(series.label);
+    return axis;
+}
+
+std::vector<LegendEntry> legendOf(const SeriesList& list)
+{
+    std::vector<LegendEntry> legend;
+    for (const Series& series : list)
+        legend.push_back({series.ink, series.label});
+    return legend;
+}
+
+std::string describeSeries(const Series& series, Figure figure)
+{
+    const Distribution& times = series.trial->summary[figure];
+    std::string text = fmt::format("{}\nmedian {}", describe(series.trial->config), formatDuration(times.median));
+    if (times.interval)
+        text +=
+            fmt::format(" (95%: {} to {})", formatDuration(times.interval->low), formatDuration(times.interval->high));
+    return text + fmt::format("\np95 {}, p99 {}\n{} samples", formatDuration(times.p95), formatDuration(times.p99),
+                              formatCount(times.count));
+}
+
+std::string noteHiddenSamples(const SeriesList& list, Figure figure, const Axis& axis)
+{
+    int hidden = 0;
+    for (const Series& series : list) {
+        for (const Sample& sample : series.trial->samples)
+            hidden += !sample.warmUp && !holds(axis.range, axis.positionOf(sample.time(figure))) ? 1 : 0;
+    }
+    return hidden == 0 ? "" : fmt::format("{} sample{} beyond the axis", formatCount(hidden), hidden == 1 ? "" : "s");
+}
+
+} // namespace charts
+
+Chart buildChart(ChartKind kind, const std::vector<NumberedTrial>& trials, const ChartOptions& options)
+{
+    // In the order of ChartKind.
+    constexpr std::array builders{charts::histogram, charts::boxPlot, charts::timeline, charts::phaseBars};
+    return builders.at(static_cast<std::size_t>(kind))(charts::seriesOf(trials), options);
+}
+
+} // namespace jetdyno

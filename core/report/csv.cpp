@@ -1,0 +1,178 @@
+#include "core/report/csv.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno {
+namespace {
+
+/// Takes each cell with its column's name, so that the header and the rows cannot drift apart.
+class Table {
+public:
+    void text(const std::string& column, std::string value)
+    {
+        // A spreadsheet would run a cell that starts with one of these as a formula.
+        if (value.find_first_of("=+-@\t\r") == 0)
+            value.insert(0, "'");
+        if (value.find_first_of(",;\"\r\n") != std::string::npos)
+            value = '"' + join(split(value, '"'), "\"\"") + '"';
+        cell(column, value);
+    }
+
+    void count(const std::string& column, std::int64_t value, bool applies = true)
+    {
+        cell(column, applies ? std::to_string(value) : "");
+    }
+
+    void number(const std::string& column, double value, bool applies = true)
+    {
+        cell(column, applies ? fmt::format("{:.6f}", value) : "");
+    }
+
+    void endRow()
+    {
+        m_text += join(m_row, ",") + "\r\n";
+        m_row.clear();
+    }
+
+    /// Ends a row of which only the column names are wanted.
+    void endHeader()
+    {
+        m_text = join(m_header, ",") + "\r\n";
+        m_row.clear();
+    }
+
+    const std::string& content() const { return m_text; }
+
+private:
+    void cell(const std::string& column, std::string value)
+    {
+        if (m_text.empty())
+            m_header.push_back(column);
+        m_row.push_back(std::move(value));
+    }
+
+    std::vector<std::string> m_header;
+    std::vector<std::string> m_row;
+    std::string m_text;
+};
+
+void addIdentity(Table& table, int number, const Trial& trial)
+{
+    const Config& config = trial.config;
+    const bool onGpu = config.processor == Processor::Gpu;
+    table.count("trial", number);
+    table.text("workload", config.workload);
+    table.text("parameters", describeParameters(config.parameters));
+    table.text("processor", nameOf(config.processor));
+    table.text("variant", config.variant);
+    table.text("memory", onGpu ? nameOf(config.memory) : "");
+    table.text("block", onGpu ? toText(config.block) : "");
+    table.text("grid", trial.launch ? toText(trial.launch->grid) : "");
+    table.count("threads", config.threads, !onGpu);
+    table.count("streams", config.streams, config.streams > 0);
+    table.count("hints", config.hints ? 1 : 0, onGpu && config.memory == MemoryMode::Unified);
+    table.count("allocate_per_frame", config.allocatePerFrame ? 1 : 0);
+    table.text("status", trial.status());
+}
+
+/// "kernel" from "kernel_ms", so that the unit can stay last in a longer name.
+std::string stemOf(Figure figure)
+{
+    return split(nameOf(figure), '_').front();
+}
+
+void addTimes(Table& table, const Trial& trial)
+{
+    const bool timed = trial.hasTimes();
+    table.count("samples", trial.summary[Figure::Total].count);
+    for (const Figure figure : allValues<Figure>()) {
+        const Distribution& times = trial.summary[figure];
+        const Interval interval = times.interval.value_or(Interval{});
+        const std::string stem = stemOf(figure);
+        table.number(stem + "_median_ms", times.median, timed);
+        table.number(stem + "_median_low_ms", interval.low, timed && times.interval);
+        table.number(stem + "_median_high_ms", interval.high, timed && times.interval);
+        table.number(stem + "_p95_ms", times.p95, timed);
+        table.number(stem + "_p99_ms", times.p99, timed);
+        table.number(stem + "_min_ms", times.minimum, timed);
+        table.number(stem + "_max_ms", times.maximum, timed);
+    }
+    for (const Phase phase : allValues<Phase>())
+        table.number("phase_" + nameOf(phase) + "_ms", trial.summary.phases[phase].busyMs, timed);
+    table.number("bandwidth_gb_s", trial.bandwidth(), timed);
+    table.number("bandwidth_share", trial.bandwidthShare().value_or(0), trial.bandwidthShare().has_value());
+}
+
+void addTrial(Table& table, const Machine& machine, int number, const Trial& trial)
+{
+    addIdentity(table, number, trial);
+    addTimes(table, trial);
+    const Launch launch = trial.launch.value_or(Launch{});
+    table.number("occupancy", launch.occupancy, trial.launch.has_value());
+    table.count("registers", launch.resources.registers, trial.launch.has_value());
+
+    const InputRecord& inputs = trial.inputs;
+    table.count("width_px", inputs.format.width);
+    table.count("height_px", inputs.format.height);
+    table.text("pixel_type", toText(inputs.format.pixel));
+    table.count("images", inputs.count);
+    table.text("inputs",
+               inputs.source.scene ? "synthetic " + toText(*inputs.source.scene) : join(inputs.source.paths, " | "));
+
+    table.text("stop_reason", nameOf(trial.stopReason));
+    table.count("flush_l2", trial.conditions.flushL2 ? 1 : 0);
+    table.count("quiet", trial.conditions.quiet ? 1 : 0);
+    table.text("target", trial.conditions.target);
+    table.text("run_started_at", trial.conditions.runStartedAt);
+    table.text("cpu", machine.cpu);
+    table.text("gpu", machine.gpu ? machine.gpu->limits.name : "");
+}
+
+void addSample(Table& table, int number, const Trial& trial, std::size_t index)
+{
+    const Sample& sample = trial.samples[index];
+    addIdentity(table, number, trial);
+    table.count("sample", static_cast<std::int64_t>(index) + 1);
+    table.count("burst", sample.burst + 1);
+    table.count("warm_up", sample.warmUp ? 1 : 0);
+    table.number("at_ms", sample.atMs);
+    for (const Figure figure : allValues<Figure>())
+        table.number(nameOf(figure), sample.time(figure));
+    for (const Figure figure : allValues<Figure>())
+        table.count(stemOf(figure) + "_outlier", trial.summary[figure].isOutlier(sample.time(figure)) ? 1 : 0,
+                    !sample.warmUp);
+    for (const Phase phase : allValues<Phase>())
+        table.number("phase_" + nameOf(phase) + "_ms", sample.phases[phase].busyMs);
+}
+
+} // namespace
+
+std::string trialsCsv(const Machine& machine, const std::vector<NumberedTrial>& trials)
+{
+    Table table;
+    addTrial(table, machine, 0, Trial{});
+    table.endHeader();
+    for (const auto& [number, trial] : trials) {
+        addTrial(table, machine, number, *trial);
+        table.endRow();
+    }
+    return table.content();
+}
+
+std::string samplesCsv(const std::vector<NumberedTrial>& trials)
+{
+    Table table;
+    Trial blank;
+    blank.samples.resize(1);
+    addSample(table, 0, blank, 0);
+    table.endHeader();
+    for (const auto& [number, trial] : trials) {
+        for (std::size_t index = 0; index < trial->samples.size(); ++index) {
+            addSample(table, number, *trial, index);
+            table.endRow();
+        }
+    }
+    return table.content();
+}
+
+} // namespace jetdyno

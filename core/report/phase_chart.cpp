@@ -1,0 +1,101 @@
+#include "core/report/chart_parts.h"
+
+#include "core/support/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace jetdyno::charts {
+namespace {
+
+const char* phaseTitle(Phase phase)
+{
+    constexpr std::array titles{"CPU write", "Allocate", "Upload", "Kernel", "Download", "CPU read"};
+    return titles.at(static_cast<std::size_t>(phase));
+}
+
+/// The phases that lie within the figure's span, and that took place.
+std::vector<Phase> phasesShown(const Trial& trial, Figure figure)
+{
+    std::vector<Phase> phases;
+    for (const Phase phase : allValues<Phase>()) {
+        const bool onlyInFrame = phase == Phase::Write || phase == Phase::Read;
+        if (trial.summary.phases[phase].spanMs > 0 && (figure == Figure::Frame || !onlyInFrame))
+            phases.push_back(phase);
+    }
+    return phases;
+}
+
+/// Returns where the bar ends.
+double addBar(Chart& chart, const Series& series, Figure figure, double row)
+{
+    const Trial& trial = *series.trial;
+    const Phases& phases = trial.summary.phases;
+    const bool overlaps = trial.config.processor == Processor::Gpu && trial.config.memory == MemoryMode::Streamed;
+    constexpr double halfHeight = 0.36;
+
+    double cursor = 0;
+    double pipelineStart = 0;
+    for (const Phase phase : phasesShown(trial, figure)) {
+        const PhaseSpan& span = phases[phase];
+        const Ink ink = phase == Phase::Kernel ? Ink{trial.config.processor} : Ink{phase};
+        Interval lane{row - halfHeight, row + halfHeight};
+        double start = cursor;
+        if (overlaps && phase >= Phase::Upload && phase <= Phase::Download) {
+            pipelineStart = phase == Phase::Upload ? cursor : pipelineStart;
+            start = pipelineStart + span.startMs - phases[Phase::Upload].startMs;
+            const double height = 2 * halfHeight / 3;
+            const double top = lane.high - height * (static_cast<int>(phase) - static_cast<int>(Phase::Upload));
+            lane = {top - height, top};
+        }
+        std::string tooltip =
+            fmt::format("{}\n{}: {}", describe(trial.config), phaseTitle(phase), formatDuration(span.busyMs));
+        if (span.busyMs < span.spanMs) {
+            tooltip += fmt::format(", in chunks over {}", formatDuration(span.spanMs));
+            chart.boxes.push_back({ink, {start, start + span.spanMs}, lane, Box::Fill::Light, tooltip});
+        }
+        chart.boxes.push_back(
+            {ink, {start, start + std::min(span.busyMs, span.spanMs)}, lane, Box::Fill::Solid, tooltip});
+        cursor = std::max(cursor, start + span.spanMs);
+    }
+    return cursor;
+}
+
+} // namespace
+
+Chart phaseBars(const SeriesList& list, const ChartOptions& options)
+{
+    // The kernel alone has no phases, and lengths do not add up on a log axis.
+    const Figure figure = options.figure == Figure::Frame ? Figure::Frame : Figure::Total;
+    Chart chart;
+    chart.y = rowAxis(list);
+    double longest = 1e-3;
+    std::set<Phase> phases;
+    std::set<Processor> processors;
+    for (std::size_t row = 0; row < list.size(); ++row) {
+        const Trial& trial = *list[row].trial;
+        if (!trial.hasTimes())
+            continue;
+        longest = std::max(longest, addBar(chart, list[row], figure, -static_cast<double>(row)));
+        const std::vector<Phase> shown = phasesShown(trial, figure);
+        phases.insert(shown.begin(), shown.end());
+        processors.insert(trial.config.processor);
+    }
+    chart.x = {Scale::Time,
+               fmt::format("{}, median of each phase", titleOf(figure)),
+               options.zoom.value_or(Interval{0, longest * 1.04}),
+               {}};
+    for (const Phase phase : phases) {
+        if (phase != Phase::Kernel) {
+            chart.legend.push_back({{phase}, phaseTitle(phase)});
+            continue;
+        }
+        for (const Processor processor : processors)
+            chart.legend.push_back({{processor}, titleOf(processor) + " kernel"});
+    }
+    return chart;
+}
+
+} // namespace jetdyno::charts

@@ -1,0 +1,43 @@
+#include "core/report/trial_text.h"
+
+#include "core/support/units.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno {
+
+std::string describeMedian(const Distribution& times)
+{
+    const std::string median = formatDuration(times.median);
+    if (!times.interval || times.median <= 0)
+        return median;
+    const double percent = times.uncertainty() * 100;
+    return fmt::format("{} ±{:.{}f}%", median, percent, percent < 9.95 ? 1 : 0);
+}
+
+std::string describeBandwidth(const Trial& trial)
+{
+    const std::string rate = formatBandwidth(trial.bandwidth());
+    const auto share = trial.bandwidthShare();
+    return share ? fmt::format("{} ({})", rate, formatShare(*share)) : rate;
+}
+
+std::string describeConditions(const Trial& trial)
+{
+    const Conditions& conditions = trial.conditions;
+    std::vector<std::string> lines{describe(trial.config),
+                                   fmt::format("{} of {}", describeWorkload(trial.config), describe(trial.inputs)),
+                                   "Status: " + trial.status(), "Compiled for " + conditions.target};
+    if (trial.launch) {
+        lines.push_back(fmt::format("Grid {}, {} registers, {} occupancy", toText(trial.launch->grid),
+                                    trial.launch->resources.registers, formatShare(trial.launch->occupancy)));
+        lines.emplace_back(conditions.flushL2 ? "L2 flushed before the kernel pass" : "L2 left warm");
+    }
+    lines.emplace_back(conditions.quiet ? "Nothing was drawn while sampling" : "The window was drawing while sampling");
+    lines.push_back(fmt::format("Started {}; stop reason: {}", conditions.runStartedAt, nameOf(trial.stopReason)));
+    for (const Finding& finding : trial.findings)
+        lines.push_back(fmt::format("{}: {}", finding.id, finding.message));
+    return join(lines, "\n");
+}
+
+} // namespace jetdyno

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/measure/trial.h"
+
+namespace jetdyno {
+
+/// "2.91 ms ±0.8%": the median, and the farther end of its 95% interval.
+std::string describeMedian(const Distribution& times);
+
+/// "2,810 GB/s (99%)": the kernel's rate, and its share of a plain copy's.
+std::string describeBandwidth(const Trial& trial);
+
+/// Everything that a trial's numbers came from, a fact to a line.
+std::string describeConditions(const Trial& trial);
+
+} // namespace jetdyno

@@ -1,0 +1,133 @@
+#include "core/report/verdict.h"
+
+#include "core/measure/comparison.h"
+#include "core/support/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jetdyno {
+namespace {
+
+TrialList fastestFirst(TrialList trials, Figure figure)
+{
+    std::stable_sort(trials.begin(), trials.end(), [&](const Trial* left, const Trial* right) {
+        return left->summary[figure].median < right->summary[figure].median;
+    });
+    return trials;
+}
+
+const Trial* firstOn(const TrialList& trials, Processor processor)
+{
+    const auto found = std::find_if(trials.begin(), trials.end(),
+                                    [&](const Trial* trial) { return trial->config.processor == processor; });
+    return found != trials.end() ? *found : nullptr;
+}
+
+std::string timeOf(const Trial& trial, Figure figure)
+{
+    return formatDuration(trial.summary[figure].median);
+}
+
+/// Just the processor when that tells the trial from the others, and otherwise the whole config.
+std::string nameAmong(const Trial& trial, const TrialList& trials)
+{
+    const auto onSameProcessor = [&](const Trial* other) { return other->config.processor == trial.config.processor; };
+    if (std::count_if(trials.begin(), trials.end(), onSameProcessor) == 1)
+        return titleOf(trial.config.processor);
+    return fmt::format("{} ({}, {})", titleOf(trial.config.processor), trial.config.variant,
+                       describeSetup(trial.config));
+}
+
+void writeHeadline(const TrialList& byTotal, Verdict& verdict)
+{
+    const Trial& best = *byTotal.front();
+    const std::string name = nameAmong(best, byTotal);
+    if (byTotal.size() == 1) {
+        verdict.headline = fmt::format("{} takes {} host to host.", name, timeOf(best, Figure::Total));
+        return;
+    }
+    const Trial* opponent = firstOn(byTotal, best.config.processor == Processor::Cpu ? Processor::Gpu : Processor::Cpu);
+    const Trial& other = opponent != nullptr ? *opponent : *byTotal[1];
+    const Comparison comparison = compare(best.summary[Figure::Total], other.summary[Figure::Total]);
+    const std::string against = fmt::format("{} for {}", timeOf(other, Figure::Total), nameAmong(other, byTotal));
+    if (comparison.outcome == Outcome::Faster) {
+        verdict.winner = best.config.processor;
+        verdict.headline = fmt::format("{} wins host to host by {}: {} against {}.", name,
+                                       formatFactor(comparison.speedup), timeOf(best, Figure::Total), against);
+    } else {
+        verdict.headline = fmt::format("{} host to host: {} for {}, {}.",
+                                       comparison.outcome == Outcome::Same ? "A tie" : "No clear winner",
+                                       timeOf(best, Figure::Total), name, against);
+    }
+}
+
+std::string relationTo(const Trial& cpu, const Trial& gpu)
+{
+    const Comparison comparison = compare(gpu.summary[Figure::Kernel], cpu.summary[Figure::Kernel]);
+    if (comparison.outcome == Outcome::Faster)
+        return formatFactor(comparison.speedup) + " faster than the CPU";
+    if (comparison.outcome == Outcome::Slower)
+        return formatFactor(1 / comparison.speedup) + " slower than the CPU";
+    return fmt::format("against {} on the CPU", timeOf(cpu, Figure::Kernel));
+}
+
+std::string describeKernel(const TrialList& byKernel)
+{
+    const Trial* cpu = firstOn(byKernel, Processor::Cpu);
+    const Trial* gpu = firstOn(byKernel, Processor::Gpu);
+    const Trial& subject = gpu != nullptr ? *gpu : *byKernel.front();
+    const bool isOneOfSeveral = nameAmong(subject, byKernel) != titleOf(subject.config.processor);
+    std::string text = fmt::format("The {}{} kernel alone takes {}", isOneOfSeveral ? "best " : "",
+                                   titleOf(subject.config.processor), timeOf(subject, Figure::Kernel));
+    if (cpu != nullptr && gpu != nullptr)
+        text += ", " + relationTo(*cpu, *gpu);
+    if (const auto share = subject.bandwidthShare())
+        text += fmt::format(", at {} of the measured copy bandwidth", formatShare(*share));
+    return text + ".";
+}
+
+std::string describeReversal(const TrialList& byTotal)
+{
+    const Trial& byFrame = *fastestFirst(byTotal, Figure::Frame).front();
+    const Trial& best = *byTotal.front();
+    if (compare(byFrame.summary[Figure::Frame], best.summary[Figure::Frame]).outcome != Outcome::Faster)
+        return {};
+    return fmt::format(" Counting the CPU's writing and reading, {} wins instead: {} against {}.",
+                       nameAmong(byFrame, byTotal), timeOf(byFrame, Figure::Frame), timeOf(best, Figure::Frame));
+}
+
+} // namespace
+
+Verdict judge(const TrialList& trials)
+{
+    TrialList timed;
+    const Trial* failed = nullptr;
+    bool otherWork = false;
+    for (const Trial* trial : trials) {
+        if (!trial->isRivalOf(*trials.back()))
+            otherWork = true;
+        else if (trial->hasTimes())
+            timed.push_back(trial);
+        else if (trial->failure && failed == nullptr)
+            failed = trial;
+    }
+
+    Verdict verdict;
+    if (!timed.empty()) {
+        const TrialList byTotal = fastestFirst(timed, Figure::Total);
+        writeHeadline(byTotal, verdict);
+        verdict.detail = describeKernel(fastestFirst(timed, Figure::Kernel)) + describeReversal(byTotal);
+        if (failed != nullptr)
+            verdict.detail += fmt::format(" {} failed: {}.", describe(failed->config), failed->status());
+    } else if (failed != nullptr) {
+        verdict.headline = describe(failed->config) + " failed.";
+        verdict.detail = fmt::format("The cause: {}.", failed->status());
+    }
+    if (otherWork && !verdict.headline.empty())
+        verdict.detail += " Trials of other work are left out of this verdict.";
+    return verdict;
+}
+
+} // namespace jetdyno

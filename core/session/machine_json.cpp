@@ -1,0 +1,116 @@
+#include "core/session/json.h"
+
+namespace jetdyno {
+namespace {
+
+constexpr std::array<std::pair<const char*, int DeviceLimits::*>, 10> limitKeys{
+    {{"compute_major", &DeviceLimits::computeMajor},
+     {"compute_minor", &DeviceLimits::computeMinor},
+     {"multiprocessors", &DeviceLimits::multiprocessors},
+     {"threads_per_sm", &DeviceLimits::threadsPerSm},
+     {"blocks_per_sm", &DeviceLimits::blocksPerSm},
+     {"registers_per_sm", &DeviceLimits::registersPerSm},
+     {"registers_per_block", &DeviceLimits::registersPerBlock},
+     {"shared_per_sm", &DeviceLimits::sharedPerSm},
+     {"shared_per_block", &DeviceLimits::sharedPerBlock},
+     {"shared_reserved", &DeviceLimits::sharedReserved}}};
+
+constexpr std::array<std::pair<const char*, double Ceilings::*>, 5> ceilingKeys{
+    {{"host_copy_gb_s", &Ceilings::hostCopy},
+     {"device_copy_gb_s", &Ceilings::deviceCopy},
+     {"upload_gb_s", &Ceilings::upload},
+     {"download_gb_s", &Ceilings::download},
+     {"empty_launch_ms", &Ceilings::emptyLaunchMs}}};
+
+} // namespace
+
+std::string dump(const Json& json, int indent)
+{
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+void to_json(Json& json, const DeviceLimits& limits)
+{
+    json = {{"name", limits.name}};
+    for (const auto& [key, field] : limitKeys)
+        json[key] = limits.*field;
+}
+
+void from_json(const Json& json, DeviceLimits& limits)
+{
+    json.at("name").get_to(limits.name);
+    for (const auto& [key, field] : limitKeys)
+        json.at(key).get_to(limits.*field);
+}
+
+void to_json(Json& json, const GpuInfo& gpu)
+{
+    json = gpu.limits;
+    json["index"] = gpu.index;
+    json["memory_bytes"] = gpu.memoryBytes;
+    json["l2_bytes"] = gpu.l2Bytes;
+    json["integrated"] = gpu.integrated;
+    json["driver"] = gpu.driverVersion;
+    json["nvrtc"] = gpu.compilerVersion;
+    json["unavailable_memory_modes"] = Json::object();
+    for (const auto& [mode, reason] : gpu.unavailableModes)
+        json["unavailable_memory_modes"][nameOf(mode)] = reason;
+}
+
+void from_json(const Json& json, GpuInfo& gpu)
+{
+    json.get_to(gpu.limits);
+    json.at("index").get_to(gpu.index);
+    json.at("memory_bytes").get_to(gpu.memoryBytes);
+    json.at("l2_bytes").get_to(gpu.l2Bytes);
+    json.at("integrated").get_to(gpu.integrated);
+    json.at("driver").get_to(gpu.driverVersion);
+    json.at("nvrtc").get_to(gpu.compilerVersion);
+    for (const auto& mode : json.at("unavailable_memory_modes").items())
+        mode.value().get_to(gpu.unavailableModes[parseName<MemoryMode>(mode.key())]);
+}
+
+void to_json(Json& json, const Machine& machine)
+{
+    json = {{"name", machine.hostName},
+            {"board", machine.board},
+            {"system", machine.system},
+            {"cpu", machine.cpu},
+            {"cores", machine.cores},
+            {"instruction_set", machine.instructionSet},
+            {"memory_bytes", machine.memoryBytes},
+            {"gpu", orNull(machine.gpu)},
+            {"no_gpu_reason", machine.noGpuReason},
+            {"gpus", machine.gpuNames}};
+}
+
+void from_json(const Json& json, Machine& machine)
+{
+    json.at("name").get_to(machine.hostName);
+    json.at("board").get_to(machine.board);
+    json.at("system").get_to(machine.system);
+    json.at("cpu").get_to(machine.cpu);
+    json.at("cores").get_to(machine.cores);
+    json.at("instruction_set").get_to(machine.instructionSet);
+    json.at("memory_bytes").get_to(machine.memoryBytes);
+    readOptional(json, "gpu", machine.gpu);
+    json.at("no_gpu_reason").get_to(machine.noGpuReason);
+    json.at("gpus").get_to(machine.gpuNames);
+}
+
+void to_json(Json& json, const Ceilings& ceilings)
+{
+    json = Json::object();
+    for (const auto& [key, field] : ceilingKeys) {
+        if (ceilings.*field > 0)
+            json[key] = ceilings.*field;
+    }
+}
+
+void from_json(const Json& json, Ceilings& ceilings)
+{
+    for (const auto& [key, field] : ceilingKeys)
+        ceilings.*field = json.value(key, 0.0);
+}
+
+} // namespace jetdyno

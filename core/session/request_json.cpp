@@ -1,0 +1,101 @@
+#include "core/session/json.h"
+
+namespace jetdyno {
+
+void to_json(Json& json, const ImageFormat& format)
+{
+    json = {{"width", format.width},
+            {"height", format.height},
+            {"channels", format.pixel.channels},
+            {"depth", nameOf(format.pixel.depth)}};
+}
+
+void from_json(const Json& json, ImageFormat& format)
+{
+    json.at("width").get_to(format.width);
+    json.at("height").get_to(format.height);
+    json.at("channels").get_to(format.pixel.channels);
+    format.pixel.depth = parseName<Depth>(json.at("depth").get<std::string>());
+}
+
+void to_json(Json& json, const ImageSource& source)
+{
+    json = {{"paths", source.paths}, {"synthetic", source.scene ? Json(toText(*source.scene)) : Json()}};
+}
+
+void from_json(const Json& json, ImageSource& source)
+{
+    json.at("paths").get_to(source.paths);
+    if (!json.at("synthetic").is_null())
+        source.scene = parseScene(json.at("synthetic").get<std::string>());
+}
+
+void to_json(Json& json, const Config& config)
+{
+    json = {{"workload", config.workload},
+            {"parameters", config.parameters},
+            {"processor", nameOf(config.processor)},
+            {"variant", config.variant},
+            {"allocate_per_frame", config.allocatePerFrame}};
+    if (config.processor == Processor::Cpu) {
+        json["threads"] = config.threads;
+        return;
+    }
+    json["block"] = toText(config.block);
+    json["grid"] = gridText(config.grid);
+    json["memory"] = nameOf(config.memory);
+    if (config.memory == MemoryMode::Streamed)
+        json["streams"] = config.streams;
+    if (config.memory == MemoryMode::Unified)
+        json["hints"] = config.hints;
+}
+
+void from_json(const Json& json, Config& config)
+{
+    json.at("workload").get_to(config.workload);
+    json.at("parameters").get_to(config.parameters);
+    config.processor = parseName<Processor>(json.at("processor").get<std::string>());
+    json.at("variant").get_to(config.variant);
+    json.at("allocate_per_frame").get_to(config.allocatePerFrame);
+    if (config.processor == Processor::Cpu) {
+        json.at("threads").get_to(config.threads);
+        return;
+    }
+    config.block = parseDim2(json.at("block").get<std::string>(), "block");
+    config.grid = parseGrid(json.at("grid").get<std::string>());
+    config.memory = parseName<MemoryMode>(json.at("memory").get<std::string>());
+    config.streams = json.value("streams", 0);
+    config.hints = json.value("hints", false);
+}
+
+void to_json(Json& json, const Sampling& sampling)
+{
+    json = {{"samples", orNull(sampling.samples)},
+            {"time_limit_ms", sampling.timeLimitMs},
+            {"flush_l2", sampling.flushL2},
+            {"quiet", sampling.quiet},
+            {"warm_up", sampling.warmUp}};
+}
+
+void from_json(const Json& json, Sampling& sampling)
+{
+    readOptional(json, "samples", sampling.samples);
+    json.at("time_limit_ms").get_to(sampling.timeLimitMs);
+    json.at("flush_l2").get_to(sampling.flushL2);
+    json.at("quiet").get_to(sampling.quiet);
+    json.at("warm_up").get_to(sampling.warmUp);
+}
+
+void to_json(Json& json, const RunRequest& request)
+{
+    json = {{"inputs", request.inputs.source}, {"configs", request.configs}, {"sampling", request.sampling}};
+}
+
+void from_json(const Json& json, RunRequest& request)
+{
+    json.at("inputs").get_to(request.inputs.source);
+    json.at("configs").get_to(request.configs);
+    json.at("sampling").get_to(request.sampling);
+}
+
+} // namespace jetdyno

@@ -1,0 +1,107 @@
+#include "core/session/session.h"
+
+#include "core/session/json.h"
+#include "core/support/files.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+namespace jetdyno {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* headerType = "jetdyno-session";
+
+std::string headerLine(const Machine& machine)
+{
+    return dump({{"type", headerType}, {"format", formatVersion}, {"version", JETDYNO_VERSION}, {"machine", machine}}) +
+           "\n";
+}
+
+std::string trialLine(const Trial& trial)
+{
+    return dump({{"type", "trial"}, {"trial", trial}}) + "\n";
+}
+
+Machine readHeader(const std::string& line, const fs::path& path)
+{
+    const Json header = Json::parse(line, nullptr, false);
+    if (!header.is_object() || header.value("type", Json()) != headerType)
+        throw InputError(fmt::format("'{}' is not a jetdyno session", path.string()));
+    try {
+        if (const int format = header.at("format").get<int>(); format > formatVersion) {
+            throw InputError(
+                fmt::format("'{}' is from a newer jetdyno: its format is {}, and this release reads up to {}",
+                            path.string(), format, formatVersion));
+        }
+        return header.at("machine").get<Machine>();
+    } catch (const Json::exception& error) {
+        throw InputError(fmt::format("the first line of the session '{}' is damaged: {}", path.string(), error.what()));
+    }
+}
+
+bool isMissingOrEmpty(const fs::path& path)
+{
+    std::error_code error;
+    return fs::file_size(path, error) == 0 || error;
+}
+
+bool endsMidLine(const fs::path& path)
+{
+    std::ifstream file(path, std::ios::binary);
+    return file.seekg(-1, std::ios::end) && file.get() != '\n';
+}
+
+} // namespace
+
+Session readSession(const fs::path& path)
+{
+    const std::vector<std::string> lines = split(readFile(path), '\n');
+    Session session{readHeader(lines.front(), path), {}, {}};
+    for (std::size_t index = 1; index < lines.size(); ++index) {
+        if (lines[index].find_first_not_of(" \t\r") == std::string::npos)
+            continue;
+        try {
+            // A later release may add kinds of record without raising the format.
+            if (const Json record = Json::parse(lines[index]); record.at("type") == "trial")
+                session.trials.push_back(record.at("trial").get<Trial>());
+        } catch (const std::exception&) {
+            session.warnings.push_back(fmt::format("line {} of '{}' is cut short or damaged, and was skipped",
+                                                   index + 1, path.filename().string()));
+        }
+    }
+    return session;
+}
+
+void writeSession(const fs::path& path, const Machine& machine, const TrialList& trials)
+{
+    std::string text = headerLine(machine);
+    for (const Trial* trial : trials)
+        text += trialLine(*trial);
+    writeFile(path, text);
+}
+
+void requireAppendable(const fs::path& path, const Machine& machine)
+{
+    requireWritable(path);
+    if (isMissingOrEmpty(path))
+        return;
+    std::string line;
+    std::ifstream file(path);
+    std::getline(file, line);
+    if (const Machine recorded = readHeader(line, path); !recorded.isSameHardware(machine)) {
+        throw InputError(fmt::format("the session '{}' was recorded on {}, not on {}; choose another file",
+                                     path.string(), recorded.title(), machine.title()));
+    }
+}
+
+void appendTrial(const fs::path& path, const Machine& machine, const Trial& trial)
+{
+    // A torn last line must not take the new one with it.
+    const std::string lead = isMissingOrEmpty(path) ? headerLine(machine) : endsMidLine(path) ? "\n" : "";
+    appendToFile(path, lead + trialLine(trial));
+}
+
+} // namespace jetdyno

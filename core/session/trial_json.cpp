@@ -1,0 +1,202 @@
+#include "core/session/json.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace jetdyno {
+namespace {
+
+constexpr std::array<std::pair<const char*, double Sample::*>, 4> timeKeys{{{"at_ms", &Sample::atMs},
+                                                                            {"kernel_ms", &Sample::kernelMs},
+                                                                            {"total_ms", &Sample::totalMs},
+                                                                            {"frame_ms", &Sample::frameMs}}};
+
+template <class Get>
+Json column(const std::vector<Sample>& samples, Get get)
+{
+    Json values = Json::array();
+    for (const Sample& sample : samples)
+        values.push_back(std::invoke(get, sample));
+    return values;
+}
+
+template <class Field>
+void readColumn(const Json& values, std::vector<Sample>& samples, Field field)
+{
+    if (!values.is_array() || values.size() != samples.size())
+        throw InputError("its sample columns differ in length");
+    for (std::size_t index = 0; index < samples.size(); ++index)
+        values[index].get_to(std::invoke(field, samples[index]));
+}
+
+/// One array for each field, which is a third the size of one object for each sample. Phases that never happened
+/// are left out, and so is a busy time that equals the span.
+Json samplesToJson(const std::vector<Sample>& samples)
+{
+    Json json = {{"burst", column(samples, &Sample::burst)}, {"warm_up", column(samples, &Sample::warmUp)}};
+    for (const auto& [key, field] : timeKeys)
+        json[key] = column(samples, field);
+    Json phases = Json::object();
+    for (const Phase phase : allValues<Phase>()) {
+        const auto values = [&](double PhaseSpan::*field) {
+            return column(samples, [&](const Sample& sample) { return sample.phases[phase].*field; });
+        };
+        if (std::all_of(samples.begin(), samples.end(), [&](const Sample& s) { return s.phases[phase].spanMs == 0; }))
+            continue;
+        Json spans = {{"start_ms", values(&PhaseSpan::startMs)}, {"span_ms", values(&PhaseSpan::spanMs)}};
+        if (Json busy = values(&PhaseSpan::busyMs); busy != spans["span_ms"])
+            spans["busy_ms"] = std::move(busy);
+        phases[nameOf(phase)] = std::move(spans);
+    }
+    json["phases"] = std::move(phases);
+    return json;
+}
+
+std::vector<Sample> samplesFromJson(const Json& json)
+{
+    std::vector<Sample> samples(json.at("burst").size());
+    readColumn(json.at("burst"), samples, &Sample::burst);
+    readColumn(json.at("warm_up"), samples, &Sample::warmUp);
+    for (const auto& [key, field] : timeKeys)
+        readColumn(json.at(key), samples, field);
+    for (const auto& entry : json.at("phases").items()) {
+        const auto phase = parseName<Phase>(entry.key());
+        const Json& spans = entry.value();
+        const auto read = [&](const char* key, double PhaseSpan::*field) {
+            readColumn(spans.at(key), samples, [&](Sample& sample) -> double& { return sample.phases[phase].*field; });
+        };
+        read("start_ms", &PhaseSpan::startMs);
+        read("span_ms", &PhaseSpan::spanMs);
+        read(spans.contains("busy_ms") ? "busy_ms" : "span_ms", &PhaseSpan::busyMs);
+    }
+    return samples;
+}
+
+Json distributionToJson(const Distribution& times)
+{
+    return {{"median", times.median},
+            {"interval", times.interval ? Json{times.interval->low, times.interval->high} : Json()},
+            {"min", times.minimum},
+            {"q1", times.lowerQuartile},
+            {"q3", times.upperQuartile},
+            {"p95", times.p95},
+            {"p99", times.p99},
+            {"max", times.maximum},
+            {"samples", times.count},
+            {"outliers", times.outliers}};
+}
+
+/// For scripts. Reading a trial back derives all of this from its samples again.
+void addSummary(Json& json, const Trial& trial)
+{
+    const auto ifTimed = [&](Json value) { return trial.hasTimes() ? std::move(value) : Json(); };
+    for (const Figure figure : allValues<Figure>())
+        json[nameOf(figure)] = ifTimed(distributionToJson(trial.summary[figure]));
+    Json phases;
+    for (const Phase phase : allValues<Phase>())
+        phases[nameOf(phase)] = trial.summary.phases[phase].busyMs;
+    json["phases_ms"] = ifTimed(phases);
+    json["bandwidth_gb_s"] = ifTimed(trial.bandwidth());
+    json["bandwidth_share"] = orNull(trial.bandwidthShare());
+}
+
+Json conditionsToJson(const Conditions& conditions)
+{
+    return {{"run_started_at", conditions.runStartedAt},
+            {"quiet", conditions.quiet},
+            {"flush_l2", conditions.flushL2},
+            {"target", conditions.target},
+            {"waiting", conditions.waiting},
+            {"ceilings", conditions.ceilings}};
+}
+
+Conditions conditionsFromJson(const Json& json)
+{
+    return {json.at("run_started_at").get<std::string>(),
+            json.at("quiet").get<bool>(),
+            json.at("flush_l2").get<bool>(),
+            json.at("target").get<std::string>(),
+            json.at("waiting").get<std::string>(),
+            json.at("ceilings").get<Ceilings>()};
+}
+
+Json launchToJson(const Launch& launch)
+{
+    return {{"grid", toText(launch.grid)},
+            {"registers", launch.resources.registers},
+            {"shared_bytes", launch.resources.sharedBytes},
+            {"occupancy", launch.occupancy}};
+}
+
+Launch launchFromJson(const Json& json)
+{
+    return {parseDim2(json.at("grid").get<std::string>(), "grid"),
+            {json.at("registers").get<int>(), json.at("shared_bytes").get<int>()},
+            json.at("occupancy").get<double>()};
+}
+
+Json differenceToJson(const Difference& difference)
+{
+    return {{"wrong_pixels", difference.pixels},
+            {"largest_error", difference.largest},
+            {"first_x", difference.firstX},
+            {"first_y", difference.firstY}};
+}
+
+Difference differenceFromJson(const Json& json)
+{
+    // JSON has no infinity, and the library writes null for it.
+    const Json& largest = json.at("largest_error");
+    return {json.at("wrong_pixels").get<std::uint64_t>(),
+            largest.is_null() ? std::numeric_limits<double>::infinity() : largest.get<double>(),
+            json.at("first_x").get<int>(), json.at("first_y").get<int>()};
+}
+
+} // namespace
+
+void to_json(Json& json, const Finding& finding)
+{
+    json = {{"id", finding.id}, {"message", finding.message}};
+}
+
+void from_json(const Json& json, Finding& finding)
+{
+    json.at("id").get_to(finding.id);
+    json.at("message").get_to(finding.message);
+}
+
+void to_json(Json& json, const Trial& trial)
+{
+    json = {{"config", trial.config}, {"status", trial.status()}, {"failure", orNull(trial.failure)}};
+    addSummary(json, trial);
+    json["inputs"] = trial.inputs.source;
+    json["inputs"]["format"] = trial.inputs.format;
+    json["inputs"]["count"] = trial.inputs.count;
+    json["bytes_moved"] = trial.bytesMoved;
+    json["launch"] = trial.launch ? launchToJson(*trial.launch) : Json();
+    json["output_check"] = trial.outputCheck ? differenceToJson(*trial.outputCheck) : Json();
+    json["stop_reason"] = nameOf(trial.stopReason);
+    json["findings"] = trial.findings;
+    json["conditions"] = conditionsToJson(trial.conditions);
+    json["samples"] = samplesToJson(trial.samples);
+}
+
+void from_json(const Json& json, Trial& trial)
+{
+    json.at("config").get_to(trial.config);
+    readOptional(json, "failure", trial.failure);
+    const Json& inputs = json.at("inputs");
+    trial.inputs = {inputs.get<ImageSource>(), inputs.at("format").get<ImageFormat>(), inputs.at("count").get<int>()};
+    json.at("bytes_moved").get_to(trial.bytesMoved);
+    if (!json.at("launch").is_null())
+        trial.launch = launchFromJson(json.at("launch"));
+    if (!json.at("output_check").is_null())
+        trial.outputCheck = differenceFromJson(json.at("output_check"));
+    trial.stopReason = parseName<StopReason>(json.at("stop_reason").get<std::string>());
+    json.at("findings").get_to(trial.findings);
+    trial.conditions = conditionsFromJson(json.at("conditions"));
+    trial.samples = samplesFromJson(json.at("samples"));
+    trial.summarise();
+}
+
+} // namespace jetdyno

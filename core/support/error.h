@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace jetdyno {
+
+/// Something the user gave us cannot be used. The message names the cause; the command line exits with status 2.
+class InputError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Long work ended early because its caller asked it to.
+class Cancelled : public std::runtime_error {
+public:
+    Cancelled() : std::runtime_error("stopped") {}
+};
+
+} // namespace jetdyno

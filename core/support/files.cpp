@@ -1,0 +1,113 @@
+#include "core/support/files.h"
+
+#include "core/support/error.h"
+
+#include <fmt/core.h>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+namespace jetdyno {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const char* verb, const fs::path& path, int error = errno)
+{
+    throw InputError(fmt::format("cannot {} '{}': {}", verb, path.string(), std::generic_category().message(error)));
+}
+
+class Descriptor {
+public:
+    Descriptor(const fs::path& path, int flags) : m_number(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    ~Descriptor()
+    {
+        if (m_number >= 0)
+            ::close(m_number);
+    }
+
+    int number() const { return m_number; }
+
+private:
+    int m_number;
+};
+
+/// Returns 0 or an errno value.
+int writeDurably(const fs::path& path, int flags, std::string_view content)
+{
+    const Descriptor file(path, O_WRONLY | O_CREAT | flags);
+    if (file.number() < 0)
+        return errno;
+    while (!content.empty()) {
+        const ssize_t written = ::write(file.number(), content.data(), content.size());
+        if (written >= 0)
+            content.remove_prefix(static_cast<std::size_t>(written));
+        else if (errno != EINTR)
+            return errno;
+    }
+    // Pipes and devices have nothing to synchronise, and say so with these two errors.
+    const bool stored = ::fdatasync(file.number()) == 0 || errno == EINVAL || errno == EROFS;
+    return stored ? 0 : errno;
+}
+
+} // namespace
+
+std::string readFile(const fs::path& path)
+{
+    const Descriptor file(path, O_RDONLY);
+    if (file.number() < 0)
+        fail("read", path);
+    std::string content;
+    std::array<char, 65536> block{};
+    while (const ssize_t count = ::read(file.number(), block.data(), block.size())) {
+        if (count > 0)
+            content.append(block.data(), static_cast<std::size_t>(count));
+        else if (errno != EINTR)
+            fail("read", path);
+    }
+    return content;
+}
+
+void writeFile(const fs::path& path, std::string_view content)
+{
+    std::error_code ignored;
+    const fs::file_status status = fs::symlink_status(path, ignored);
+    // Renaming over a link or a device would replace it rather than write to it.
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
+        if (const int error = writeDurably(path, O_TRUNC, content))
+            fail("write", path, error);
+        return;
+    }
+    const fs::path temporary = fmt::format("{}.{}.part", path.string(), ::getpid());
+    int error = writeDurably(temporary, O_TRUNC, content);
+    if (error == 0 && ::rename(temporary.c_str(), path.c_str()) != 0)
+        error = errno;
+    if (error != 0) {
+        fs::remove(temporary, ignored);
+        fail("write", path, error);
+    }
+}
+
+void appendToFile(const fs::path& path, std::string_view content)
+{
+    if (const int error = writeDurably(path, O_APPEND, content))
+        fail("write", path, error);
+}
+
+void requireWritable(const fs::path& path)
+{
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored))
+        fail("write", path, EISDIR);
+    const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+    if (::access((fs::exists(path, ignored) ? path : folder).c_str(), W_OK) != 0)
+        fail("write", path);
+}
+
+} // namespace jetdyno

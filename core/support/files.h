@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+/// Each function throws InputError with the path and the system's reason.
+namespace jetdyno {
+
+std::string readFile(const std::filesystem::path& path);
+
+/// Replaces the file in one step, so that a failure leaves what was there. Devices and pipes are written directly.
+void writeFile(const std::filesystem::path& path, std::string_view content);
+
+/// Creates the file if need be, and returns once the text is on the disk.
+void appendToFile(const std::filesystem::path& path, std::string_view content);
+
+/// Lets a run fail before it measures, not after.
+void requireWritable(const std::filesystem::path& path);
+
+} // namespace jetdyno

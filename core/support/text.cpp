@@ -1,0 +1,111 @@
+#include "core/support/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <limits>
+
+namespace jetdyno {
+namespace {
+
+std::string shiftLetters(std::string_view text, char from, char to)
+{
+    std::string result(text);
+    for (char& letter : result) {
+        if (letter >= from && letter < from + 26)
+            letter = static_cast<char>(letter - from + to);
+    }
+    return result;
+}
+
+/// Pads every run of digits to one width, after which plain ordering is natural ordering.
+std::string naturalKey(std::string_view text)
+{
+    constexpr std::size_t width = 24;
+    std::string key;
+    while (!text.empty()) {
+        const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+        if (digits > 0)
+            key.append(width - std::min(digits, width), '0');
+        const std::size_t taken = std::max<std::size_t>(digits, 1);
+        key += text.substr(0, taken);
+        text.remove_prefix(taken);
+    }
+    return lowerCase(key);
+}
+
+} // namespace
+
+std::string lowerCase(std::string_view text)
+{
+    return shiftLetters(text, 'A', 'a');
+}
+
+std::string upperCase(std::string_view text)
+{
+    return shiftLetters(text, 'a', 'A');
+}
+
+std::vector<std::string> split(std::string_view text, char separator)
+{
+    std::vector<std::string> parts;
+    for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.emplace_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.emplace_back(text);
+    return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator)
+{
+    std::string text;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        if (index > 0)
+            text += separator;
+        text += parts[index];
+    }
+    return text;
+}
+
+std::optional<std::int64_t> parseInteger(std::string_view text)
+{
+    std::int64_t value = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc() || stop != end)
+        return std::nullopt;
+    return value;
+}
+
+std::vector<int> parseDimensions(std::string_view text)
+{
+    constexpr std::string_view timesSign = "×";
+    std::string plain = lowerCase(text);
+    for (std::size_t at = plain.find(timesSign); at != std::string::npos; at = plain.find(timesSign))
+        plain.replace(at, timesSign.size(), "x");
+    std::replace(plain.begin(), plain.end(), ',', 'x');
+    plain.erase(std::remove(plain.begin(), plain.end(), ' '), plain.end());
+
+    std::vector<int> dimensions;
+    for (const std::string& part : split(plain, 'x')) {
+        const auto value = parseInteger(part);
+        if (!value || *value < 1 || *value > std::numeric_limits<int>::max())
+            return {};
+        dimensions.push_back(static_cast<int>(*value));
+    }
+    return dimensions;
+}
+
+bool naturalLess(std::string_view left, std::string_view right)
+{
+    return std::pair(naturalKey(left), left) < std::pair(naturalKey(right), right);
+}
+
+std::string environmentValue(const char* name)
+{
+    const char* value = std::getenv(name);
+    return value != nullptr ? value : "";
+}
+
+} // namespace jetdyno

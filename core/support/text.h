@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jetdyno {
+
+/// ASCII only, so that the result does not depend on the locale.
+std::string lowerCase(std::string_view text);
+std::string upperCase(std::string_view text);
+
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// Empty unless the whole text is a decimal integer.
+std::optional<std::int64_t> parseInteger(std::string_view text);
+
+/// Reads "32x8", "32X8", "32,8" or "32×8". Empty unless every part is an integer from 1 to INT_MAX.
+std::vector<int> parseDimensions(std::string_view text);
+
+/// Orders "frame2" before "frame10".
+bool naturalLess(std::string_view left, std::string_view right);
+
+/// The variable's value, or an empty string.
+std::string environmentValue(const char* name);
+
+} // namespace jetdyno

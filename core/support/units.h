@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+/// Numbers for people to read. None depends on the locale.
+namespace jetdyno {
+
+/// Three significant digits in a unit that suits: "48.2 µs", "2.91 ms", "1.20 s".
+std::string formatDuration(double milliseconds);
+std::string formatBytes(double bytes);
+std::string formatBandwidth(double gigabytesPerSecond);
+/// "25,040,000".
+std::string formatCount(double count);
+/// "2.1×", "28×".
+std::string formatFactor(double factor);
+/// A share of 1 as "97%", never rounded to 0% or 100% unless it is that.
+std::string formatShare(double share);
+
+} // namespace jetdyno

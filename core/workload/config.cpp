@@ -1,0 +1,61 @@
+#include "core/workload/config.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+namespace jetdyno {
+
+std::string titleOf(Processor processor)
+{
+    return upperCase(nameOf(processor));
+}
+
+bool Config::operator==(const Config& other) const
+{
+    const auto fields = [](const Config& config) {
+        return std::tie(config.workload, config.parameters, config.processor, config.variant, config.allocatePerFrame,
+                        config.threads, config.block, config.grid, config.memory, config.streams, config.hints);
+    };
+    return fields(*this) == fields(other);
+}
+
+std::string describeParameters(const Parameters& parameters)
+{
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : parameters)
+        parts.push_back(fmt::format("{}={}", name, value));
+    return join(parts, " ");
+}
+
+std::string describeWorkload(const Config& config)
+{
+    return config.parameters.empty() ? config.workload : config.workload + " " + describeParameters(config.parameters);
+}
+
+std::string describeSetup(const Config& config)
+{
+    std::vector<std::string> parts;
+    if (config.processor == Processor::Cpu) {
+        parts.push_back(fmt::format("{} thread{}", config.threads, config.threads == 1 ? "" : "s"));
+    } else {
+        parts.push_back(nameOf(config.memory));
+        if (config.streams > 0)
+            parts.back() += fmt::format(" on {}", config.streams);
+        if (config.hints)
+            parts.back() += " with hints";
+        parts.push_back(toText(config.block));
+        if (config.grid)
+            parts.push_back("grid " + toText(*config.grid));
+    }
+    if (config.allocatePerFrame)
+        parts.emplace_back("allocating");
+    return join(parts, ", ");
+}
+
+std::string describe(const Config& config)
+{
+    return fmt::format("{} {}, {}", titleOf(config.processor), config.variant, describeSetup(config));
+}
+
+} // namespace jetdyno

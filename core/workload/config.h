@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/workload/geometry.h"
+#include "core/workload/memory_mode.h"
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace jetdyno {
+
+enum class Processor { Cpu, Gpu };
+
+template <>
+struct Names<Processor> {
+    static constexpr const char* kind = "processor";
+    static constexpr std::array all{"cpu", "gpu"};
+};
+
+/// "CPU" or "GPU".
+std::string titleOf(Processor processor);
+
+using Parameters = std::map<std::string, std::string>;
+
+constexpr int maxThreads = 1024;
+constexpr int maxStreams = 16;
+
+/// Everything that decides what a trial runs. Fields that do not apply keep their defaults, so that equal
+/// configurations compare equal.
+struct Config {
+    std::string workload;
+    Parameters parameters;
+    Processor processor = Processor::Cpu;
+    std::string variant;
+    /// Each frame allocates its working buffers again, as a first program often does.
+    bool allocatePerFrame = false;
+
+    // CPU
+    int threads = 0;
+
+    // GPU
+    Dim2 block;
+    std::optional<Dim2> grid;
+    MemoryMode memory = MemoryMode::Pinned;
+    /// For `streamed`.
+    int streams = 0;
+    /// For `unified`: tell the driver before the data changes hands.
+    bool hints = false;
+
+    bool operator==(const Config& other) const;
+};
+
+/// "formula=luma".
+std::string describeParameters(const Parameters& parameters);
+
+/// "mean", or "intensity formula=luma".
+std::string describeWorkload(const Config& config);
+
+/// What follows the processor and variant: "16 threads", or "pinned, 32x8".
+std::string describeSetup(const Config& config);
+
+/// "GPU tuned, pinned, 32x8".
+std::string describe(const Config& config);
+
+} // namespace jetdyno

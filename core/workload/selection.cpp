@@ -1,0 +1,131 @@
+#include "core/workload/selection.h"
+
+#include "core/diagnose/launch_check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jetdyno {
+namespace {
+
+template <class Value>
+bool contains(const std::vector<Value>& list, const Value& value)
+{
+    return std::find(list.begin(), list.end(), value) != list.end();
+}
+
+template <class Value>
+void addOnce(std::vector<Value>& list, const Value& value)
+{
+    if (!contains(list, value))
+        list.push_back(value);
+}
+
+std::vector<MemoryMode> memoryModesOf(const Selection& selection, const GpuInfo& gpu)
+{
+    std::vector<MemoryMode> modes = selection.allMemoryModes ? everydayMemoryModes(gpu) : std::vector<MemoryMode>{};
+    for (const MemoryMode mode : selection.memoryModes) {
+        gpu.requireMode(mode);
+        addOnce(modes, mode);
+    }
+    return modes.empty() ? std::vector{MemoryMode::Pinned} : modes;
+}
+
+void requireWithin(int value, int most, const char* what)
+{
+    if (value < 1 || value > most)
+        throw InputError(fmt::format("the number of {} must be from 1 to {}, not {}", what, most, value));
+}
+
+} // namespace
+
+void Selection::adopt(const Config& config)
+{
+    if (workload != config.workload) {
+        block.reset();
+        grid.reset();
+    }
+    workload = config.workload;
+    parameters = config.parameters;
+    variants = {config.variant};
+    allocatePerFrame = config.allocatePerFrame;
+    if (!processors.empty())
+        addOnce(processors, config.processor);
+    if (config.processor == Processor::Cpu) {
+        threads = config.threads;
+        return;
+    }
+    block = config.block;
+    grid = config.grid;
+    memoryModes = {config.memory};
+    allMemoryModes = false;
+    if (config.memory == MemoryMode::Streamed)
+        streams = config.streams;
+    if (config.memory == MemoryMode::Unified)
+        hints = config.hints;
+}
+
+std::vector<MemoryMode> everydayMemoryModes(const GpuInfo& gpu)
+{
+    std::vector<MemoryMode> modes;
+    for (const MemoryMode mode : allValues<MemoryMode>()) {
+        if (gpu.unavailableModes.count(mode) == 0 && (mode != MemoryMode::Unified || gpu.integrated))
+            modes.push_back(mode);
+    }
+    return modes;
+}
+
+std::vector<Config> expand(const Selection& selection, const Catalogue& catalogue, const Machine& machine)
+{
+    const Workload& workload = findWorkload(catalogue, selection.workload);
+    if (contains(selection.processors, Processor::Gpu) && !machine.gpu)
+        throw InputError("there is no GPU to run on: " + machine.noGpuReason);
+    const auto wanted = [&](Processor processor) {
+        return selection.processors.empty() || contains(selection.processors, processor);
+    };
+
+    const int threads = selection.threads.value_or(std::min(machine.cores, maxThreads));
+    const Dim2 block = selection.block.value_or(workload.defaultBlock);
+    requireWithin(threads, maxThreads, "threads");
+    requireWithin(selection.streams, maxStreams, "streams");
+    if (const auto reason = whyIllegalAnywhere(block, selection.grid.value_or(Dim2{})))
+        throw InputError(*reason);
+
+    std::vector<std::string> variants;
+    for (const std::string& variant : selection.variants)
+        addOnce(variants, workload.variants[findChoice(variant, workload.variants, "variant")]);
+    if (variants.empty())
+        variants = {workload.variants.front()};
+
+    const auto rival = [&](Processor processor, const std::string& variant) {
+        Config config;
+        config.workload = workload.name;
+        config.parameters = workload.completeParameters(selection.parameters);
+        config.processor = processor;
+        config.variant = variant;
+        config.allocatePerFrame = selection.allocatePerFrame;
+        return config;
+    };
+
+    std::vector<Config> configs;
+    if (wanted(Processor::Cpu)) {
+        for (const std::string& variant : variants)
+            configs.emplace_back(rival(Processor::Cpu, variant)).threads = threads;
+    }
+    if (wanted(Processor::Gpu) && machine.gpu) {
+        for (const MemoryMode mode : memoryModesOf(selection, *machine.gpu)) {
+            for (const std::string& variant : variants) {
+                Config& config = configs.emplace_back(rival(Processor::Gpu, variant));
+                config.block = block;
+                config.grid = selection.grid;
+                config.memory = mode;
+                config.streams = mode == MemoryMode::Streamed ? selection.streams : 0;
+                config.hints = mode == MemoryMode::Unified && selection.hints;
+            }
+        }
+    }
+    return configs;
+}
+
+} // namespace jetdyno

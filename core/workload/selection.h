@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/board/machine.h"
+#include "core/workload/workload.h"
+
+namespace jetdyno {
+
+/// What the user picked with flags or controls: one workload, and the rivals to race on it.
+/// An empty list or an unset value stands for the default.
+struct Selection {
+    std::string workload;
+    Parameters parameters;
+    /// By default, every processor that is present.
+    std::vector<Processor> processors;
+    std::vector<std::string> variants;
+    bool allocatePerFrame = false;
+    /// By default, one for each core.
+    std::optional<int> threads;
+    std::optional<Dim2> block;
+    std::optional<Dim2> grid;
+    /// By default, pinned.
+    std::vector<MemoryMode> memoryModes;
+    /// Adds every mode that runs without being named.
+    bool allMemoryModes = false;
+    int streams = 4;
+    bool hints = true;
+
+    /// Changes what it takes to run `config`, and leaves the other processor's settings alone.
+    void adopt(const Config& config);
+};
+
+/// The modes that "all" stands for. Managed memory can hang a discrete GPU, so there it runs only when named.
+std::vector<MemoryMode> everydayMemoryModes(const GpuInfo& gpu);
+
+/// One config for each rival, CPU first. Throws InputError for whatever cannot run on this machine.
+std::vector<Config> expand(const Selection& selection, const Catalogue& catalogue, const Machine& machine);
+
+} // namespace jetdyno

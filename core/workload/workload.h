@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/image/image_set.h"
+#include "core/workload/config.h"
+#include "core/workload/job.h"
+
+#include <functional>
+#include <memory>
+
+namespace jetdyno {
+
+struct Parameter {
+    std::string name;
+    std::string summary;
+    /// The first is the default.
+    std::vector<std::string> choices;
+};
+
+/// A workload's declaration. Controls, flags and self-tests are all built from it.
+struct Workload {
+    std::string name;
+    std::string summary;
+    int minInputs = 1;
+    int maxInputs = 1;
+    /// What the sample scene gives it unless the user says otherwise.
+    int sceneFrames = 1;
+    PixelType scenePixel;
+    std::vector<Parameter> parameters;
+    /// The first is the default.
+    std::vector<std::string> variants{tunedVariant, naiveVariant};
+    Dim2 defaultBlock;
+
+    /// Gets complete, valid parameters and a count within bounds. Throws InputError for a format it cannot take.
+    std::function<std::unique_ptr<Job>(const ImageFormat& format, int count, const Parameters& parameters)> makeJob;
+
+    /// `given` with defaults added and spelling normalised. Throws InputError for an unknown name or value.
+    Parameters completeParameters(const Parameters& given) const;
+
+    /// `scene` with what it leaves open filled in.
+    SceneSpec completeScene(SceneSpec scene) const;
+
+    /// "one image", or "2 to 256 images".
+    std::string describeInputs() const;
+    void requireInputCount(int count) const;
+
+    /// Throws InputError when the inputs or parameters do not suit.
+    std::unique_ptr<Job> plan(const ImageFormat& format, int count, const Parameters& given) const;
+};
+
+using Catalogue = std::vector<Workload>;
+
+/// Throws InputError for an unknown name.
+const Workload& findWorkload(const Catalogue& catalogue, std::string_view name);
+
+} // namespace jetdyno
