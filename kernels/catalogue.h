@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/workload/workload.h"
+
+namespace jetdyno {
+
+const Catalogue& builtInWorkloads();
+
+} // namespace jetdyno

@@ -1,0 +1,98 @@
+#include "kernels/cpu/cpu_backend.h"
+
+#include "core/board/host_memory.h"
+#include "core/support/clock.h"
+#include "kernels/cpu/parallel.h"
+
+#include <cstring>
+
+namespace jetdyno {
+namespace {
+
+class CpuExecutor : public Executor {
+public:
+    CpuExecutor(const Job& job, std::string variant, CpuTarget target, CpuBackend::Buffers& buffers)
+        : m_job(job), m_variant(std::move(variant)), m_target(target), m_buffers(buffers)
+    {
+        for (int index = 0; index < job.layout().inputCount; ++index)
+            m_inputs.push_back(job.layout().inputView(buffers.inputs.data(), index));
+    }
+
+    std::byte* inputs() override { return m_buffers.inputs.data(); }
+    std::byte* output() override { return m_buffers.output.data(); }
+
+    void allocate() override
+    {
+        m_buffers.output = {};
+        m_buffers.output = HostBuffer(m_job.layout().outputBytes());
+    }
+
+    void process() override { m_job.runOnCpu(m_variant, m_target, m_inputs, m_job.layout().outputView(output())); }
+    Phases processPhases() override { return {}; }
+    std::optional<double> timeKernel(bool /*flushL2*/) override { return std::nullopt; }
+
+private:
+    const Job& m_job;
+    std::string m_variant;
+    CpuTarget m_target;
+    CpuBackend::Buffers& m_buffers;
+    std::vector<ImageView> m_inputs;
+};
+
+} // namespace
+
+void CpuBackend::describe(Machine& machine) const
+{
+    machine.instructionSet = nameOf(m_instructions);
+}
+
+void CpuBackend::measureCeilings(Ceilings& ceilings)
+{
+    // Large enough to fall out of the last-level cache.
+    const std::size_t bytes = std::min<std::uint64_t>(128U << 20U, freeHostMemory() / 8 + 1);
+    const HostBuffer from(bytes);
+    const HostBuffer to(bytes);
+    const CpuTarget target{m_cores, m_instructions};
+    constexpr std::size_t grain = 1U << 16U;
+    forEachBand(target, bytes, grain,
+                [&](std::size_t begin, std::size_t end) { std::memset(from.data() + begin, 0x5A, end - begin); });
+
+    std::vector<double> times;
+    for (int round = 0; round < 15; ++round) {
+        const Stopwatch clock;
+        forEachBand(target, bytes, grain, [&](std::size_t begin, std::size_t end) {
+            std::memcpy(to.data() + begin, from.data() + begin, end - begin);
+        });
+        times.push_back(clock.elapsedMs());
+    }
+    // The best round, since other programs can only slow one down.
+    ceilings.hostCopy =
+        gigabytesPerSecond(2.0 * static_cast<double>(bytes), *std::min_element(times.begin(), times.end()));
+}
+
+MemoryNeed CpuBackend::memoryNeed(const Job& job, const Config& /*config*/) const
+{
+    return {static_cast<double>(job.layout().inputBytes() + job.layout().outputBytes()), 0};
+}
+
+CompiledKernel CpuBackend::compile(const Job& /*job*/, const Config& config)
+{
+    return {{}, nameOf(config.variant == naiveVariant ? supportedInstructionSets().front() : m_instructions)};
+}
+
+bool CpuBackend::holdsBuffersFor(const Job& job, const Config& /*config*/) const
+{
+    return m_buffers && m_buffers->layout == job.layout() && m_buffers->output.data() != nullptr;
+}
+
+std::unique_ptr<Executor> CpuBackend::open(const Job& job, const Config& config)
+{
+    if (!holdsBuffersFor(job, config)) {
+        releaseBuffers();
+        const FrameLayout& layout = job.layout();
+        m_buffers = {layout, HostBuffer(layout.inputBytes()), HostBuffer(layout.outputBytes())};
+    }
+    return std::make_unique<CpuExecutor>(job, config.variant, CpuTarget{config.threads, m_instructions}, *m_buffers);
+}
+
+} // namespace jetdyno

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/support/names.h"
+
+#include <array>
+#include <vector>
+
+namespace jetdyno {
+
+enum class InstructionSet { Sse2, Avx2, Avx512, Neon };
+
+template <>
+struct Names<InstructionSet> {
+    static constexpr const char* kind = "instruction set";
+    static constexpr std::array all{"sse2", "avx2", "avx512", "neon"};
+};
+
+/// Those that this CPU has, widest last. The first is what all other code is compiled for.
+std::vector<InstructionSet> supportedInstructionSets();
+
+/// The widest, unless JETDYNO_CPU_ISA names another. Throws InputError if this CPU lacks that one.
+InstructionSet chosenInstructionSet();
+
+#ifdef __x86_64__
+namespace detail {
+
+// `flatten` pulls the body and all that it calls into these functions, where the compiler vectorises it for their
+// target. One source thus serves every instruction set, and no wide instruction leaks into shared inline code.
+template <class Body>
+__attribute__((target("avx2"), flatten)) void runWithAvx2(const Body& body)
+{
+    body();
+}
+
+template <class Body>
+__attribute__((target("avx512f,avx512bw,avx512vl,avx512dq"), flatten)) void runWithAvx512(const Body& body)
+{
+    body();
+}
+
+} // namespace detail
+#endif
+
+template <class Body>
+void runWith([[maybe_unused]] InstructionSet instructions, const Body& body)
+{
+#ifdef __x86_64__
+    if (instructions == InstructionSet::Avx512)
+        return detail::runWithAvx512(body);
+    if (instructions == InstructionSet::Avx2)
+        return detail::runWithAvx2(body);
+#endif
+    body();
+}
+
+} // namespace jetdyno

@@ -1,0 +1,31 @@
+#include "kernels/cuda/device_sources.h"
+
+#include "core/support/embedded_files.h"
+#include "core/support/files.h"
+
+namespace jetdyno {
+
+const EmbeddedFiles& embeddedKernels();
+
+namespace cuda {
+
+SourceFiles deviceSources()
+{
+    const std::filesystem::path folder = environmentValue("JETDYNO_KERNEL_DIR");
+    if (!folder.empty() && !std::filesystem::is_directory(folder))
+        throw InputError("JETDYNO_KERNEL_DIR names '" + folder.string() + "', which is not a folder");
+    SourceFiles files;
+    for (const auto& [name, text] : embeddedKernels()) {
+        const bool isOverridden = !folder.empty() && std::filesystem::exists(folder / name);
+        files.emplace(name, isOverridden ? readFile(folder / name) : std::string(text));
+    }
+    return files;
+}
+
+const char* deviceTypeName(Depth depth)
+{
+    return depth == Depth::U8 ? "u8" : depth == Depth::U16 ? "u16" : "float";
+}
+
+} // namespace cuda
+} // namespace jetdyno

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/image/image_format.h"
+
+#include <map>
+#include <string>
+
+namespace jetdyno::cuda {
+
+/// Text by path within kernels/, such as "mean/mean.cu".
+using SourceFiles = std::map<std::string, std::string>;
+
+/// The built-in .cu and .cuh files. If JETDYNO_KERNEL_DIR names a folder, the files of the same names in it are used
+/// instead, so that a kernel can be changed without building again.
+SourceFiles deviceSources();
+
+/// The C++ type of an element, for a kernel's ELEMENT macro.
+const char* deviceTypeName(Depth depth);
+
+} // namespace jetdyno::cuda

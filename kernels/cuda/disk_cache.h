@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace jetdyno::cuda {
+
+/// Compiled code by the text that it came from. An entry that is damaged or cannot be written is simply compiled
+/// again, and any number of processes may share the folder.
+class DiskCache {
+public:
+    explicit DiskCache(std::filesystem::path folder) : m_folder(std::move(folder)) {}
+
+    /// jetdyno/kernels under XDG_CACHE_HOME or ~/.cache; empty, which caches nothing, if neither is known.
+    static std::filesystem::path defaultFolder();
+
+    std::optional<std::string> find(const std::string& key) const;
+    void store(const std::string& key, const std::string& code) const;
+
+private:
+    std::filesystem::path m_folder;
+};
+
+} // namespace jetdyno::cuda

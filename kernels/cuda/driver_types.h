@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+
+/// The part of the CUDA driver's binary interface that we use, declared here so that building needs no toolkit.
+/// A test holds the numbers against cuda.h.
+namespace jetdyno::cuda {
+
+using Status = int;
+using DevicePointer = std::uint64_t;
+using ContextHandle = struct ContextTag*;
+using ModuleHandle = struct ModuleTag*;
+using FunctionHandle = struct FunctionTag*;
+using StreamHandle = struct StreamTag*;
+using EventHandle = struct EventTag*;
+using LinkHandle = struct LinkTag*;
+
+enum class DeviceAttribute {
+    SharedPerBlock = 8,
+    RegistersPerBlock = 12,
+    Multiprocessors = 16,
+    Integrated = 18,
+    CanMapHostMemory = 19,
+    L2Bytes = 38,
+    ThreadsPerSm = 39,
+    ComputeMajor = 75,
+    ComputeMinor = 76,
+    SharedPerSm = 81,
+    RegistersPerSm = 82,
+    ManagedMemory = 83,
+    ConcurrentManagedAccess = 89,
+    HostRegisterSupported = 99,
+    BlocksPerSm = 106,
+    SharedReserved = 111,
+};
+
+enum class FunctionAttribute { SharedBytes = 1, Registers = 4 };
+enum class Attach : unsigned { Global = 1, Host = 2 };
+
+constexpr unsigned contextSpinsWhileWaiting = 0x01;
+constexpr unsigned contextMapsHostMemory = 0x08;
+constexpr unsigned hostMemoryIsMapped = 0x02;
+constexpr unsigned streamIsNonBlocking = 0x01;
+constexpr int linkInputIsPtx = 1;
+constexpr int cpuAsDevice = -1;
+
+} // namespace jetdyno::cuda

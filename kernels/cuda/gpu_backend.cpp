@@ -1,0 +1,57 @@
+#include "kernels/cuda/gpu_backend.h"
+
+#include "kernels/cuda/gpu_ceilings.h"
+#include "kernels/cuda/gpu_executor.h"
+
+namespace jetdyno::cuda {
+
+void GpuBackend::describe(Machine& machine) const
+{
+    machine.gpu = m_device.info();
+    machine.gpu->compilerVersion = m_kernels.compiler().version();
+    machine.gpuNames = m_device.allNames();
+}
+
+void GpuBackend::measureCeilings(Ceilings& ceilings)
+{
+    measureGpuCeilings(m_device, m_kernels, m_timer, ceilings);
+}
+
+MemoryNeed GpuBackend::memoryNeed(const Job& job, const Config& config) const
+{
+    const auto bytes = static_cast<double>(job.layout().inputBytes() + job.layout().outputBytes());
+    if (m_device.info().integrated)
+        return {copiesToDevice(config.memory) ? 2 * bytes : bytes, 0};
+    // Managed memory beyond what the card has free can hang it, so it must fit on both sides.
+    return {bytes, copiesToDevice(config.memory) || config.memory == MemoryMode::Unified ? bytes : 0};
+}
+
+std::optional<std::uint64_t> GpuBackend::freeDeviceMemory() const
+{
+    // On Tegra the driver's figure leaves out the page cache, which gives way; the host's figure is the true one.
+    if (m_device.info().integrated)
+        return std::nullopt;
+    return m_device.freeMemory();
+}
+
+CompiledKernel GpuBackend::compile(const Job& job, const Config& config)
+{
+    return {m_kernels.load(job.kernel(config.variant)).resources, m_kernels.architecture().name()};
+}
+
+bool GpuBackend::holdsBuffersFor(const Job& job, const Config& config) const
+{
+    return m_buffers && m_buffers->layout == job.layout() && m_buffers->kind == BufferKind(m_device, config) &&
+           m_buffers->inputs.address() != 0 && m_buffers->output.address() != 0;
+}
+
+std::unique_ptr<Executor> GpuBackend::open(const Job& job, const Config& config)
+{
+    m_device.info().requireMode(config.memory);
+    if (!holdsBuffersFor(job, config))
+        m_buffers.emplace(m_device, job.layout(), BufferKind(m_device, config));
+    const Kernel kernel = m_kernels.load(job.kernel(config.variant));
+    return std::make_unique<GpuExecutor>(m_device, m_timer, kernel, job, config, *m_buffers);
+}
+
+} // namespace jetdyno::cuda

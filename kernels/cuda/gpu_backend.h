@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/measure/backend.h"
+#include "kernels/cuda/frame_buffer.h"
+#include "kernels/cuda/gpu_timer.h"
+
+namespace jetdyno::cuda {
+
+class GpuBackend : public Backend {
+public:
+    /// Throws Error when the driver, that GPU or the compiler is missing.
+    explicit GpuBackend(int index) : m_device(index), m_kernels(m_device), m_timer(m_device, m_kernels) {}
+
+    void describe(Machine& machine) const override;
+    void measureCeilings(Ceilings& ceilings) override;
+    MemoryNeed memoryNeed(const Job& job, const Config& config) const override;
+    std::optional<std::uint64_t> freeDeviceMemory() const override;
+    CompiledKernel compile(const Job& job, const Config& config) override;
+    std::unique_ptr<Executor> open(const Job& job, const Config& config) override;
+    bool holdsBuffersFor(const Job& job, const Config& config) const override;
+    void releaseBuffers() override { m_buffers.reset(); }
+
+private:
+    Device m_device;
+    KernelLibrary m_kernels;
+    GpuTimer m_timer;
+    std::optional<FrameBuffers> m_buffers;
+};
+
+} // namespace jetdyno::cuda

@@ -1,0 +1,208 @@
+#include "kernels/cuda/gpu_executor.h"
+
+#include "core/support/arithmetic.h"
+
+#include <algorithm>
+
+namespace jetdyno::cuda {
+
+GpuExecutor::GpuExecutor(const Device& device, GpuTimer& timer, const Kernel& kernel, const Job& job, Config config,
+                         FrameBuffers& buffers)
+    : m_device(device), m_driver(device.driver()), m_timer(timer), m_kernel(kernel), m_job(job),
+      m_config(std::move(config)), m_buffers(buffers)
+{
+    planBands();
+    bindLaunches();
+}
+
+GpuExecutor::~GpuExecutor()
+{
+    // After an error, work may still be using the buffers that the next executor gets.
+    m_driver.synchronizeContext.attempt();
+}
+
+void GpuExecutor::planBands()
+{
+    const bool isStreamed = m_config.memory == MemoryMode::Streamed;
+    if (isStreamed && !m_job.haloRows())
+        throw InputError(m_config.workload + " cannot be split into bands, so it has no streamed mode");
+    const int streamCount = isStreamed ? std::max(m_config.streams, 1) : 1;
+    for (int index = 0; index < streamCount; ++index)
+        m_streams.push_back(makeStream(m_driver));
+
+    // The last band's kernel and download overlap nothing, so bands should be small; each also costs calls.
+    constexpr int bandsPerStream = 2;
+    const int height = m_job.allRows().end;
+    const int rows =
+        isStreamed ? roundUp(divideRoundingUp(height, bandsPerStream * streamCount), Job::bandRows) : height;
+    const int inputHeight = m_job.layout().input.height;
+    for (int begin = 0, uploaded = 0; begin < height; begin += rows) {
+        const int end = std::min(begin + rows, height);
+        const int needed = end == height ? inputHeight : std::min(end + m_job.haloRows().value_or(0), inputHeight);
+        m_bands.push_back({{begin, end},
+                           {uploaded, needed},
+                           m_streams[m_bands.size() % m_streams.size()].get(),
+                           makeEvent(m_driver),
+                           makeEvent(m_driver),
+                           makeEvent(m_driver),
+                           makeEvent(m_driver)});
+        uploaded = needed;
+    }
+}
+
+KernelLaunch GpuExecutor::launchFor(RowRange rows) const
+{
+    const WorkShape part = m_job.work(m_config.variant, rows);
+    Dim2 grid = m_config.grid.value_or(coveringGrid(part, m_config.block));
+    if (m_config.grid && rows.count() < m_job.allRows().count())
+        grid = gridForPart(m_job.work(m_config.variant, m_job.allRows()), part, m_config.block, grid);
+    return {m_kernel, grid, m_config.block,
+            m_job.arguments({m_buffers.inputs.address(), m_buffers.output.address()}, rows)};
+}
+
+void GpuExecutor::bindLaunches()
+{
+    m_launches.clear();
+    for (const Band& band : m_bands)
+        m_launches.push_back(launchFor(band.outputRows));
+    m_launches.push_back(launchFor(m_job.allRows()));
+}
+
+void GpuExecutor::allocate()
+{
+    m_buffers.inputs.renewGpuAccess();
+    m_buffers.output.renewGpuAccess();
+    m_buffers.output.renewSharedMemory();
+    bindLaunches();
+}
+
+void GpuExecutor::process()
+{
+    for (std::size_t index = 0; index < m_bands.size(); ++index) {
+        const Band& band = m_bands[index];
+        // A band reads rows that earlier bands uploaded on other streams.
+        if (index > 0)
+            m_driver.waitForEvent(band.stream, m_bands[index - 1].uploaded.get(), 0);
+        m_driver.recordEvent(band.started.get(), band.stream);
+        if (movesData()) {
+            enqueueUpload(band);
+            m_driver.recordEvent(band.uploaded.get(), band.stream);
+        }
+        m_launches[index].enqueue(m_driver, band.stream);
+        m_driver.recordEvent(band.computed.get(), band.stream);
+        if (movesData()) {
+            enqueueDownload(band);
+            m_driver.recordEvent(band.downloaded.get(), band.stream);
+        }
+    }
+    for (const Stream& stream : m_streams)
+        m_driver.synchronizeStream(stream.get());
+}
+
+void GpuExecutor::enqueueUpload(const Band& band)
+{
+    if (m_config.memory == MemoryMode::Unified)
+        return handManagedMemoryToGpu(band.stream);
+    const FrameLayout& layout = m_buffers.layout;
+    const FrameBuffer& buffer = m_buffers.inputs;
+    if (band.uploadRows.count() == layout.input.height)
+        return m_driver.upload(buffer.address(), buffer.host(), buffer.size(), band.stream);
+    const std::size_t bytes = layout.inputPitch() * band.uploadRows.count();
+    for (int image = 0; image < layout.inputCount && bytes > 0; ++image) {
+        const std::size_t offset = layout.inputStride() * image + layout.inputPitch() * band.uploadRows.begin;
+        m_driver.upload(buffer.address() + offset, buffer.host() + offset, bytes, band.stream);
+    }
+}
+
+void GpuExecutor::enqueueDownload(const Band& band)
+{
+    if (m_config.memory == MemoryMode::Unified)
+        return handManagedMemoryToCpu(band.stream);
+    const std::size_t pitch = m_buffers.layout.outputPitch();
+    const std::size_t offset = pitch * band.outputRows.begin;
+    m_driver.download(output() + offset, m_buffers.output.address() + offset, pitch * band.outputRows.count(),
+                      band.stream);
+}
+
+void GpuExecutor::handManagedMemoryToGpu(StreamHandle stream)
+{
+    for (const FrameBuffer* buffer : {&m_buffers.inputs, &m_buffers.output}) {
+        if (m_device.hasConcurrentManagedAccess())
+            m_driver.prefetch(buffer->address(), buffer->size(), m_device.handle(), stream);
+        else
+            m_driver.attach(stream, buffer->address(), 0, Attach::Global);
+    }
+}
+
+void GpuExecutor::handManagedMemoryToCpu(StreamHandle stream)
+{
+    if (m_device.hasConcurrentManagedAccess())
+        return m_driver.prefetch(m_buffers.output.address(), m_buffers.output.size(), cpuAsDevice, stream);
+    for (const FrameBuffer* buffer : {&m_buffers.inputs, &m_buffers.output})
+        m_driver.attach(stream, buffer->address(), 0, Attach::Host);
+}
+
+Phases GpuExecutor::processPhases()
+{
+    Phases phases;
+    const auto record = [&](Phase phase, Event Band::*from, Event Band::*to) {
+        const auto at = [&](const Event& event) {
+            return millisecondsBetween(m_driver, m_bands.front().started, event);
+        };
+        std::vector<std::pair<double, double>> pieces;
+        for (const Band& band : m_bands)
+            pieces.emplace_back(at(band.*from), at(band.*to));
+        std::sort(pieces.begin(), pieces.end());
+        // A band's piece includes its wait for the engine, which an earlier piece already counts.
+        PhaseSpan& span = phases[phase];
+        double end = span.startMs = pieces.front().first;
+        for (const auto& [pieceStart, pieceEnd] : pieces) {
+            span.busyMs += std::max(pieceEnd - std::max(pieceStart, end), 0.0);
+            end = std::max(end, pieceEnd);
+        }
+        span.spanMs = end - span.startMs;
+    };
+    record(Phase::Kernel, movesData() ? &Band::uploaded : &Band::started, &Band::computed);
+    if (movesData()) {
+        record(Phase::Upload, &Band::started, &Band::uploaded);
+        record(Phase::Download, &Band::computed, &Band::downloaded);
+    }
+    return phases;
+}
+
+std::optional<double> GpuExecutor::timeKernel(bool flushL2)
+{
+    StreamHandle stream = m_streams.front().get();
+    // Paged memory is made resident for this pass even without hints, and handed back so that the next frame finds
+    // the output where the CPU's read left it.
+    const bool handsOver =
+        m_config.memory == MemoryMode::Unified && (m_config.hints || m_device.hasConcurrentManagedAccess());
+    if (handsOver) {
+        handManagedMemoryToGpu(stream);
+        m_driver.synchronizeStream(stream);
+    }
+    const double milliseconds = m_timer.time(stream, flushL2, [&] { m_launches.back().enqueue(m_driver, stream); });
+    if (handsOver) {
+        handManagedMemoryToCpu(stream);
+        m_driver.synchronizeStream(stream);
+    }
+    return milliseconds;
+}
+
+void GpuExecutor::pushOutput()
+{
+    if (!copiesToDevice(m_config.memory))
+        return;
+    m_driver.upload(m_buffers.output.address(), output(), m_buffers.output.size(), m_streams.front().get());
+    m_driver.synchronizeStream(m_streams.front().get());
+}
+
+void GpuExecutor::pullOutput()
+{
+    if (!copiesToDevice(m_config.memory))
+        return;
+    m_driver.download(output(), m_buffers.output.address(), m_buffers.output.size(), m_streams.front().get());
+    m_driver.synchronizeStream(m_streams.front().get());
+}
+
+} // namespace jetdyno::cuda

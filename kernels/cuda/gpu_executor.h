@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/measure/backend.h"
+#include "kernels/cuda/frame_buffer.h"
+#include "kernels/cuda/gpu_timer.h"
+
+namespace jetdyno::cuda {
+
+/// Runs a frame as a pipeline of upload, kernel and download over bands of rows. `streamed` has several bands on
+/// several streams; every other mode has one of each, and differs in what its upload and download do.
+class GpuExecutor : public Executor {
+public:
+    GpuExecutor(const Device& device, GpuTimer& timer, const Kernel& kernel, const Job& job, Config config,
+                FrameBuffers& buffers);
+    ~GpuExecutor() override;
+
+    std::byte* inputs() override { return m_buffers.inputs.host(); }
+    std::byte* output() override { return m_buffers.output.host(); }
+    void allocate() override;
+    void process() override;
+    Phases processPhases() override;
+    std::optional<double> timeKernel(bool flushL2) override;
+    void pushOutput() override;
+    void pullOutput() override;
+
+private:
+    struct Band {
+        RowRange outputRows;
+        /// The input rows that it needs and that no earlier band brought.
+        RowRange uploadRows;
+        StreamHandle stream = nullptr;
+        Event started, uploaded, computed, downloaded;
+    };
+
+    void planBands();
+    void bindLaunches();
+    KernelLaunch launchFor(RowRange rows) const;
+    bool movesData() const { return copiesToDevice(m_config.memory) || m_config.hints; }
+    void enqueueUpload(const Band& band);
+    void enqueueDownload(const Band& band);
+    void handManagedMemoryToGpu(StreamHandle stream);
+    void handManagedMemoryToCpu(StreamHandle stream);
+
+    const Device& m_device;
+    const Driver& m_driver;
+    GpuTimer& m_timer;
+    Kernel m_kernel;
+    const Job& m_job;
+    Config m_config;
+    FrameBuffers& m_buffers;
+    std::vector<Stream> m_streams;
+    std::vector<Band> m_bands;
+    /// One for each band, and then one for the whole image.
+    std::vector<KernelLaunch> m_launches;
+};
+
+} // namespace jetdyno::cuda

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "kernels/cuda/kernel_library.h"
+
+#include <functional>
+
+namespace jetdyno::cuda {
+
+constexpr const char* harnessFile = "cuda/harness.cu";
+
+/// Times work on the GPU with events. The stream is held until the work and both events are enqueued, so the time
+/// that the host takes to launch is not counted.
+class GpuTimer {
+public:
+    GpuTimer(const Device& device, KernelLibrary& kernels);
+
+    /// `enqueue` puts the work on `stream`, and must not wait for it. Returns milliseconds.
+    double time(StreamHandle stream, bool flushL2, const std::function<void()>& enqueue);
+
+private:
+    const Driver& m_driver;
+    std::size_t m_flushBytes;
+    DeviceMemory m_flushBuffer;
+    PinnedMemory m_released;
+    KernelLaunch m_hold;
+    Event m_start;
+    Event m_end;
+};
+
+} // namespace jetdyno::cuda

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/board/occupancy.h"
+#include "kernels/cuda/compiler.h"
+#include "kernels/cuda/device.h"
+#include "kernels/cuda/disk_cache.h"
+
+namespace jetdyno::cuda {
+
+/// A loaded function; valid while its library lives.
+struct Kernel {
+    FunctionHandle function = nullptr;
+    KernelResources resources;
+};
+
+/// A kernel with its geometry and arguments settled, so that enqueuing it is one call to the driver.
+class KernelLaunch {
+public:
+    KernelLaunch(const Kernel& kernel, Dim2 grid, Dim2 block, KernelArguments arguments);
+    // A copy's pointers would still lead to the original's arguments.
+    KernelLaunch(const KernelLaunch&) = delete;
+    KernelLaunch(KernelLaunch&&) = default;
+    KernelLaunch& operator=(KernelLaunch&&) = default;
+
+    void enqueue(const Driver& driver, StreamHandle stream);
+
+private:
+    FunctionHandle m_function;
+    Dim2 m_grid;
+    Dim2 m_block;
+    KernelArguments m_arguments;
+    std::vector<void*> m_pointers;
+};
+
+/// Gives kernels for one device from memory, else from the disk cache, else from the compiler.
+class KernelLibrary {
+public:
+    /// JETDYNO_GPU_ARCH overrides the architecture, to try on a new GPU the code that an old one would get.
+    explicit KernelLibrary(const Device& device);
+
+    Kernel load(const KernelSource& source);
+
+    const Compiler& compiler() const { return m_compiler; }
+    Architecture architecture() const { return m_architecture; }
+
+private:
+    std::string nativeCode(const CompileTask& task) const;
+    std::string link(std::string ptx) const;
+
+    const Device& m_device;
+    Compiler m_compiler;
+    Architecture m_architecture;
+    SourceFiles m_sources = deviceSources();
+    DiskCache m_cache{DiskCache::defaultFolder()};
+    std::map<std::pair<std::string, std::map<std::string, std::string>>, Owned<ModuleHandle>> m_modules;
+};
+
+} // namespace jetdyno::cuda

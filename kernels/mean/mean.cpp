@@ -1,0 +1,84 @@
+#include "kernels/mean/mean.h"
+
+#include "kernels/cuda/device_sources.h"
+#include "kernels/mean/mean_cpu.h"
+
+namespace jetdyno {
+namespace {
+
+class MeanJob : public Job {
+public:
+    MeanJob(const ImageFormat& format, int count) : Job({format, count, format}) {}
+
+    std::optional<int> haloRows() const override { return 0; }
+
+    void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
+                          RowRange rows) const override
+    {
+        withElementType(pixel().depth, [&](auto zero) {
+            using Element = decltype(zero);
+            using Sum = std::conditional_t<std::is_integral_v<Element>, std::uint32_t, float>;
+            const std::size_t elements = output.format.rowElements();
+            for (int y = rows.begin; y < rows.end; ++y) {
+                for (std::size_t index = 0; index < elements; ++index) {
+                    Sum sum = 0;
+                    for (const ImageView& input : inputs)
+                        sum += input.row<Element>(y)[index];
+                    output.row<Element>(y)[index] = static_cast<Element>(sum / static_cast<Sum>(inputs.size()));
+                }
+            }
+        });
+    }
+
+    void runOnCpu(const std::string& variant, const CpuTarget& cpu, const std::vector<ImageView>& inputs,
+                  const MutableImageView& output) const override
+    {
+        (variant == naiveVariant ? meanNaive : meanTuned)(cpu, inputs, output);
+    }
+
+    KernelSource kernel(const std::string& variant) const override
+    {
+        return {"mean/mean.cu",
+                variant == naiveVariant ? "meanNaive" : "meanTuned",
+                {{"ELEMENT", cuda::deviceTypeName(pixel().depth)}, {"FRAMES", std::to_string(layout().inputCount)}}};
+    }
+
+    WorkShape work(const std::string& variant, RowRange rows) const override
+    {
+        const auto elements = static_cast<std::int64_t>(elementsIn(rows));
+        if (variant == naiveVariant)
+            return {Indexing::Flat, elements};
+        return {Indexing::GridStride,
+                divideRoundingUp(elements, static_cast<std::int64_t>(16 / pixel().elementBytes()))};
+    }
+
+    KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const override
+    {
+        const std::size_t offset = layout().inputPitch() * rows.begin;
+        return {frame.inputs + offset, layout().inputStride() / pixel().elementBytes(),
+                static_cast<std::uint64_t>(layout().inputCount), frame.output + offset, elementsIn(rows)};
+    }
+
+private:
+    PixelType pixel() const { return layout().input.pixel; }
+    std::size_t elementsIn(RowRange rows) const { return layout().input.rowElements() * rows.count(); }
+};
+
+} // namespace
+
+Workload meanWorkload()
+{
+    Workload workload;
+    workload.name = "mean";
+    workload.summary = "The mean of a burst of images, rounded down";
+    workload.minInputs = 2;
+    workload.maxInputs = 256;
+    workload.sceneFrames = 5;
+    workload.defaultBlock = {256, 1};
+    workload.makeJob = [](const ImageFormat& format, int count, const Parameters&) {
+        return std::make_unique<MeanJob>(format, count);
+    };
+    return workload;
+}
+
+} // namespace jetdyno

@@ -1,0 +1,49 @@
+// The mean of FRAMES images of type ELEMENT that lie `stride` elements apart. Integers round down.
+#include "cuda/common.cuh"
+
+typedef Wider<ELEMENT>::Type Sum;
+
+__device__ __forceinline__ ELEMENT meanAt(const ELEMENT* element, u64 stride, u32 frames)
+{
+    Sum sum = 0;
+    for (u32 frame = 0; frame < frames; ++frame)
+        sum += element[frame * stride];
+    return (ELEMENT)(sum / frames);
+}
+
+// One element for each thread. On 8-bit images a warp asks for 32 bytes at a time, too few to keep memory busy.
+extern "C" __global__ void meanNaive(const ELEMENT* inputs, u64 stride, u32 frames, ELEMENT* output, u64 count)
+{
+    const u64 index = flatThreadIndex();
+    if (index < count)
+        output[index] = meanAt(inputs + index, stride, frames);
+}
+
+// Sixteen bytes of every frame for each thread, all requested before the first is used. The frame count is a
+// constant here, which turns the division into a multiplication.
+extern "C" __global__ void meanTuned(const ELEMENT* __restrict__ inputs, u64 stride, u32 /*frames*/,
+                                     ELEMENT* __restrict__ output, u64 count)
+{
+    constexpr int width = 16 / sizeof(ELEMENT);
+    u64 index = flatThreadIndex() * width;
+    for (; index + width <= count; index += flatThreadCount() * width) {
+        Sum sums[width] = {};
+#pragma unroll 8
+        for (int frame = 0; frame < FRAMES; ++frame) {
+            Packet<ELEMENT, width> packet;
+            packet.load(inputs + frame * stride + index);
+#pragma unroll
+            for (int lane = 0; lane < width; ++lane)
+                sums[lane] += packet.get(lane);
+        }
+        Packet<ELEMENT, width> result;
+#pragma unroll
+        for (int lane = 0; lane < width; ++lane)
+            result.set(lane, sums[lane] / (Sum)FRAMES);
+        result.store(output + index);
+    }
+    // At most one thread stops short of the end, at a packet that is not whole.
+#pragma unroll 1
+    for (; index < count; ++index)
+        output[index] = meanAt(inputs + index, stride, FRAMES);
+}
