@@ -1,0 +1,12 @@
+add_library(jetdyno_options STATIC run_options.cpp run_outputs.cpp)
+jetdyno_layer(jetdyno_options)
+target_link_libraries(jetdyno_options PUBLIC jetdyno_core jetdyno_image_files CLI11::CLI11)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(jetdyno-cli ${cli_sources})
+target_link_libraries(jetdyno-cli PRIVATE jetdyno_options jetdyno_kernels)
+
+if(JETDYNO_WINDOW)
+    add_executable(jetdyno window/main.cpp)
+    target_link_libraries(jetdyno PRIVATE jetdyno_options jetdyno_kernels jetdyno_ui)
+endif()

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/run_options.h"
+
+/// Each command prints its result, as text or as one JSON object, and returns the exit status.
+/// Bad input throws InputError.
+namespace jetdyno::cli {
+
+constexpr int exitDone = 0;
+constexpr int exitTrialFailed = 1;
+constexpr int exitBadInput = 2;
+/// What a shell reports for a program that Ctrl+C ended.
+constexpr int exitInterrupted = 130;
+
+struct CheckOptions {
+    std::optional<std::int64_t> items;
+    std::string size;
+    std::string block;
+    std::string grid = "auto";
+    std::string device;
+    std::optional<int> gpuIndex;
+    int registers = 32;
+    int sharedBytes = 0;
+};
+
+int info(std::optional<int> gpuIndex, bool asJson);
+int workloads(bool asJson);
+int inspect(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
+int run(const RunOptions& options, bool asJson);
+int check(const CheckOptions& options, bool asJson);
+int selfTest(std::optional<int> gpuIndex, bool asJson);
+
+} // namespace jetdyno::cli

@@ -1,0 +1,94 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/output.h"
+#include "core/image/image_file.h"
+#include "core/image/image_loading.h"
+#include "core/report/machine_facts.h"
+#include "core/session/json.h"
+#include "kernels/catalogue.h"
+#include "kernels/local_machine.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno::cli {
+namespace {
+
+Json workloadToJson(const Workload& workload)
+{
+    Json parameters = Json::array();
+    for (const Parameter& parameter : workload.parameters) {
+        parameters.push_back({{"name", parameter.name},
+                              {"summary", parameter.summary},
+                              {"default", parameter.choices.front()},
+                              {"choices", parameter.choices}});
+    }
+    return {{"name", workload.name},
+            {"summary", workload.summary},
+            {"min_inputs", workload.minInputs},
+            {"max_inputs", workload.maxInputs},
+            {"parameters", parameters},
+            {"variants", workload.variants},
+            {"default_block", toText(workload.defaultBlock)}};
+}
+
+} // namespace
+
+int info(std::optional<int> gpuIndex, bool asJson)
+{
+    const std::unique_ptr<Runner> runner = openLocalRunner(gpuIndex);
+    if (asJson) {
+        printJson({{"version", JETDYNO_VERSION}, {"machine", runner->machine()}, {"ceilings", runner->ceilings()}});
+        return exitDone;
+    }
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& [name, value] : machineFacts(runner->machine(), runner->ceilings()))
+        rows.push_back({name, value});
+    printTable(rows);
+    return exitDone;
+}
+
+int workloads(bool asJson)
+{
+    Json list = Json::array();
+    std::vector<std::vector<std::string>> rows;
+    for (const Workload& workload : builtInWorkloads()) {
+        list.push_back(workloadToJson(workload));
+        rows.push_back({workload.name, workload.summary});
+        rows.push_back({"", fmt::format("takes {}; variants {}; default block {}", workload.describeInputs(),
+                                        join(workload.variants, ", "), toText(workload.defaultBlock))});
+        for (const Parameter& parameter : workload.parameters)
+            rows.push_back(
+                {"", fmt::format("--set {}={}: {}", parameter.name, join(parameter.choices, "|"), parameter.summary)});
+    }
+    if (asJson)
+        printJson({{"workloads", list}});
+    else
+        printTable(rows);
+    return exitDone;
+}
+
+int inspect(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson)
+{
+    Json list = Json::array();
+    std::vector<std::vector<std::string>> rows;
+    SharedImage image;
+    for (const std::string& path : listImageFiles(paths)) {
+        image = readImage(path);
+        const ValueRange range = valueRange(image->view());
+        Json entry = {{"path", path}};
+        entry.update(Json(image->format()));
+        entry.update({{"min", range.minimum}, {"max", range.maximum}, {"mean", range.mean}});
+        list.push_back(entry);
+        rows.push_back({path, describe(image->format()),
+                        fmt::format("values {:g} to {:g}, mean {:g}", range.minimum, range.maximum, range.mean)});
+    }
+    if (!outputPath.empty())
+        writeImage(outputPath, image->view());
+    if (asJson)
+        printJson({{"images", list}});
+    else
+        printTable(rows);
+    return exitDone;
+}
+
+} // namespace jetdyno::cli

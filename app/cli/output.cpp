@@ -1,0 +1,91 @@
+#include "app/cli/output.h"
+
+#include "core/session/json.h"
+#include "core/session/session.h"
+
+#include <fmt/core.h>
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace jetdyno::cli {
+namespace {
+
+/// Counts characters rather than bytes, for "µs" and "×".
+std::size_t displayWidth(const std::string& text)
+{
+    return static_cast<std::size_t>(
+        std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
+} // namespace
+
+void printJson(const Json& fields)
+{
+    static bool hasPrinted = false;
+    if (std::exchange(hasPrinted, true))
+        return;
+    Json object = {{"format", formatVersion}};
+    object.update(fields);
+    fmt::print("{}\n", dump(object));
+}
+
+void printError(const std::string& message, bool asJson)
+{
+    fmt::print(stderr, "error: {}\n", message);
+    if (asJson)
+        printJson({{"error", message}});
+}
+
+void printWarning(const std::string& message)
+{
+    fmt::print(stderr, "warning: {}\n", message);
+}
+
+void printTable(const std::vector<std::vector<std::string>>& rows)
+{
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t column = 0; column + 1 < row.size(); ++column)
+            widths[column] = std::max(widths[column], displayWidth(row[column]));
+    }
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            line += row[column];
+            if (column + 1 < row.size())
+                line.append(widths[column] - displayWidth(row[column]) + 2, ' ');
+        }
+        fmt::print("{}\n", line);
+    }
+}
+
+ProgressBar::ProgressBar()
+{
+    winsize size{};
+    if (::isatty(STDERR_FILENO) != 0 && environmentValue("TERM") != "dumb")
+        m_columns = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void ProgressBar::show(const std::string& activity, double share) const
+{
+    if (m_columns == 0)
+        return;
+    constexpr std::size_t width = 20;
+    const auto filled = static_cast<std::size_t>(std::clamp(share, 0.0, 1.0) * width);
+    const std::string line =
+        fmt::format("[{:<{}}] {:3.0f}% {}", std::string(filled, '#'), width, share * 100, activity);
+    fmt::print(stderr, "\r{}\x1b[K", line.substr(0, m_columns - 1));
+}
+
+void ProgressBar::clear() const
+{
+    if (m_columns > 0)
+        std::fputs("\r\x1b[K", stderr);
+}
+
+} // namespace jetdyno::cli

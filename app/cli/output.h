@@ -1,0 +1,36 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <string>
+#include <vector>
+
+namespace jetdyno::cli {
+
+/// Adds the format version. Only the first call prints, because `--json` promises one object.
+void printJson(const nlohmann::ordered_json& fields);
+
+/// To standard error, and with `asJson` also as the object's "error".
+void printError(const std::string& message, bool asJson);
+void printWarning(const std::string& message);
+
+/// Pads each column to its widest cell. A row's last cell does not count, so that it may run long.
+void printTable(const std::vector<std::vector<std::string>>& rows);
+
+/// One line on standard error that redraws itself, or nothing if that is no terminal.
+class ProgressBar {
+public:
+    ProgressBar();
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar() { clear(); }
+
+    void show(const std::string& activity, double share) const;
+    void clear() const;
+
+private:
+    /// Zero when there is no terminal.
+    std::size_t m_columns = 0;
+};
+
+} // namespace jetdyno::cli

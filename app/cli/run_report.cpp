@@ -1,0 +1,69 @@
+#include "app/cli/run_report.h"
+
+#include "app/cli/output.h"
+#include "core/report/trial_text.h"
+#include "core/report/verdict.h"
+#include "core/session/json.h"
+#include "core/support/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jetdyno::cli {
+namespace {
+
+/// Rivals that share a geometry share its findings; each is listed once.
+std::vector<Finding> distinctFindings(const std::vector<Trial>& trials)
+{
+    std::vector<Finding> findings;
+    for (const Trial& trial : trials) {
+        for (const Finding& finding : trial.findings) {
+            const auto isSame = [&](const Finding& other) { return other.message == finding.message; };
+            if (std::none_of(findings.begin(), findings.end(), isSame))
+                findings.push_back(finding);
+        }
+    }
+    return findings;
+}
+
+} // namespace
+
+void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
+{
+    fmt::print("{} of {} on {}\n\n", describeWorkload(trials.front().config), describe(trials.front().inputs),
+               machine.title());
+    std::vector<std::vector<std::string>> rows{{"Trial", titleOf(Figure::Kernel), titleOf(Figure::Total), "p95", "p99",
+                                                titleOf(Figure::Frame), "Bandwidth", "Samples"}};
+    for (const Trial& trial : trials) {
+        if (!trial.hasTimes()) {
+            rows.push_back({describe(trial.config), "failed: " + trial.status()});
+            continue;
+        }
+        const Distribution& total = trial.summary[Figure::Total];
+        rows.push_back({describe(trial.config), describeMedian(trial.summary[Figure::Kernel]), describeMedian(total),
+                        formatDuration(total.p95), formatDuration(total.p99),
+                        describeMedian(trial.summary[Figure::Frame]), describeBandwidth(trial),
+                        fmt::format("{} ({})", formatCount(total.count), nameOf(trial.stopReason))});
+    }
+    printTable(rows);
+
+    const Verdict verdict = judge(listOf(trials));
+    fmt::print("\n{}\n{}\n", verdict.headline, verdict.detail);
+    for (const Finding& finding : distinctFindings(trials))
+        fmt::print("{}: {}\n", finding.id, finding.message);
+}
+
+void printRunAsJson(const Machine& machine, const std::vector<Trial>& trials)
+{
+    const Verdict verdict = judge(listOf(trials));
+    printJson({{"machine", machine},
+               {"verdict",
+                {{"winner", verdict.winner ? Json(nameOf(*verdict.winner)) : Json()},
+                 {"headline", verdict.headline},
+                 {"detail", verdict.detail}}},
+               {"findings", distinctFindings(trials)},
+               {"trials", trials}});
+}
+
+} // namespace jetdyno::cli

@@ -1,0 +1,43 @@
+#include "app/run_outputs.h"
+
+#include "core/image/image_file.h"
+#include "core/report/csv.h"
+#include "core/support/files.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno {
+
+void requireWritableCsvFiles(const RunFiles& files)
+{
+    for (const std::string& path : {files.trialsCsv, files.samplesCsv}) {
+        if (!path.empty())
+            requireWritable(path);
+    }
+}
+
+void writeRunFiles(const RunFiles& files, const Machine& machine, const TrialList& trials,
+                   const SharedImage& lastOutput)
+{
+    std::vector<std::string> problems;
+    const auto attempt = [&](const std::string& path, const auto& write) {
+        try {
+            if (!path.empty())
+                write();
+        } catch (const InputError& error) {
+            problems.emplace_back(error.what());
+        }
+    };
+    attempt(files.trialsCsv, [&] { writeFile(files.trialsCsv, trialsCsv(machine, numberFromOne(trials))); });
+    attempt(files.samplesCsv, [&] { writeFile(files.samplesCsv, samplesCsv(numberFromOne(trials))); });
+    attempt(files.output, [&] {
+        if (lastOutput)
+            writeImage(files.output, lastOutput->view());
+        else
+            fmt::print(stderr, "warning: '{}' was not written, because the last trial made no output\n", files.output);
+    });
+    if (!problems.empty())
+        throw InputError(join(problems, "; "));
+}
+
+} // namespace jetdyno

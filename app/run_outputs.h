@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/run_options.h"
+#include "core/measure/trial.h"
+
+namespace jetdyno {
+
+/// Throws InputError now rather than after the measuring.
+void requireWritableCsvFiles(const RunFiles& files);
+
+/// Writes the CSV files and the output image that were asked for. `lastOutput` is null if the last trial made none.
+/// Tries them all, and then throws InputError if any failed.
+void writeRunFiles(const RunFiles& files, const Machine& machine, const TrialList& trials,
+                   const SharedImage& lastOutput);
+
+} // namespace jetdyno
