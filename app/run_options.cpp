@@ -71,7 +71,7 @@ void addSamplingOptions(CLI::App& command, Sampling& sampling)
         "Take exactly this many samples (default: until the median is known to 1%)");
     command.add_option_function<double>(
         "--time-limit", [&](double seconds) { sampling.timeLimitMs = seconds * 1000; },
-        "Seconds after which a trial stops anyway (default: 2)");
+        "Seconds after which a trial stops anyway (default: 3)");
     command.add_flag_callback(
         "--no-flush", [&] { sampling.flushL2 = false; }, "Leave the GPU's L2 cache warm for kernel_ms");
 }

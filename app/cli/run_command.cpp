@@ -31,7 +31,7 @@ void stopOnInterrupt()
 
 class RunWatcher : public RunObserver {
 public:
-    RunWatcher(const ProgressBar& progress, const Machine& machine, std::string sessionPath, std::size_t lastRival)
+    RunWatcher(const ProgressBar& progress, const Machine& machine, std::string sessionPath, int lastRival)
         : m_progress(progress), m_machine(machine), m_sessionPath(std::move(sessionPath)), m_lastRival(lastRival)
     {
     }
@@ -39,13 +39,13 @@ public:
     bool stopRequested() override { return wasInterrupted; }
     void progressed(const std::string& activity, double share) override { m_progress.show(activity, share); }
 
-    void outputChecked(std::size_t rival, const SharedImage& output) override
+    void outputChecked(const Trial& trial, const SharedImage& output) override
     {
-        if (rival == m_lastRival)
+        if (trial.rival == m_lastRival)
             m_lastOutput = output;
     }
 
-    void trialFinished(std::size_t /*rival*/, const Trial& trial) override
+    void trialFinished(const Trial& trial) override
     {
         try {
             if (!m_sessionPath.empty())
@@ -63,7 +63,7 @@ private:
     const ProgressBar& m_progress;
     const Machine& m_machine;
     std::string m_sessionPath;
-    std::size_t m_lastRival;
+    int m_lastRival;
     SharedImage m_lastOutput;
     std::string m_sessionError;
 };
@@ -118,7 +118,7 @@ int run(const RunOptions& options, bool asJson)
         requireWritableImage(files.output, job->layout().output.pixel);
 
     stopOnInterrupt();
-    RunWatcher watcher(progress, machine, files.session, request.configs.size() - 1);
+    RunWatcher watcher(progress, machine, files.session, static_cast<int>(request.configs.size()) - 1);
     const std::vector<Trial> trials = runner->run(request, watcher);
     progress.clear();
 

@@ -21,10 +21,12 @@ public:
     virtual void allocate() = 0;
 
     /// Takes the inputs to an output that the CPU can read, and returns only then.
-    virtual void process() = 0;
+    virtual void process(bool traced) = 0;
 
-    /// The phases of the last process(), counted from its start. Asked outside the timed span.
-    virtual Phases processPhases() = 0;
+    /// Whether process() has phases of its own to trace. Tracing them costs it some microseconds.
+    virtual bool hasPhases() const { return false; }
+    /// The phases of the last traced process(), counted from its start. Asked outside the timed span.
+    virtual Phases tracedPhases() { return {}; }
 
     /// Times the kernel in a pass of its own, on the data that process() left behind. Unset where process() is
     /// nothing but the kernel.
@@ -63,7 +65,6 @@ public:
 
     /// The buffers outlive the executor, and serve the next one if they suit it. One executor exists at a time.
     virtual std::unique_ptr<Executor> open(const Job& job, const Config& config) = 0;
-    virtual bool holdsBuffersFor(const Job& job, const Config& config) const = 0;
     virtual void releaseBuffers() = 0;
 };
 

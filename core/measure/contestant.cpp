@@ -10,8 +10,8 @@
 
 namespace jetdyno {
 
-Contestant::Contestant(const Race& race, std::size_t rival, Trial trial, Backend& backend)
-    : m_race(race), m_rival(rival), m_trial(std::move(trial)), m_backend(backend)
+Contestant::Contestant(const Race& race, Trial trial, Backend& backend)
+    : m_race(race), m_trial(std::move(trial)), m_backend(backend)
 {
 }
 
@@ -43,7 +43,7 @@ void Contestant::prepare(const Machine& machine)
         if (check.illegalReason || check.coverage < 1)
             m_trial.failure = check.findings.front();
     });
-    m_race.observer.trialStarted(m_rival, m_trial);
+    m_race.observer.trialStarted(m_trial);
     if (m_trial.failure)
         finish(StopReason::Failed);
 }
@@ -97,7 +97,7 @@ void Contestant::recordSample(Executor& executor, bool warmUp, Tally& tally)
     m_tally.samples += warmUp ? 0 : 1;
     m_tally.ms += tookMs;
     m_trial.samples.push_back(sample);
-    m_race.observer.sampleTaken(m_rival, sample);
+    m_race.observer.sampleTaken(m_trial, sample);
 }
 
 void Contestant::poisonOutput(Executor& executor) const
@@ -118,10 +118,10 @@ void Contestant::checkOutput(Executor& executor)
                                                        difference.pixels == 1 ? "pixel differs" : "pixels differ",
                                                        difference.firstX, difference.firstY)};
         m_trial.findings.push_back(*m_trial.failure);
-        m_race.observer.outputChecked(m_rival, copyOf(output));
+        m_race.observer.outputChecked(m_trial, copyOf(output));
     } else if (isFirst) {
         // The two are equal, so sharing the reference saves a copy of a large image.
-        m_race.observer.outputChecked(m_rival, m_race.reference);
+        m_race.observer.outputChecked(m_trial, m_race.reference);
     }
 }
 
@@ -151,7 +151,7 @@ void Contestant::finish(StopReason reason)
 {
     m_trial.stopReason = reason;
     m_trial.summarise();
-    m_race.observer.trialFinished(m_rival, m_trial);
+    m_race.observer.trialFinished(m_trial);
 }
 
 } // namespace jetdyno

@@ -18,7 +18,7 @@ struct Race {
 /// Builds one trial, a burst at a time.
 class Contestant {
 public:
-    Contestant(const Race& race, std::size_t rival, Trial trial, Backend& backend);
+    Contestant(const Race& race, Trial trial, Backend& backend);
 
     /// Compiles, and fails the trial at once if its launch is illegal or leaves work undone.
     void prepare(const Machine& machine);
@@ -45,7 +45,6 @@ private:
     void finish(StopReason reason);
 
     const Race& m_race;
-    std::size_t m_rival;
     Trial m_trial;
     Backend& m_backend;
     int m_burst = 0;

@@ -24,27 +24,48 @@ void roundToNanoseconds(std::initializer_list<double*> times)
         *milliseconds = std::round(*milliseconds * 1e6) / 1e6;
 }
 
+/// When each step of a frame ended, from the frame's start.
+struct Marks {
+    double written = 0;
+    double allocated = 0;
+    double processed = 0;
+    double read = 0;
+};
+
+Marks runFrame(Executor& executor, const FrameLayout& layout, const ImageSet& inputs, bool allocates, bool traced)
+{
+    Marks marks;
+    const Stopwatch clock;
+    for (int index = 0; index < layout.inputCount; ++index)
+        copyPixels(inputs.images[index]->view(), layout.inputView(executor.inputs(), index));
+    marks.allocated = marks.written = clock.elapsedMs();
+    if (allocates) {
+        executor.allocate();
+        marks.allocated = clock.elapsedMs();
+    }
+    executor.process(traced);
+    marks.processed = clock.elapsedMs();
+    readOnce(executor.output(), layout.outputBytes());
+    marks.read = clock.elapsedMs();
+    return marks;
+}
+
+/// From this size on, a frame takes over a millisecond on any GPU, and tracing it costs less than 1%.
+constexpr std::size_t bytesThatHideTracing = std::size_t{128} << 20U;
+
 } // namespace
 
 Sample takeSample(Executor& executor, const FrameLayout& layout, const ImageSet& inputs, bool allocatePerFrame,
                   bool flushL2)
 {
-    const Stopwatch clock;
-    for (int index = 0; index < layout.inputCount; ++index)
-        copyPixels(inputs.images[index]->view(), layout.inputView(executor.inputs(), index));
-    const double written = clock.elapsedMs();
-    double allocated = written;
-    if (allocatePerFrame) {
-        executor.allocate();
-        allocated = clock.elapsedMs();
-    }
-    executor.process();
-    const double processed = clock.elapsedMs();
-    readOnce(executor.output(), layout.outputBytes());
-    const double read = clock.elapsedMs();
+    const bool tracesApart = executor.hasPhases() && layout.bytesMoved() < bytesThatHideTracing;
+    const auto [written, allocated, processed, read] =
+        runFrame(executor, layout, inputs, allocatePerFrame, !tracesApart);
+    if (tracesApart)
+        runFrame(executor, layout, inputs, allocatePerFrame, true);
 
     Sample sample;
-    sample.phases = executor.processPhases();
+    sample.phases = executor.tracedPhases();
     for (PhaseSpan& span : sample.phases.spans) {
         if (span.spanMs > 0)
             span.startMs += allocated;

@@ -77,25 +77,37 @@ void LocalRunner::releaseBuffersExcept(const Backend* kept)
     }
 }
 
-void LocalRunner::requireMemory(const RunRequest& request, const Job& job)
+void LocalRunner::requireFreeMemory(const Job& job, const Config& config, double extraHostBytes) const
 {
-    const bool hasReference = m_references.keepOnlyFor(request);
-    const auto isAllocated = [&](const Config& config) { return backendFor(config).holdsBuffersFor(job, config); };
-    if (hasReference && std::all_of(request.configs.begin(), request.configs.end(), isAllocated))
-        return;
+    const Backend& backend = backendFor(config);
+    const MemoryNeed need = backend.memoryNeed(job, config);
+    const std::string purpose = fmt::format("{} ({})", describeWorkload(config), describe(config));
+    requireHostMemory(need.hostBytes + extraHostBytes, purpose);
+    if (const auto free = backend.freeDeviceMemory(); free && need.deviceBytes > static_cast<double>(*free)) {
+        throw InputError(fmt::format("{} needs {} of GPU memory, but only {} is free", purpose,
+                                     formatBytes(need.deviceBytes), formatBytes(static_cast<double>(*free))));
+    }
+}
 
-    releaseBuffersExcept(nullptr);
-    const double referenceBytes = hasReference ? 0 : static_cast<double>(job.layout().output.bytes());
-    for (const Config& config : request.configs) {
-        const Backend& backend = backendFor(config);
-        const MemoryNeed need = backend.memoryNeed(job, config);
-        const std::string purpose = fmt::format("{} ({})", describeWorkload(config), describe(config));
-        requireHostMemory(need.hostBytes + referenceBytes, purpose);
-        if (const auto free = backend.freeDeviceMemory(); free && need.deviceBytes > static_cast<double>(*free)) {
-            throw InputError(fmt::format("{} needs {} of GPU memory, but only {} is free", purpose,
-                                         formatBytes(need.deviceBytes), formatBytes(static_cast<double>(*free))));
+void LocalRunner::requireMemory(const Job& job, const std::vector<Config>& configs, double extraHostBytes)
+{
+    for (const Config& config : configs) {
+        try {
+            requireFreeMemory(job, config, extraHostBytes);
+        } catch (const InputError&) {
+            // The buffers of the last turn are worth keeping, but not worth a refusal.
+            releaseBuffersExcept(nullptr);
+            requireFreeMemory(job, config, extraHostBytes);
         }
     }
+}
+
+void LocalRunner::reserve(const Config& config, const InputRecord& inputs)
+{
+    const std::unique_ptr<Job> job = plan(config, inputs);
+    requireMemory(*job, {config}, 0);
+    releaseBuffersExcept(&backendFor(config));
+    backendFor(config).open(*job, config);
 }
 
 std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& observer)
@@ -105,7 +117,8 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
     Trial blank;
     blank.inputs = request.inputs.record();
     const std::unique_ptr<Job> job = plan(request.configs.front(), blank.inputs);
-    requireMemory(request, *job);
+    const bool hasReference = m_references.keepOnlyFor(request);
+    requireMemory(*job, request.configs, hasReference ? 0 : static_cast<double>(job->layout().output.bytes()));
 
     if (!m_ceilings) {
         observer.progressed("Measuring this machine's ceilings", 0);
@@ -119,7 +132,8 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
     std::vector<Contestant> contestants;
     for (const Config& config : request.configs) {
         blank.config = config;
-        contestants.emplace_back(race, contestants.size(), blank, backendFor(config)).prepare(m_machine);
+        blank.rival = static_cast<int>(contestants.size());
+        contestants.emplace_back(race, blank, backendFor(config)).prepare(m_machine);
     }
 
     for (bool anyRan = true; anyRan;) {

@@ -17,13 +17,15 @@ public:
     const Machine& machine() const override { return m_machine; }
     const Ceilings& ceilings() override;
     KernelResources kernelResources(const Config& config, const InputRecord& inputs) override;
+    void reserve(const Config& config, const InputRecord& inputs) override;
     std::vector<Trial> run(const RunRequest& request, RunObserver& observer) override;
 
 private:
     std::unique_ptr<Job> plan(const Config& config, const InputRecord& inputs) const;
     Backend& backendFor(const Config& config) const;
     void releaseBuffersExcept(const Backend* kept);
-    void requireMemory(const RunRequest& request, const Job& job);
+    void requireMemory(const Job& job, const std::vector<Config>& configs, double extraHostBytes);
+    void requireFreeMemory(const Job& job, const Config& config, double extraHostBytes) const;
 
     const Catalogue& m_catalogue;
     Machine m_machine;

@@ -1,16 +1,12 @@
 #include "core/measure/reference_cache.h"
 
-#include <algorithm>
 #include <atomic>
 
 namespace jetdyno {
 
 bool ReferenceCache::keepOnlyFor(const RunRequest& request)
 {
-    const std::vector<SharedImage>& images = request.inputs.images;
-    const bool sameImages = std::equal(m_inputs.begin(), m_inputs.end(), images.begin(), images.end(),
-                                       [](const auto& kept, const SharedImage& given) { return kept.lock() == given; });
-    if (!sameImages || m_work != describeWorkload(request.configs.front()))
+    if (!m_job.matches(request))
         m_reference.reset();
     return m_reference != nullptr;
 }
@@ -35,8 +31,7 @@ SharedImage ReferenceCache::get(const RunRequest& request, const Job& job, RunOb
     if (incomplete)
         throw Cancelled();
 
-    m_work = describeWorkload(request.configs.front());
-    m_inputs.assign(request.inputs.images.begin(), request.inputs.images.end());
+    m_job = JobIdentity(request);
     m_reference = reference;
     return m_reference;
 }

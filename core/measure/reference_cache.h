@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/measure/runner.h"
+#include "core/measure/job_identity.h"
 
 namespace jetdyno {
 
@@ -14,8 +14,7 @@ public:
     SharedImage get(const RunRequest& request, const Job& job, RunObserver& observer);
 
 private:
-    std::string m_work;
-    std::vector<std::weak_ptr<const Image>> m_inputs;
+    JobIdentity m_job;
     SharedImage m_reference;
 };
 

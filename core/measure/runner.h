@@ -13,7 +13,7 @@ struct RunRequest {
     Sampling sampling;
 };
 
-/// Called on the runner's thread, never inside a timed span. `rival` is the config's place in the request.
+/// Called on the runner's thread, never inside a timed span.
 class RunObserver {
 public:
     virtual ~RunObserver() = default;
@@ -22,11 +22,11 @@ public:
     virtual bool stopRequested() { return false; }
 
     virtual void progressed(const std::string& /*activity*/, double /*share*/) {}
-    virtual void trialStarted(std::size_t /*rival*/, const Trial& /*trial*/) {}
-    virtual void sampleTaken(std::size_t /*rival*/, const Sample& /*sample*/) {}
+    virtual void trialStarted(const Trial& /*trial*/) {}
+    virtual void sampleTaken(const Trial& /*trial*/, const Sample& /*sample*/) {}
     /// The first output that was checked, and any later one that was wrong. It is never a live buffer.
-    virtual void outputChecked(std::size_t /*rival*/, const SharedImage& /*output*/) {}
-    virtual void trialFinished(std::size_t /*rival*/, const Trial& /*trial*/) {}
+    virtual void outputChecked(const Trial& /*trial*/, const SharedImage& /*output*/) {}
+    virtual void trialFinished(const Trial& /*trial*/) {}
 
     /// Nothing is measured until this returns: the moment to draw. A warm-up follows.
     virtual void paused() {}
@@ -44,6 +44,9 @@ public:
 
     /// Compiles the config's kernel if need be.
     virtual KernelResources kernelResources(const Config& config, const InputRecord& inputs) = 0;
+
+    /// Allocates now what a run of this config would, so that such a run starts sooner.
+    virtual void reserve(const Config& config, const InputRecord& inputs) = 0;
 
     /// One trial for each config, in order; what goes wrong in one is recorded in it. Throws InputError if the
     /// request as a whole cannot run, and Cancelled if stopped before any trial began.

@@ -19,7 +19,6 @@ constexpr double targetUncertainty = 0.01;
 constexpr int fewestBurstsToConverge = 3;
 constexpr int fewestSamplesToConverge = 20;
 constexpr int mostSamplesUnasked = 5000;
-constexpr int mostSamples = 1'000'000;
 
 bool hasConverged(const std::vector<Sample>& samples, int measured)
 {

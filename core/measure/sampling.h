@@ -6,12 +6,14 @@
 
 namespace jetdyno {
 
+constexpr int mostSamples = 1'000'000;
+
 /// How long to measure, and under what conditions.
 struct Sampling {
     /// Take exactly this many measured samples, however long that takes.
     std::optional<int> samples;
     /// Otherwise, the most time that a trial spends on samples.
-    double timeLimitMs = 2000;
+    double timeLimitMs = 3000;
     bool flushL2 = true;
     /// Nothing is drawn while a burst runs.
     bool quiet = true;
@@ -20,6 +22,12 @@ struct Sampling {
 
     /// Throws InputError.
     void validate() const;
+
+    bool operator==(const Sampling& other) const
+    {
+        return samples == other.samples && timeLimitMs == other.timeLimitMs && flushL2 == other.flushL2 &&
+               quiet == other.quiet && warmUp == other.warmUp;
+    }
 };
 
 enum class StopReason { Running, Converged, TimeLimit, SampleCount, Stopped, Failed };

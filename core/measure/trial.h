@@ -41,6 +41,8 @@ struct TrialSummary {
 
 struct Trial {
     Config config;
+    /// Its place among the trials of its run, from 0.
+    int rival = 0;
     InputRecord inputs;
     std::uint64_t bytesMoved = 0;
     Conditions conditions;
@@ -68,6 +70,7 @@ struct Trial {
 
     /// Whether both did the same work, so that their times can be compared.
     bool isRivalOf(const Trial& other) const;
+    bool ranWith(const Trial& other) const { return conditions.runStartedAt == other.conditions.runStartedAt; }
 };
 
 using TrialList = std::vector<const Trial*>;

@@ -69,6 +69,8 @@ Axis timeAxis(const SeriesList& list, const ChartOptions& options)
     axis.range = {axis.positionOf(low * 0.995), axis.positionOf(high * 1.005)};
     const double margin = 0.05 * (axis.range.high - axis.range.low);
     axis.range = {axis.range.low - margin, axis.range.high + margin};
+    if (!options.logTime)
+        axis.range.low = std::max(axis.range.low, 0.0);
     return axis;
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 
 namespace jetdyno {
@@ -42,6 +43,16 @@ Machine readHeader(const std::string& line, const fs::path& path)
     }
 }
 
+/// Trials are written as they finish, which within a run is in any order.
+void sortRivals(std::vector<Trial>& trials)
+{
+    for (auto first = trials.begin(); first != trials.end();) {
+        const auto end = std::find_if(first, trials.end(), [&](const Trial& trial) { return !trial.ranWith(*first); });
+        std::stable_sort(first, end, [](const Trial& left, const Trial& right) { return left.rival < right.rival; });
+        first = end;
+    }
+}
+
 bool isMissingOrEmpty(const fs::path& path)
 {
     std::error_code error;
@@ -72,6 +83,7 @@ Session readSession(const fs::path& path)
                                                    index + 1, path.filename().string()));
         }
     }
+    sortRivals(session.trials);
     return session;
 }
 

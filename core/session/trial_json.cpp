@@ -172,6 +172,7 @@ void to_json(Json& json, const Trial& trial)
     json["inputs"] = trial.inputs.source;
     json["inputs"]["format"] = trial.inputs.format;
     json["inputs"]["count"] = trial.inputs.count;
+    json["rival"] = trial.rival;
     json["bytes_moved"] = trial.bytesMoved;
     json["launch"] = trial.launch ? launchToJson(*trial.launch) : Json();
     json["output_check"] = trial.outputCheck ? differenceToJson(*trial.outputCheck) : Json();
@@ -187,6 +188,7 @@ void from_json(const Json& json, Trial& trial)
     readOptional(json, "failure", trial.failure);
     const Json& inputs = json.at("inputs");
     trial.inputs = {inputs.get<ImageSource>(), inputs.at("format").get<ImageFormat>(), inputs.at("count").get<int>()};
+    json.at("rival").get_to(trial.rival);
     json.at("bytes_moved").get_to(trial.bytesMoved);
     if (!json.at("launch").is_null())
         trial.launch = launchFromJson(json.at("launch"));

@@ -41,7 +41,7 @@ std::string describeSetup(const Config& config)
     } else {
         parts.push_back(nameOf(config.memory));
         if (config.streams > 0)
-            parts.back() += fmt::format(" on {}", config.streams);
+            parts.back() += fmt::format(" ×{}", config.streams);
         if (config.hints)
             parts.back() += " with hints";
         parts.push_back(toText(config.block));

@@ -40,30 +40,33 @@ void requireWithin(int value, int most, const char* what)
 
 } // namespace
 
-void Selection::adopt(const Config& config)
+void Selection::adopt(const std::vector<Config>& configs)
 {
-    if (workload != config.workload) {
-        block.reset();
-        grid.reset();
+    std::vector<MemoryMode> modes;
+    variants.clear();
+    for (const Config& config : configs) {
+        if (workload != config.workload)
+            block = grid = std::nullopt;
+        workload = config.workload;
+        parameters = config.parameters;
+        allocatePerFrame = config.allocatePerFrame;
+        addOnce(variants, config.variant);
+        if (!processors.empty())
+            addOnce(processors, config.processor);
+        if (config.processor == Processor::Cpu) {
+            threads = config.threads;
+            continue;
+        }
+        block = config.block;
+        grid = config.grid;
+        addOnce(modes, config.memory);
+        streams = config.memory == MemoryMode::Streamed ? config.streams : streams;
+        hints = config.memory == MemoryMode::Unified ? config.hints : hints;
     }
-    workload = config.workload;
-    parameters = config.parameters;
-    variants = {config.variant};
-    allocatePerFrame = config.allocatePerFrame;
-    if (!processors.empty())
-        addOnce(processors, config.processor);
-    if (config.processor == Processor::Cpu) {
-        threads = config.threads;
-        return;
+    if (!modes.empty()) {
+        memoryModes = modes;
+        allMemoryModes = false;
     }
-    block = config.block;
-    grid = config.grid;
-    memoryModes = {config.memory};
-    allMemoryModes = false;
-    if (config.memory == MemoryMode::Streamed)
-        streams = config.streams;
-    if (config.memory == MemoryMode::Unified)
-        hints = config.hints;
 }
 
 std::vector<MemoryMode> everydayMemoryModes(const GpuInfo& gpu)

@@ -25,8 +25,8 @@ struct Selection {
     int streams = 4;
     bool hints = true;
 
-    /// Changes what it takes to run `config`, and leaves the other processor's settings alone.
-    void adopt(const Config& config);
+    /// Changes what it takes to run these rivals, and leaves the settings of a processor that is not among them alone.
+    void adopt(const std::vector<Config>& configs);
 };
 
 /// The modes that "all" stands for. Managed memory can hang a discrete GPU, so there it runs only when named.

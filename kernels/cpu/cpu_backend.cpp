@@ -27,8 +27,10 @@ public:
         m_buffers.output = HostBuffer(m_job.layout().outputBytes());
     }
 
-    void process() override { m_job.runOnCpu(m_variant, m_target, m_inputs, m_job.layout().outputView(output())); }
-    Phases processPhases() override { return {}; }
+    void process(bool /*traced*/) override
+    {
+        m_job.runOnCpu(m_variant, m_target, m_inputs, m_job.layout().outputView(output()));
+    }
     std::optional<double> timeKernel(bool /*flushL2*/) override { return std::nullopt; }
 
 private:
@@ -80,14 +82,14 @@ CompiledKernel CpuBackend::compile(const Job& /*job*/, const Config& config)
     return {{}, nameOf(config.variant == naiveVariant ? supportedInstructionSets().front() : m_instructions)};
 }
 
-bool CpuBackend::holdsBuffersFor(const Job& job, const Config& /*config*/) const
+bool CpuBackend::holdsBuffersFor(const Job& job) const
 {
     return m_buffers && m_buffers->layout == job.layout() && m_buffers->output.data() != nullptr;
 }
 
 std::unique_ptr<Executor> CpuBackend::open(const Job& job, const Config& config)
 {
-    if (!holdsBuffersFor(job, config)) {
+    if (!holdsBuffersFor(job)) {
         releaseBuffers();
         const FrameLayout& layout = job.layout();
         m_buffers = {layout, HostBuffer(layout.inputBytes()), HostBuffer(layout.outputBytes())};

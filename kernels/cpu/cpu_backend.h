@@ -14,7 +14,6 @@ public:
     MemoryNeed memoryNeed(const Job& job, const Config& config) const override;
     CompiledKernel compile(const Job& job, const Config& config) override;
     std::unique_ptr<Executor> open(const Job& job, const Config& config) override;
-    bool holdsBuffersFor(const Job& job, const Config& config) const override;
     void releaseBuffers() override { m_buffers.reset(); }
 
     struct Buffers {
@@ -24,6 +23,8 @@ public:
     };
 
 private:
+    bool holdsBuffersFor(const Job& job) const;
+
     InstructionSet m_instructions;
     int m_cores;
     std::optional<Buffers> m_buffers;

@@ -17,10 +17,11 @@ public:
     std::optional<std::uint64_t> freeDeviceMemory() const override;
     CompiledKernel compile(const Job& job, const Config& config) override;
     std::unique_ptr<Executor> open(const Job& job, const Config& config) override;
-    bool holdsBuffersFor(const Job& job, const Config& config) const override;
     void releaseBuffers() override { m_buffers.reset(); }
 
 private:
+    bool holdsBuffersFor(const Job& job, const Config& config) const;
+
     Device m_device;
     KernelLibrary m_kernels;
     GpuTimer m_timer;

@@ -76,23 +76,28 @@ void GpuExecutor::allocate()
     bindLaunches();
 }
 
-void GpuExecutor::process()
+void GpuExecutor::process(bool traced)
 {
+    // With a halo, a band reads rows that earlier bands uploaded on other streams.
+    const bool sharesRows = m_bands.size() > 1 && m_job.haloRows() > 0;
     for (std::size_t index = 0; index < m_bands.size(); ++index) {
         const Band& band = m_bands[index];
-        // A band reads rows that earlier bands uploaded on other streams.
-        if (index > 0)
+        const auto recordIf = [&](bool wanted, const Event& event) {
+            if (wanted)
+                m_driver.recordEvent(event.get(), band.stream);
+        };
+        if (sharesRows && index > 0)
             m_driver.waitForEvent(band.stream, m_bands[index - 1].uploaded.get(), 0);
-        m_driver.recordEvent(band.started.get(), band.stream);
+        recordIf(traced, band.started);
         if (movesData()) {
             enqueueUpload(band);
-            m_driver.recordEvent(band.uploaded.get(), band.stream);
+            recordIf(traced || sharesRows, band.uploaded);
         }
         m_launches[index].enqueue(m_driver, band.stream);
-        m_driver.recordEvent(band.computed.get(), band.stream);
+        recordIf(traced, band.computed);
         if (movesData()) {
             enqueueDownload(band);
-            m_driver.recordEvent(band.downloaded.get(), band.stream);
+            recordIf(traced, band.downloaded);
         }
     }
     for (const Stream& stream : m_streams)
@@ -142,7 +147,7 @@ void GpuExecutor::handManagedMemoryToCpu(StreamHandle stream)
         m_driver.attach(stream, buffer->address(), 0, Attach::Host);
 }
 
-Phases GpuExecutor::processPhases()
+Phases GpuExecutor::tracedPhases()
 {
     Phases phases;
     const auto record = [&](Phase phase, Event Band::*from, Event Band::*to) {

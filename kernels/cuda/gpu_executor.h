@@ -17,8 +17,9 @@ public:
     std::byte* inputs() override { return m_buffers.inputs.host(); }
     std::byte* output() override { return m_buffers.output.host(); }
     void allocate() override;
-    void process() override;
-    Phases processPhases() override;
+    void process(bool traced) override;
+    bool hasPhases() const override { return true; }
+    Phases tracedPhases() override;
     std::optional<double> timeKernel(bool flushL2) override;
     void pushOutput() override;
     void pullOutput() override;

@@ -55,8 +55,8 @@ public:
     KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const override
     {
         const std::size_t offset = layout().inputPitch() * rows.begin;
-        return {frame.inputs + offset, layout().inputStride() / pixel().elementBytes(),
-                static_cast<std::uint64_t>(layout().inputCount), frame.output + offset, elementsIn(rows)};
+        return {frame.inputs + offset, layout().inputStride() / pixel().elementBytes(), frame.output + offset,
+                elementsIn(rows)};
     }
 
 private:

@@ -3,26 +3,25 @@
 
 typedef Wider<ELEMENT>::Type Sum;
 
-__device__ __forceinline__ ELEMENT meanAt(const ELEMENT* element, u64 stride, u32 frames)
+__device__ __forceinline__ ELEMENT meanAt(const ELEMENT* element, u64 stride)
 {
     Sum sum = 0;
-    for (u32 frame = 0; frame < frames; ++frame)
+    for (int frame = 0; frame < FRAMES; ++frame)
         sum += element[frame * stride];
-    return (ELEMENT)(sum / frames);
+    return (ELEMENT)(sum / (Sum)FRAMES);
 }
 
 // One element for each thread. On 8-bit images a warp asks for 32 bytes at a time, too few to keep memory busy.
-extern "C" __global__ void meanNaive(const ELEMENT* inputs, u64 stride, u32 frames, ELEMENT* output, u64 count)
+extern "C" __global__ void meanNaive(const ELEMENT* inputs, u64 stride, ELEMENT* output, u64 count)
 {
     const u64 index = flatThreadIndex();
     if (index < count)
-        output[index] = meanAt(inputs + index, stride, frames);
+        output[index] = meanAt(inputs + index, stride);
 }
 
-// Sixteen bytes of every frame for each thread, all requested before the first is used. The frame count is a
-// constant here, which turns the division into a multiplication.
-extern "C" __global__ void meanTuned(const ELEMENT* __restrict__ inputs, u64 stride, u32 /*frames*/,
-                                     ELEMENT* __restrict__ output, u64 count)
+// Sixteen bytes of every frame for each thread, all requested before the first is used.
+extern "C" __global__ void meanTuned(const ELEMENT* __restrict__ inputs, u64 stride, ELEMENT* __restrict__ output,
+                                     u64 count)
 {
     constexpr int width = 16 / sizeof(ELEMENT);
     u64 index = flatThreadIndex() * width;
@@ -45,5 +44,5 @@ extern "C" __global__ void meanTuned(const ELEMENT* __restrict__ inputs, u64 str
     // At most one thread stops short of the end, at a packet that is not whole.
 #pragma unroll 1
     for (; index < count; ++index)
-        output[index] = meanAt(inputs + index, stride, FRAMES);
+        output[index] = meanAt(inputs + index, stride);
 }
