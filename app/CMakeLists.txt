@@ -7,6 +7,6 @@ add_executable(jetdyno-cli ${cli_sources})
 target_link_libraries(jetdyno-cli PRIVATE jetdyno_options jetdyno_kernels)
 
 if(JETDYNO_WINDOW)
-    add_executable(jetdyno window/main.cpp)
+    add_executable(jetdyno window/main.cpp window/script.cpp window/window_options.cpp)
     target_link_libraries(jetdyno PRIVATE jetdyno_options jetdyno_kernels jetdyno_ui)
 endif()

@@ -1,0 +1,47 @@
+#include "app/window/script.h"
+#include "kernels/catalogue.h"
+#include "kernels/local_machine.h"
+
+#include <QApplication>
+
+namespace jetdyno {
+namespace {
+
+int runWindow(int argc, char** argv)
+{
+    const std::optional<WindowOptions> parsed = parseWindowOptions(argc, argv);
+    if (!parsed)
+        return 0;
+    const WindowOptions& options = *parsed;
+
+    const bool hasDisplay =
+        !(environmentValue("DISPLAY") + environmentValue("WAYLAND_DISPLAY") + environmentValue("QT_QPA_PLATFORM"))
+             .empty();
+    if (!hasDisplay && options.screenshot.empty())
+        throw InputError("there is no display to open a window on; jetdyno-cli runs in a terminal");
+    if (!hasDisplay)
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+
+    int qtArgumentCount = 1;
+    const QApplication application(qtArgumentCount, argv);
+    QApplication::setApplicationName("jetdyno");
+    MainWindow window(builtInWorkloads(), openLocalRunner, options.startup);
+    if (options.size || !options.screenshot.empty())
+        window.resize(options.size.value_or(Dim2{1280, 720}).x, options.size.value_or(Dim2{1280, 720}).y);
+    const Script script(window, options);
+    window.show();
+    return QApplication::exec();
+}
+
+} // namespace
+} // namespace jetdyno
+
+int main(int argc, char** argv)
+{
+    try {
+        return jetdyno::runWindow(argc, argv);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return 2;
+    }
+}

@@ -1,0 +1,83 @@
+#include "app/window/script.h"
+
+#include "app/run_outputs.h"
+#include "core/session/session.h"
+#include "kernels/catalogue.h"
+#include "ui/common/qt_text.h"
+#include "ui/preview/preview_panel.h"
+#include "ui/window/results_view.h"
+
+#include <QApplication>
+
+namespace jetdyno {
+
+Script::Script(MainWindow& window, const WindowOptions& options) : m_window(window), m_options(options)
+{
+    const auto advanceSoon = [this] { QTimer::singleShot(0, this, &Script::advance); };
+    connect(&window, &MainWindow::stateChanged, this, advanceSoon);
+}
+
+void Script::advance()
+{
+    const bool cannotStart = !m_window.controller().machine() && !m_window.lastProblem().empty();
+    if (m_step == Step::Done || (!m_window.isIdle() && !cannotStart))
+        return;
+    try {
+        if (m_step == Step::Starting && begin())
+            return;
+        if (m_step == Step::Running)
+            saveResults();
+    } catch (const InputError& error) {
+        m_window.report(error.what());
+    }
+    m_step = Step::Done;
+    // Long enough for the last change to be laid out.
+    if (!m_options.screenshot.empty())
+        QTimer::singleShot(100, this, &Script::takeScreenshotAndExit);
+}
+
+bool Script::begin()
+{
+    if (!m_window.lastProblem().empty() && (m_window.session().trials().empty() || !m_window.controller().machine()))
+        return false;
+    // The controls would quietly give way on what this machine cannot do.
+    if (m_options.startup.selection)
+        expand(*m_options.startup.selection, builtInWorkloads(), *m_window.controller().machine());
+    if (!m_options.runAtOnce)
+        return false;
+    if (!m_options.run.files.session.empty())
+        requireAppendable(m_options.run.files.session, *m_window.controller().machine());
+    m_step = Step::Running;
+    m_window.controller().run();
+    return true;
+}
+
+void Script::saveResults()
+{
+    TrialList trials;
+    for (const NumberedTrial& entry : m_window.results().shownTrials())
+        trials.push_back(entry.trial);
+    if (trials.empty() || !m_window.lastProblem().empty())
+        return;
+    m_anyTrialFailed =
+        std::any_of(trials.begin(), trials.end(), [](const Trial* trial) { return trial->failure.has_value(); });
+    const auto& sides = m_window.results().previews().outputs().sides;
+    const auto side = sides.find(trials.back()->config.processor);
+    const bool isLastOutput = side != sides.end() && side->second.config == trials.back()->config;
+    writeRunFiles(m_options.run.files, *m_window.session().machine(), trials,
+                  isLastOutput ? side->second.image : nullptr);
+}
+
+void Script::takeScreenshotAndExit()
+{
+    std::string problem = m_window.lastProblem();
+    if (!m_window.grab().save(toQt(m_options.screenshot), "PNG"))
+        problem = "cannot write '" + m_options.screenshot + "'";
+    if (!problem.empty())
+        std::fprintf(stderr, "error: %s\n", problem.c_str());
+    // A recorded session is worth a picture even where its images are gone.
+    const bool showsSession = !m_options.runAtOnce && !m_window.session().trials().empty();
+    QApplication::exit(!problem.empty() && !showsSession ? 2 : m_anyTrialFailed ? 1 : 0);
+}
+
+} // namespace jetdyno

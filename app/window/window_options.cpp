@@ -1,0 +1,104 @@
+#include "app/window/window_options.h"
+
+#include "app/run_outputs.h"
+#include "core/session/session.h"
+#include "core/support/files.h"
+#include "kernels/catalogue.h"
+
+#include <CLI/CLI.hpp>
+
+#include <utility>
+
+namespace jetdyno {
+namespace {
+
+void sortArguments(const std::vector<std::string>& arguments, WindowOptions& options)
+{
+    const Catalogue& catalogue = builtInWorkloads();
+    for (const std::string& argument : arguments) {
+        const bool namesWorkload = std::any_of(catalogue.begin(), catalogue.end(),
+                                               [&](const Workload& workload) { return workload.name == argument; });
+        if (namesWorkload && options.run.selection.workload.empty() && !std::filesystem::exists(argument))
+            options.run.selection.workload = argument;
+        else if (lowerCase(std::filesystem::path(argument).extension().string()) != sessionExtension)
+            options.run.images.paths.push_back(argument);
+        else if (!std::exchange(options.startup.session, argument).empty())
+            throw InputError("the window opens one session at a time");
+    }
+}
+
+/// Returns whether there is more to do.
+bool parse(int argc, char** argv, WindowOptions& options)
+{
+    CLI::App app("Races the CPU against the GPU on image kernels, in a window.", "jetdyno");
+    app.set_version_flag("--version", "jetdyno " JETDYNO_VERSION);
+    std::vector<std::string> arguments;
+    app.add_option("files", arguments, "Images, folders or one session, after a workload's name if you like");
+    app.add_flag("--run", options.runAtOnce, "Start measuring at once");
+    app.add_option("--screenshot", options.screenshot, "Save a picture of the window once it is idle, and exit")
+        ->type_name("FILE.png");
+    app.add_option_function<std::string>(
+           "--window-size", [&](const std::string& text) { options.size = parseDim2(text, "window size"); })
+        ->type_name("WxH");
+    app.add_option_function<std::string>(
+           "--theme", [&](const std::string& name) { options.startup.theme = parseName<ThemeChoice>(name); })
+        ->type_name("desktop|light|dark");
+    app.add_option("--workload", options.run.selection.workload, "The workload to start with (default: mean)");
+    const std::size_t windowOptionCount = app.get_options().size();
+    addRunOptions(app, options.run);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return false;
+    } catch (const CLI::ParseError& error) {
+        throw InputError(std::string(error.what()) + " (see --help)");
+    }
+    sortArguments(arguments, options);
+
+    // With any option of a run, remembered settings play no part, so that the same flags measure the same thing.
+    const std::vector<CLI::Option*> all = app.get_options();
+    const bool describesRun = std::any_of(all.begin() + static_cast<std::ptrdiff_t>(windowOptionCount), all.end(),
+                                          [](const CLI::Option* option) { return option->count() > 0; });
+    Selection& selection = options.run.selection;
+    if (describesRun || !selection.workload.empty()) {
+        selection.workload = selection.workload.empty() ? builtInWorkloads().front().name : selection.workload;
+        options.startup.selection = selection;
+    }
+    return true;
+}
+
+void completeStartup(WindowOptions& options)
+{
+    const RunOptions& run = options.run;
+    requireOneImageSource(run.images);
+    run.sampling.validate();
+    requireWritableCsvFiles(run.files);
+    if (!options.screenshot.empty())
+        requireWritable(options.screenshot);
+    if (options.startup.selection)
+        findWorkload(builtInWorkloads(), run.selection.workload).completeParameters(run.selection.parameters);
+
+    Startup& startup = options.startup;
+    startup.images = run.images;
+    startup.sampling = run.sampling;
+    startup.gpuIndex = run.gpuIndex;
+    if (!run.files.session.empty()) {
+        if (!std::exchange(startup.session, run.files.session).empty())
+            throw InputError("the window opens one session at a time");
+        startup.sessionMayBeNew = true;
+    }
+}
+
+} // namespace
+
+std::optional<WindowOptions> parseWindowOptions(int argc, char** argv)
+{
+    WindowOptions options;
+    if (!parse(argc, argv, options))
+        return std::nullopt;
+    completeStartup(options);
+    return options;
+}
+
+} // namespace jetdyno

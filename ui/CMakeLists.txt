@@ -1,0 +1,7 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+
+add_library(jetdyno_ui STATIC ${sources})
+jetdyno_layer(jetdyno_ui)
+jetdyno_embed(jetdyno_ui embeddedIcons ${PROJECT_SOURCE_DIR}/resources/icons jetdyno.svg)
+set_target_properties(jetdyno_ui PROPERTIES AUTOMOC ON)
+target_link_libraries(jetdyno_ui PUBLIC jetdyno_core jetdyno_image_files Qt6::Widgets Qt6::Charts PRIVATE Qt6::Svg Qt6::DBus)

@@ -1,0 +1,56 @@
+#include "ui/bridge/run_bridge.h"
+
+#include <utility>
+
+namespace jetdyno {
+
+RunBridge::RunBridge(RunnerFactory factory, QObject* parent)
+    : QObject(parent), m_worker(std::move(factory),
+                                [this] { QMetaObject::invokeMethod(this, &RunBridge::deliver, Qt::QueuedConnection); })
+{
+    m_clock.setInterval(50);
+    connect(&m_clock, &QTimer::timeout, this, &RunBridge::deliver);
+}
+
+void RunBridge::start(RunRequest request, std::string sessionPath)
+{
+    if (request.sampling.quiet)
+        m_clock.stop();
+    else
+        m_clock.start();
+    m_worker.start(std::move(request), std::move(sessionPath));
+    setRunning(true);
+}
+
+void RunBridge::stop()
+{
+    m_worker.stop();
+    deliver();
+}
+
+void RunBridge::deliver()
+{
+    for (const RunUpdate& update : m_worker.takeUpdates())
+        emit updated(update);
+    setRunning(m_worker.isRunning());
+    // A change reaches the screen by way of a refresh, a layout, a scene update and a paint, each a posted event.
+    acknowledgeAfter(4);
+}
+
+void RunBridge::acknowledgeAfter(int turnsOfEventLoop)
+{
+    if (turnsOfEventLoop == 0)
+        m_worker.drawn();
+    else
+        QTimer::singleShot(0, this, [this, turnsOfEventLoop] { acknowledgeAfter(turnsOfEventLoop - 1); });
+}
+
+void RunBridge::setRunning(bool running)
+{
+    if (!running)
+        m_clock.stop();
+    if (std::exchange(m_isRunning, running) != running)
+        emit runningChanged(running);
+}
+
+} // namespace jetdyno

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/board/machine.h"
+#include "core/measure/trial.h"
+
+#include <map>
+
+namespace jetdyno {
+
+/// The latest output of each processor for one job, as copies that no kernel touches.
+struct Outputs {
+    struct Side {
+        SharedImage image;
+        Config config;
+    };
+    static constexpr int differenceTile = 8;
+
+    std::map<Processor, Side> sides;
+    /// Set when there are two sides; the map only if they differ.
+    std::optional<Difference> difference;
+    SharedImage differenceMap;
+};
+
+/// What the worker has to tell since the window last listened. The parts happened in the order of the members.
+struct RunUpdate {
+    std::optional<Machine> machine;
+    /// By kernelKey().
+    std::map<std::string, KernelResources> resources;
+    std::string activity;
+    double progress = 0;
+    std::vector<Trial> started;
+    /// By rival.
+    std::map<int, std::vector<Sample>> samples;
+    std::optional<Outputs> outputs;
+    std::vector<Trial> finished;
+    std::string problem;
+    /// The run is over, and its trials that did not finish never will.
+    bool ended = false;
+};
+
+/// The same for all configs that share a compiled kernel.
+inline std::string kernelKey(const Config& config, const InputRecord& inputs)
+{
+    return describeWorkload(config) + " " + config.variant + " " + toText(inputs.format.pixel) + " " +
+           std::to_string(inputs.count);
+}
+
+} // namespace jetdyno

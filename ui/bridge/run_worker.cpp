@@ -1,0 +1,221 @@
+#include "ui/bridge/run_worker.h"
+
+#include "core/session/session.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace jetdyno {
+
+RunWorker::RunWorker(RunnerFactory factory, std::function<void()> wake)
+    : m_factory(std::move(factory)), m_wake(std::move(wake)), m_thread([this] { serve(); })
+{
+}
+
+RunWorker::~RunWorker()
+{
+    {
+        const std::lock_guard lock(m_mutex);
+        m_quitting = true;
+        m_interrupt = Interrupt::Stop;
+    }
+    m_changed.notify_all();
+    m_thread.join();
+}
+
+void RunWorker::schedule(Task task, std::function<void()> work)
+{
+    {
+        const std::lock_guard lock(m_mutex);
+        if (task == Run) {
+            m_interrupt = m_interrupt == Interrupt::Stop || !work ? Interrupt::Stop : Interrupt::Abandon;
+            m_tasks[Reserve] = nullptr;
+        }
+        m_tasks[task] = std::move(work);
+    }
+    m_changed.notify_all();
+}
+
+void RunWorker::openDevice(std::optional<int> gpuIndex)
+{
+    stop();
+    schedule(Open, [this, gpuIndex] {
+        // Only one context can be current, so the old one goes first. If the new one fails, the default is used.
+        m_runner.reset();
+        try {
+            m_runner = m_factory(gpuIndex);
+        } catch (const InputError& error) {
+            post([&](RunUpdate& update) { update.problem = error.what(); });
+            m_runner = m_factory(std::nullopt);
+        }
+        post([&](RunUpdate& update) { update.machine = m_runner->machine(); });
+    });
+}
+
+void RunWorker::start(RunRequest request, std::string sessionPath)
+{
+    schedule(Run, [this, run = std::move(request), path = std::move(sessionPath)] { runRequest(run, path); });
+}
+
+void RunWorker::stop()
+{
+    schedule(Run, nullptr);
+}
+
+void RunWorker::askResources(std::vector<Config> configs, InputRecord inputs)
+{
+    schedule(Resources, [this, wanted = std::move(configs), record = std::move(inputs)] {
+        for (const Config& config : wanted) {
+            const KernelResources resources = m_runner->kernelResources(config, record);
+            post([&](RunUpdate& update) { update.resources[kernelKey(config, record)] = resources; });
+        }
+    });
+}
+
+void RunWorker::reserve(Config config, InputRecord inputs)
+{
+    schedule(Reserve,
+             [this, next = std::move(config), record = std::move(inputs)] { m_runner->reserve(next, record); });
+}
+
+bool RunWorker::isRunning() const
+{
+    const std::lock_guard lock(m_mutex);
+    return m_tasks[Run] || m_runsNotTaken > 0;
+}
+
+std::deque<RunUpdate> RunWorker::takeUpdates()
+{
+    const std::lock_guard lock(m_mutex);
+    for (const RunUpdate& update : m_updates)
+        m_runsNotTaken -= update.ended ? 1 : 0;
+    ++m_takenNotDrawn;
+    return std::exchange(m_updates, {});
+}
+
+void RunWorker::drawn()
+{
+    const std::lock_guard lock(m_mutex);
+    --m_takenNotDrawn;
+    m_changed.notify_all();
+}
+
+void RunWorker::serve()
+{
+    const auto nextTask = [this] {
+        return static_cast<Task>(
+            std::find_if(m_tasks.begin(), m_tasks.end(), [](const auto& work) { return work != nullptr; }) -
+            m_tasks.begin());
+    };
+    for (;;) {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, [&] { return m_quitting || nextTask() != TaskCount; });
+        if (m_quitting)
+            break;
+        const Task task = nextTask();
+        const std::function<void()> work = std::exchange(m_tasks[task], nullptr);
+        if (task == Run) {
+            m_interrupt = Interrupt::None;
+            ++m_runsNotTaken;
+        }
+        lock.unlock();
+
+        try {
+            if (m_runner || task == Open)
+                work();
+        } catch (const Cancelled&) {
+            // The user asked for it.
+        } catch (const std::exception& error) {
+            // What goes wrong in work done ahead of a run goes wrong again in that run, and is told then.
+            if (task == Open || task == Run)
+                post([&](RunUpdate& update) { update.problem = error.what(); });
+        }
+        if (task == Run)
+            post([](RunUpdate& update) { update.ended = true; });
+        m_wake();
+    }
+    m_runner.reset();
+}
+
+void RunWorker::runRequest(const RunRequest& request, const std::string& sessionPath)
+{
+    m_sessionPath = sessionPath;
+    m_quiet = request.sampling.quiet;
+    if (!m_outputsJob.matches(request)) {
+        m_outputsJob = JobIdentity(request);
+        m_outputs = {};
+        post([](RunUpdate& update) { update.outputs.emplace(); });
+    }
+    m_runner->run(request, *this);
+}
+
+void RunWorker::post(const std::function<void(RunUpdate&)>& change)
+{
+    const std::lock_guard lock(m_mutex);
+    if (m_updates.empty() || m_updates.back().ended)
+        m_updates.emplace_back();
+    change(m_updates.back());
+}
+
+void RunWorker::progressed(const std::string& activity, double share)
+{
+    post([&](RunUpdate& update) {
+        update.activity = activity;
+        update.progress = share;
+    });
+}
+
+void RunWorker::trialStarted(const Trial& trial)
+{
+    post([&](RunUpdate& update) { update.started.push_back(trial); });
+}
+
+void RunWorker::sampleTaken(const Trial& trial, const Sample& sample)
+{
+    post([&](RunUpdate& update) { update.samples[trial.rival].push_back(sample); });
+}
+
+void RunWorker::outputChecked(const Trial& trial, const SharedImage& output)
+{
+    m_outputs.sides[trial.config.processor] = {output, trial.config};
+    if (m_outputs.sides.size() == 2) {
+        const SharedImage& cpu = m_outputs.sides[Processor::Cpu].image;
+        const SharedImage& gpu = m_outputs.sides[Processor::Gpu].image;
+        m_outputs.difference = cpu == gpu ? Difference{} : compareImages(cpu->view(), gpu->view());
+        m_outputs.differenceMap = m_outputs.difference->pixels > 0
+                                      ? differenceMap(cpu->view(), gpu->view(), Outputs::differenceTile)
+                                      : nullptr;
+    }
+    post([&](RunUpdate& update) { update.outputs = m_outputs; });
+}
+
+void RunWorker::trialFinished(const Trial& trial)
+{
+    const bool isCutShort = trial.stopReason == StopReason::Stopped;
+    if (isCutShort && (m_interrupt == Interrupt::Abandon || !trial.hasTimes()))
+        return;
+    post([&](RunUpdate& update) { update.finished.push_back(trial); });
+    try {
+        appendTrial(m_sessionPath, m_runner->machine(), trial);
+    } catch (const InputError& error) {
+        post([&](RunUpdate& update) {
+            update.problem =
+                std::string(error.what()) + "; the trial is still in the window, so use Save Session As to keep it";
+        });
+    }
+}
+
+void RunWorker::paused()
+{
+    if (stopRequested())
+        return;
+    m_wake();
+    if (!m_quiet)
+        return;
+    // The limit keeps a window that is busy with something else from holding up the run for ever.
+    std::unique_lock lock(m_mutex);
+    m_changed.wait_for(lock, std::chrono::seconds(1),
+                       [&] { return stopRequested() || (m_updates.empty() && m_takenNotDrawn == 0); });
+}
+
+} // namespace jetdyno

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/report/chart.h"
+
+#include <QColor>
+#include <QPalette>
+
+namespace jetdyno {
+
+/// The product's own colours, matched to a palette. Orange and blue stay apart under every common colour blindness.
+class Colours {
+public:
+    explicit Colours(const QPalette& palette);
+
+    QColor of(const Ink& ink) const;
+    QColor of(Processor processor) const { return of(Ink{processor}); }
+
+    bool isDark;
+    QColor background;
+    QColor text;
+    QColor mutedText;
+    QColor grid;
+    QColor error;
+    QColor warning;
+};
+
+QColor blend(const QColor& from, const QColor& to, float share);
+
+QPalette lightPalette();
+QPalette darkPalette();
+
+} // namespace jetdyno

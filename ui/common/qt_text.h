@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QLabel>
+#include <QString>
+
+#include <string>
+
+namespace jetdyno {
+
+inline QString toQt(const std::string& text)
+{
+    return QString::fromStdString(text);
+}
+
+/// Qt reads a tooltip that looks like HTML as HTML, and a file's name can look like anything.
+inline QString plainTooltip(const QString& text)
+{
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+/// A wrapping label that never reads its text as HTML.
+inline QLabel* plainLabel(const QString& objectName)
+{
+    auto* label = new QLabel;
+    label->setObjectName(objectName);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+inline void makeBold(QWidget* widget, double scale = 1)
+{
+    QFont font = widget->font();
+    font.setBold(true);
+    font.setPointSizeF(font.pointSizeF() * scale);
+    widget->setFont(font);
+}
+
+/// A message of the engine, which starts in lower case, as a sentence.
+inline QString asSentence(const std::string& message)
+{
+    const QString text = toQt(message);
+    return text.isEmpty() ? text : text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
+}
+
+} // namespace jetdyno

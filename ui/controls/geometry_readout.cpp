@@ -1,0 +1,69 @@
+#include "ui/controls/geometry_readout.h"
+
+#include "ui/common/colours.h"
+#include "ui/common/qt_text.h"
+
+#include <QEvent>
+#include <QVBoxLayout>
+
+namespace jetdyno {
+
+GeometryReadout::GeometryReadout(QWidget* parent)
+    : QWidget(parent), m_figures(plainLabel("geometryFigures")), m_finding(plainLabel("geometryFinding"))
+{
+    m_figures->setForegroundRole(QPalette::PlaceholderText);
+    m_figures->setToolTip(
+        tr("An item is what one thread handles: one value in a naive kernel, and many in a tuned one"));
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 2);
+    layout->setSpacing(2);
+    layout->addWidget(m_figures);
+    layout->addWidget(m_finding);
+}
+
+void GeometryReadout::display(const std::vector<VariantLaunch>& launches)
+{
+    const auto prefix = [&](const VariantLaunch& launch) { return launches.size() > 1 ? launch.variant + ": " : ""; };
+    const VariantLaunch& first = launches.front();
+    std::string figures = prefix(first) + describeCoverage(first.check);
+    if (!first.check.illegalReason)
+        figures += "\n" + describeOccupancy(first.check.occupancy);
+    figures += first.registers ? "\n" + std::to_string(*first.registers) + " registers a thread"
+                               : "\nAssuming 32 registers a thread";
+    displayText(toQt(figures));
+
+    m_findingIsFatal = false;
+    for (const VariantLaunch& launch : launches) {
+        const bool isFatal = launch.check.illegalReason || launch.check.coverage < 1;
+        if (launch.check.findings.empty() || (!m_finding->isHidden() && (m_findingIsFatal || !isFatal)))
+            continue;
+        m_findingIsFatal = isFatal;
+        m_finding->setText(asSentence(prefix(launch) + launch.check.findings.front().message));
+        m_finding->show();
+    }
+    colourFinding();
+}
+
+void GeometryReadout::displayText(const QString& text)
+{
+    m_figures->setText(text);
+    m_finding->clear();
+    m_finding->hide();
+}
+
+void GeometryReadout::colourFinding()
+{
+    const Colours colours(palette());
+    QPalette tinted;
+    tinted.setColor(QPalette::WindowText, m_findingIsFatal ? colours.error : colours.warning);
+    m_finding->setPalette(tinted);
+}
+
+void GeometryReadout::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        colourFinding();
+    QWidget::changeEvent(event);
+}
+
+} // namespace jetdyno

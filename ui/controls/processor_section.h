@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/workload/selection.h"
+#include "ui/controls/form_section.h"
+#include "ui/controls/geometry_readout.h"
+
+namespace jetdyno {
+
+class CheckGroup;
+
+/// Which processors race, and how each is set up.
+class ProcessorSection : public FormSection {
+    Q_OBJECT
+
+public:
+    explicit ProcessorSection(QWidget* parent = nullptr);
+
+    void setMachine(const Machine& machine);
+    void readInto(Selection& selection) const;
+    void display(const Selection& selection, const Workload& workload);
+
+    /// The GPU's limits, or without one those of the preset that the user picked.
+    const DeviceLimits& limits() const;
+    void showLaunches(const std::vector<VariantLaunch>& launches);
+    void showWhyNoLaunch(const QString& reason);
+
+signals:
+    void gpuChosen(int index);
+    /// The geometry needs checking again, but nothing needs measuring again.
+    void presetChosen();
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void offerMemoryModes();
+    void enableWhatApplies();
+    void colourSwatches();
+
+    Machine m_machine;
+    QCheckBox* m_onCpu;
+    QSpinBox* m_threads;
+    QCheckBox* m_onGpu;
+    QComboBox* m_device;
+    QSpinBox* m_blockX;
+    QSpinBox* m_blockY;
+    QCheckBox* m_autoGrid;
+    QSpinBox* m_gridX;
+    QSpinBox* m_gridY;
+    GeometryReadout* m_readout;
+    CheckGroup* m_memory;
+    QSpinBox* m_streams;
+    QCheckBox* m_hints;
+    QLabel* m_unavailable;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,98 @@
+#include "ui/controls/side_bar.h"
+
+#include "ui/controls/measuring_section.h"
+#include "ui/controls/processor_section.h"
+#include "ui/controls/workload_section.h"
+#include "ui/images/image_panel.h"
+
+#include <QAbstractSpinBox>
+#include <QScrollBar>
+#include <QVBoxLayout>
+
+namespace jetdyno {
+
+SideBar::SideBar(const Catalogue& catalogue, QWidget* parent)
+    : QScrollArea(parent), m_images(new ImagePanel), m_workload(new WorkloadSection(catalogue)),
+      m_processors(new ProcessorSection), m_measuring(new MeasuringSection)
+{
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(10, 8, 4, 4);
+    layout->setSpacing(6);
+    layout->addWidget(m_images);
+    for (FormSection* section : std::initializer_list<FormSection*>{m_workload, m_processors, m_measuring}) {
+        auto* rule = new QFrame;
+        rule->setFrameShape(QFrame::HLine);
+        rule->setForegroundRole(QPalette::Mid);
+        layout->addWidget(rule);
+        layout->addWidget(section);
+        section->setEnabled(false);
+        connect(section, &FormSection::changed, this, &SideBar::changed);
+    }
+    layout->addStretch();
+
+    setWidget(content);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setFixedWidth(m_measuring->sizeHint().width() + 22 + verticalScrollBar()->sizeHint().width());
+
+    m_images->setWorkload(workload());
+    connect(m_images, &ImagePanel::changed, this, &SideBar::changed);
+    connect(m_workload, &WorkloadSection::workloadChosen, this, [this] {
+        // Another workload's geometry means nothing to this one.
+        Selection fresh = selection();
+        fresh.block = fresh.grid = std::nullopt;
+        m_processors->display(fresh, workload());
+        m_images->setWorkload(workload());
+    });
+}
+
+const Workload& SideBar::workload() const
+{
+    return m_workload->workload();
+}
+
+Selection SideBar::selection() const
+{
+    if (m_awaitingMachine)
+        return *m_awaitingMachine;
+    Selection selection;
+    m_workload->readInto(selection);
+    m_processors->readInto(selection);
+    m_measuring->readInto(selection);
+    return selection;
+}
+
+Sampling SideBar::sampling() const
+{
+    return m_measuring->sampling();
+}
+
+void SideBar::display(const Selection& selection, const Sampling& sampling)
+{
+    if (m_awaitingMachine)
+        m_awaitingMachine = selection;
+    m_workload->display(selection);
+    m_processors->display(selection, workload());
+    m_measuring->display(selection, sampling);
+    m_images->setWorkload(workload());
+}
+
+void SideBar::setMachine(const Machine& machine)
+{
+    const Selection wanted = selection();
+    m_awaitingMachine.reset();
+    m_processors->setMachine(machine);
+    m_processors->display(wanted, workload());
+    for (FormSection* section : findChildren<FormSection*>())
+        section->setEnabled(true);
+}
+
+void SideBar::commitTyping()
+{
+    if (auto* box = qobject_cast<QAbstractSpinBox*>(focusWidget()))
+        box->interpretText();
+}
+
+} // namespace jetdyno

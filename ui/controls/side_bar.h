@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/measure/sampling.h"
+#include "core/workload/selection.h"
+
+#include <QScrollArea>
+
+namespace jetdyno {
+
+class ImagePanel;
+class MeasuringSection;
+class ProcessorSection;
+class WorkloadSection;
+
+/// Everything that decides what is measured, from the images down.
+class SideBar : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit SideBar(const Catalogue& catalogue, QWidget* parent = nullptr);
+
+    ImagePanel& images() const { return *m_images; }
+    ProcessorSection& processors() const { return *m_processors; }
+    const Workload& workload() const;
+
+    Selection selection() const;
+    Sampling sampling() const;
+    /// Does not count as a change by the user.
+    void display(const Selection& selection, const Sampling& sampling);
+    /// The controls are disabled until there is one. They keep their settings as far as it allows.
+    void setMachine(const Machine& machine);
+
+    /// Makes a value that is still being typed count.
+    void commitTyping();
+
+signals:
+    void changed();
+
+private:
+    ImagePanel* m_images;
+    WorkloadSection* m_workload;
+    ProcessorSection* m_processors;
+    MeasuringSection* m_measuring;
+    /// What was asked for before the machine was known, and so before defaults could be filled in.
+    std::optional<Selection> m_awaitingMachine = Selection{};
+};
+
+} // namespace jetdyno

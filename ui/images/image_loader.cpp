@@ -1,0 +1,64 @@
+#include "ui/images/image_loader.h"
+
+#include "core/image/image_loading.h"
+#include "ui/preview/preview_render.h"
+
+namespace jetdyno {
+namespace {
+
+QImage thumbnailOf(const Image& image)
+{
+    const QSize whole(image.format().width, image.format().height);
+    const QSize size = whole.scaled(thumbnailSize * 2, Qt::KeepAspectRatio).expandedTo({1, 1});
+    return renderRegion(image.view(), displayRange(image.view()), QRectF({}, whole), size * 2)
+        .scaled(size, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+}
+
+} // namespace
+
+ImageLoader::ImageLoader(QObject* parent) : QObject(parent)
+{
+    m_pool.setMaxThreadCount(1);
+}
+
+ImageLoader::~ImageLoader()
+{
+    ++m_newestRequest;
+    m_pool.waitForDone();
+}
+
+void ImageLoader::load(const ImageSource& source)
+{
+    m_isLoading = true;
+    m_pool.start([this, source, request = ++m_newestRequest] { loadInBackground(source, request); });
+}
+
+void ImageLoader::loadInBackground(const ImageSource& source, int request)
+{
+    try {
+        LoadedImages images;
+        images.set = loadImages(source, [&](int ready, int total) {
+            if (request != m_newestRequest)
+                throw Cancelled();
+            answer(request, false, [this, ready, total] { emit progressed(ready, total); });
+        });
+        for (const SharedImage& image : images.set.images)
+            images.thumbnails.push_back(thumbnailOf(*image));
+        answer(request, true, [this, images] { emit loaded(images); });
+    } catch (const std::exception& error) {
+        answer(request, true, [this, problem = std::string(error.what())] { emit failed(problem); });
+    }
+}
+
+void ImageLoader::answer(int request, bool isFinal, std::function<void()> tell)
+{
+    const auto onWindowThread = [this, request, isFinal, emitSignal = std::move(tell)] {
+        if (request != m_newestRequest)
+            return;
+        m_isLoading = !isFinal;
+        emitSignal();
+    };
+    QMetaObject::invokeMethod(this, onWindowThread, Qt::QueuedConnection);
+}
+
+} // namespace jetdyno

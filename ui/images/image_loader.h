@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/image/image_set.h"
+
+#include <QImage>
+#include <QObject>
+#include <QThreadPool>
+
+#include <atomic>
+
+namespace jetdyno {
+
+constexpr QSize thumbnailSize(55, 40);
+
+struct LoadedImages {
+    ImageSet set;
+    /// At twice thumbnailSize, for sharp screens.
+    std::vector<QImage> thumbnails;
+};
+
+/// Loads images off the window's thread. A new request cancels the one before, whose answer is never heard.
+class ImageLoader : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ImageLoader(QObject* parent = nullptr);
+    ~ImageLoader() override;
+
+    void load(const ImageSource& source);
+    bool isLoading() const { return m_isLoading; }
+
+signals:
+    void progressed(int ready, int total);
+    void loaded(const jetdyno::LoadedImages& images);
+    void failed(const std::string& problem);
+
+private:
+    void loadInBackground(const ImageSource& source, int request);
+    void answer(int request, bool isFinal, std::function<void()> tell);
+
+    std::atomic<int> m_newestRequest = 0;
+    bool m_isLoading = false;
+    QThreadPool m_pool;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,196 @@
+#include "ui/images/image_panel.h"
+
+#include "ui/common/icons.h"
+#include "ui/common/qt_text.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QListWidget>
+#include <QProgressBar>
+#include <QScrollBar>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace jetdyno {
+
+ImagePanel::ImagePanel(QWidget* parent)
+    : QWidget(parent), m_header(new QHBoxLayout), m_list(new QListWidget), m_summary(plainLabel("imageSummary")),
+      m_progress(new QProgressBar)
+{
+    auto* title = new QLabel(tr("Images"));
+    makeBold(title);
+    m_header->addWidget(title, 1);
+
+    m_list->setObjectName("images");
+    m_list->setAccessibleName(tr("Images"));
+    m_list->setViewMode(QListView::IconMode);
+    m_list->setMovement(QListView::Static);
+    m_list->setWrapping(false);
+    m_list->setIconSize(thumbnailSize);
+    m_list->setGridSize(thumbnailSize + QSize(5, fontMetrics().height() + 8));
+    m_list->setTextElideMode(Qt::ElideMiddle);
+    m_list->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+    m_list->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_list->setFixedHeight(m_list->gridSize().height() + m_list->horizontalScrollBar()->sizeHint().height() + 4);
+    auto* remove = new QAction(tr("Remove from the Set"), m_list);
+    remove->setShortcut(QKeySequence::Delete);
+    remove->setShortcutContext(Qt::WidgetShortcut);
+    m_list->addAction(remove);
+    m_list->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    m_summary->setForegroundRole(QPalette::PlaceholderText);
+    m_progress->setFormat(tr("Loading %v of %m"));
+    m_progress->setFixedHeight(fontMetrics().height() + 2);
+    m_progress->hide();
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(4);
+    layout->addLayout(m_header);
+    layout->addWidget(m_list);
+    layout->addWidget(m_summary);
+    layout->addWidget(m_progress);
+
+    connect(remove, &QAction::triggered, this, &ImagePanel::removeCurrent);
+    connect(m_list, &QListWidget::currentRowChanged, this, [this] {
+        summarise();
+        emit currentImageChanged();
+        if (m_workload->maxInputs == 1 && !m_images.source.scene)
+            emit changed();
+    });
+    connect(&m_loader, &ImageLoader::progressed, this, [this](int ready, int total) {
+        m_progress->setMaximum(total);
+        m_progress->setValue(ready);
+    });
+    connect(&m_loader, &ImageLoader::loaded, this, &ImagePanel::adopt);
+    connect(&m_loader, &ImageLoader::failed, this, [this](const std::string& problem) {
+        emit failed(problem);
+        endLoading();
+    });
+}
+
+void ImagePanel::addButton(QAction* action)
+{
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    m_header->addWidget(button);
+}
+
+void ImagePanel::setWorkload(const Workload& workload)
+{
+    m_workload = &workload;
+    if (!isLoading() && !suitsWorkload())
+        open({{}, m_openScene});
+    summarise();
+}
+
+bool ImagePanel::suitsWorkload() const
+{
+    if (!m_openScene)
+        return true;
+    const SceneSpec wanted = m_workload->completeScene(*m_openScene);
+    const SceneSpec& present = *m_images.source.scene;
+    return wanted.pixel == present.pixel && (m_workload->maxInputs == 1 || wanted.frames == present.frames);
+}
+
+void ImagePanel::open(const ImageSource& source)
+{
+    m_loadingScene = source.paths.empty() ? source.scene.value_or(defaultScene()) : std::optional<SceneSpec>();
+    m_loader.load(m_loadingScene ? ImageSource{{}, m_workload->completeScene(*m_loadingScene)} : source);
+    m_progress->setRange(0, 1);
+    m_progress->reset();
+    m_progress->show();
+    m_summary->hide();
+    emit loadStarted();
+}
+
+void ImagePanel::restore(const InputRecord& inputs)
+{
+    ImageSource source = inputs.source;
+    const std::vector<std::string>& paths = m_images.source.paths;
+    if (source.paths.size() == 1) {
+        if (const auto found = std::find(paths.begin(), paths.end(), source.paths.front()); found != paths.end())
+            m_list->setCurrentRow(static_cast<int>(found - paths.begin()));
+    }
+    if (!isLoading() && this->inputs().source == source)
+        return;
+    // So that a workload which takes several can still use the scene afterwards.
+    if (source.scene && m_workload->maxInputs == 1)
+        source.scene->frames.reset();
+    open(source);
+}
+
+std::size_t ImagePanel::currentIndex() const
+{
+    return static_cast<std::size_t>(std::max(m_list->currentRow(), 0));
+}
+
+ImageSet ImagePanel::inputs() const
+{
+    return m_workload->maxInputs == 1 && !m_images.images.empty() ? m_images.only(currentIndex()) : m_images;
+}
+
+void ImagePanel::adopt(const LoadedImages& images)
+{
+    m_images = images.set;
+    m_openScene = m_loadingScene;
+    {
+        const QSignalBlocker whileTheListIsIncomplete(m_list);
+        m_list->clear();
+        for (std::size_t index = 0; index < m_images.images.size(); ++index) {
+            const QString name = toQt(m_images.name(index));
+            auto* item = new QListWidgetItem(untintedIcon(QPixmap::fromImage(images.thumbnails[index])), name, m_list);
+            item->setToolTip(plainTooltip(name + "\n" + toQt(describe(m_images.images[index]->format()))));
+        }
+        m_list->setCurrentRow(0);
+    }
+    emit currentImageChanged();
+    // The workload may have changed while they loaded.
+    if (!suitsWorkload())
+        return open({{}, m_openScene});
+    emit changed();
+    endLoading();
+}
+
+void ImagePanel::endLoading()
+{
+    m_progress->hide();
+    m_summary->show();
+    summarise();
+    emit loadEnded();
+}
+
+void ImagePanel::removeCurrent()
+{
+    if (m_images.source.paths.size() < 2)
+        return;
+    const auto index = static_cast<std::ptrdiff_t>(currentIndex());
+    m_images.images.erase(m_images.images.begin() + index);
+    m_images.source.paths.erase(m_images.source.paths.begin() + index);
+    {
+        const QSignalBlocker whileTheRowsShift(m_list);
+        delete m_list->takeItem(static_cast<int>(index));
+    }
+    summarise();
+    emit currentImageChanged();
+    emit changed();
+}
+
+void ImagePanel::summarise()
+{
+    if (m_images.images.empty())
+        return m_summary->setText(tr("Drop images or a folder here"));
+    try {
+        const QString inUse = toQt(describe(inputs().record()));
+        if (m_images.source.scene)
+            m_summary->setText(tr("Sample scene, %1").arg(inUse));
+        else
+            m_summary->setText(
+                inputs().images.size() < m_images.images.size() ? tr("Using the selected one, %1").arg(inUse) : inUse);
+    } catch (const InputError& mismatch) {
+        m_summary->setText(asSentence(mismatch.what()));
+    }
+}
+
+} // namespace jetdyno

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/workload/workload.h"
+#include "ui/images/image_loader.h"
+
+#include <QWidget>
+
+class QHBoxLayout;
+class QLabel;
+class QListWidget;
+class QProgressBar;
+
+namespace jetdyno {
+
+/// Owns the images in use and shows them. A load that fails leaves them as they were.
+class ImagePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ImagePanel(QWidget* parent = nullptr);
+
+    void addButton(QAction* action);
+
+    /// The workload settles what a scene leaves open, and whether one image is used or all. It must outlive the panel.
+    void setWorkload(const Workload& workload);
+    /// An empty source stands for the sample scene.
+    void open(const ImageSource& source);
+    /// Opens these inputs, unless they are at hand already.
+    void restore(const InputRecord& inputs);
+
+    bool isLoading() const { return m_loader.isLoading(); }
+    const ImageSet& images() const { return m_images; }
+    std::size_t currentIndex() const;
+    /// What the workload is to run on: every image, or the current one if it takes only one.
+    ImageSet inputs() const;
+
+signals:
+    void loadStarted();
+    /// Follows changed() or failed().
+    void loadEnded();
+    void changed();
+    void currentImageChanged();
+    void failed(const std::string& problem);
+
+private:
+    bool suitsWorkload() const;
+    void adopt(const LoadedImages& images);
+    void endLoading();
+    void removeCurrent();
+    void summarise();
+
+    QHBoxLayout* m_header;
+    QListWidget* m_list;
+    QLabel* m_summary;
+    QProgressBar* m_progress;
+    ImageLoader m_loader;
+    const Workload* m_workload = nullptr;
+    ImageSet m_images;
+    /// The scene as the user gave it, before a workload completed it: of the images in use, and of those on their way.
+    std::optional<SceneSpec> m_openScene;
+    std::optional<SceneSpec> m_loadingScene;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,133 @@
+#include "ui/plots/chart_item.h"
+
+#include "ui/common/qt_text.h"
+#include "ui/plots/chart_overlay.h"
+
+#include <QAreaSeries>
+#include <QCategoryAxis>
+#include <QFontMetricsF>
+#include <QGraphicsLayout>
+#include <QLineSeries>
+
+namespace jetdyno {
+namespace {
+
+constexpr int legendTop = 6;
+
+QList<QPointF> pointsOf(const Curve& curve)
+{
+    QList<QPointF> points;
+    for (const Point& point : curve.points)
+        points.append({point.x, point.y});
+    return points;
+}
+
+bool hasTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
+{
+    return axis.count() == static_cast<int>(ticks.size()) &&
+           std::all_of(ticks.begin(), ticks.end(), [&](const Tick& tick) {
+               const QString label = toQt(tick.label).toHtmlEscaped();
+               return axis.categoriesLabels().contains(label) && axis.endValue(label) == tick.position;
+           });
+}
+
+} // namespace
+
+ChartItem::ChartItem(const QFont& font)
+    : m_colours(QPalette()), m_font(font), m_x(new QCategoryAxis), m_y(new QCategoryAxis),
+      m_overlay(new ChartOverlay(m_chart, m_colours, this))
+{
+    legend()->hide();
+    setBackgroundRoundness(0);
+    layout()->setContentsMargins(0, 0, 0, 0);
+    m_overlay->setFont(font);
+    // Category axes, because they take any label at any position: units that suit the range, and logarithms.
+    for (QCategoryAxis* axis : {m_x, m_y}) {
+        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+        axis->setTruncateLabels(false);
+        axis->setLabelsFont(font);
+        axis->setTitleFont(font);
+    }
+    addAxis(m_x, Qt::AlignBottom);
+    addAxis(m_y, Qt::AlignLeft);
+    connect(this, &QChart::plotAreaChanged, this, &ChartItem::placeOverlay);
+}
+
+void ChartItem::display(Chart chart, const Colours& colours)
+{
+    m_chart = std::move(chart);
+    m_colours = colours;
+    setBackgroundBrush(colours.background);
+    const auto top = static_cast<int>(2 * legendTop + m_overlay->legendHeight(size().width()));
+    const auto left = static_cast<int>(2 + m_overlay->rowLabelWidth(size().width()));
+    setMargins({left, top, 10, 0});
+    showAxis(*m_x, m_chart.x, size().width() * 0.9 - left);
+    showAxis(*m_y, m_chart.y, size().height() - top - 3 * QFontMetricsF(m_font).height());
+    showCurves();
+    layout()->activate();
+    placeOverlay();
+}
+
+void ChartItem::showAxis(QCategoryAxis& target, const Axis& axis, double length)
+{
+    const QFontMetricsF metrics(m_font);
+    const double tickRoom = &target == m_x ? metrics.horizontalAdvance("000.00 ms") : metrics.height() * 1.7;
+    target.setVisible(axis.scale != Scale::Rows);
+    const std::vector<Tick> ticks =
+        target.isVisible() ? axis.ticks(static_cast<int>(length / tickRoom)) : std::vector<Tick>{};
+    if (!hasTicks(target, ticks)) {
+        for (const QString& label : target.categoriesLabels())
+            target.remove(label);
+        target.setStartValue(std::numeric_limits<float>::lowest());
+        for (const Tick& tick : ticks)
+            target.append(toQt(tick.label).toHtmlEscaped(), tick.position);
+    }
+    target.setRange(axis.range.low, axis.range.high);
+    target.setTitleText(toQt(axis.title));
+
+    target.setTitleBrush(m_colours.mutedText);
+    target.setLabelsColor(m_colours.mutedText);
+    target.setLinePenColor(m_colours.grid);
+    target.setGridLineColor(m_colours.grid);
+}
+
+void ChartItem::adopt(QAbstractSeries* added)
+{
+    addSeries(added);
+    added->attachAxis(m_x);
+    added->attachAxis(m_y);
+}
+
+void ChartItem::showCurves()
+{
+    qsizetype lines = 0;
+    qsizetype areas = 0;
+    for (const Curve& curve : m_chart.curves) {
+        QColor colour = m_colours.of(curve.ink);
+        if (!curve.filled) {
+            if (lines == m_lines.size())
+                adopt(m_lines.emplace_back(new QLineSeries));
+            // Any wider, and a jagged line takes ten times as long to draw.
+            m_lines[lines]->setPen(QPen(colour, 1));
+            m_lines[lines++]->replace(pointsOf(curve));
+            continue;
+        }
+        if (areas == m_areas.size())
+            adopt(m_areas.emplace_back(new QAreaSeries(new QLineSeries(this))));
+        m_areas[areas]->setPen(QPen(colour, 1));
+        colour.setAlphaF(0.55F);
+        m_areas[areas]->setBrush(colour);
+        m_areas[areas++]->upperSeries()->replace(pointsOf(curve));
+    }
+    for (qsizetype index = 0; index < m_lines.size(); ++index)
+        m_lines[index]->setVisible(index < lines);
+    for (qsizetype index = 0; index < m_areas.size(); ++index)
+        m_areas[index]->setVisible(index < areas);
+}
+
+void ChartItem::placeOverlay()
+{
+    m_overlay->place(rect(), plotArea(), legendTop);
+}
+
+} // namespace jetdyno

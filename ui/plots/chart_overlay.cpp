@@ -1,0 +1,189 @@
+#include "ui/plots/chart_overlay.h"
+
+#include "ui/common/qt_text.h"
+
+#include <QFontMetricsF>
+#include <QPainter>
+
+#include <algorithm>
+
+namespace jetdyno {
+namespace {
+
+constexpr double sideMargin = 12;
+constexpr double keyWidth = 14;
+constexpr std::size_t mostLegendEntries = 12;
+
+} // namespace
+
+ChartOverlay::ChartOverlay(const Chart& chart, const Colours& colours, QGraphicsItem* parent)
+    : QGraphicsItem(parent), m_chart(chart), m_colours(colours)
+{
+    constexpr double aboveEverySeries = 100;
+    setZValue(aboveEverySeries);
+}
+
+void ChartOverlay::place(const QRectF& frame, const QRectF& plot, double legendTop)
+{
+    prepareGeometryChange();
+    m_frame = frame;
+    m_plot = plot;
+    m_legendTop = legendTop;
+    update();
+}
+
+QPointF ChartOverlay::toScene(Point point) const
+{
+    const auto share = [](const Interval& range, double position) {
+        return (position - range.low) / (range.high - range.low);
+    };
+    return {m_plot.left() + share(m_chart.x.range, point.x) * m_plot.width(),
+            m_plot.bottom() - share(m_chart.y.range, point.y) * m_plot.height()};
+}
+
+double ChartOverlay::xPositionAt(double sceneX) const
+{
+    const Interval& range = m_chart.x.range;
+    return range.low + (sceneX - m_plot.left()) / m_plot.width() * (range.high - range.low);
+}
+
+std::optional<QRectF> ChartOverlay::visiblePart(const Box& box) const
+{
+    const Interval& x = m_chart.x.range;
+    const Interval& y = m_chart.y.range;
+    if (box.x.high < x.low || box.x.low > x.high)
+        return std::nullopt;
+    return QRectF(toScene({std::max(box.x.low, x.low), std::min(box.y.high, y.high)}),
+                  toScene({std::min(box.x.high, x.high), std::max(box.y.low, y.low)}));
+}
+
+QString ChartOverlay::tooltipAt(QPointF position) const
+{
+    const Dot* nearest = nullptr;
+    double distance = 12;
+    for (const Dot& dot : m_chart.dots) {
+        if (const double length = QLineF(position, toScene(dot.at)).length(); length < distance) {
+            distance = length;
+            nearest = &dot;
+        }
+    }
+    if (nearest != nullptr)
+        return toQt(nearest->tooltip);
+
+    QStringList texts;
+    for (const Box& box : m_chart.boxes) {
+        const std::optional<QRectF> area = visiblePart(box);
+        // A sliver must still be possible to hit.
+        const double slack = area && area->width() < 4 ? 2 : 0;
+        if (area && !box.tooltip.empty() && area->adjusted(-slack, 0, slack, 0).contains(position))
+            texts << toQt(box.tooltip);
+    }
+    texts.removeDuplicates();
+    return texts.join("\n\n");
+}
+
+std::vector<QRectF> ChartOverlay::layOutLegend(double frameWidth) const
+{
+    const QFontMetricsF metrics(m_font);
+    std::vector<QRectF> places;
+    QPointF cursor;
+    const auto add = [&](double width) {
+        if (cursor.x() > 0 && cursor.x() + width > frameWidth - 2 * sideMargin)
+            cursor = {0, cursor.y() + metrics.height()};
+        places.emplace_back(cursor, QSizeF(width, metrics.height()));
+        cursor.rx() += width + 12;
+    };
+    for (std::size_t index = 0; index < std::min(m_chart.legend.size(), mostLegendEntries); ++index)
+        add(keyWidth + metrics.horizontalAdvance(toQt(m_chart.legend[index].label)));
+    add(metrics.horizontalAdvance(toQt(m_chart.note)));
+    return places;
+}
+
+double ChartOverlay::legendHeight(double frameWidth) const
+{
+    return layOutLegend(frameWidth).back().bottom();
+}
+
+void ChartOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/)
+{
+    paintBoxes(*painter);
+    paintDots(*painter);
+    paintLegend(*painter);
+    paintRowLabels(*painter);
+}
+
+double ChartOverlay::rowLabelWidth(double frameWidth) const
+{
+    double widest = 0;
+    for (const std::string& label : m_chart.y.rowLabels)
+        widest = std::max(widest, QFontMetricsF(m_font).horizontalAdvance(toQt(label)) + 2 * sideMargin);
+    return std::min(widest, 0.45 * frameWidth);
+}
+
+void ChartOverlay::paintRowLabels(QPainter& painter) const
+{
+    if (m_chart.y.scale != Scale::Rows)
+        return;
+    const QFontMetricsF metrics(m_font);
+    const double left = m_frame.left() + sideMargin;
+    painter.setFont(m_font);
+    painter.setPen(m_colours.text);
+    for (const Tick& tick : m_chart.y.ticks(static_cast<int>(m_plot.height() / metrics.ascent()))) {
+        const QRectF place(left, toScene({0, tick.position}).y() - metrics.height(), m_plot.left() - left - 4,
+                           2 * metrics.height());
+        painter.drawText(place, Qt::AlignVCenter, metrics.elidedText(toQt(tick.label), Qt::ElideMiddle, place.width()));
+    }
+}
+
+void ChartOverlay::paintBoxes(QPainter& painter) const
+{
+    for (const Box& box : m_chart.boxes) {
+        const std::optional<QRectF> area = visiblePart(box);
+        if (!area || box.fill == Box::Fill::None)
+            continue;
+        const QColor colour = m_colours.of(box.ink);
+        if (box.fill == Box::Fill::Light) {
+            painter.setPen(QPen(colour, 1));
+            painter.setBrush(blend(colour, m_colours.background, 0.72F));
+            painter.drawRect(*area);
+        } else {
+            constexpr double thinnest = 1.6;
+            const QSizeF growth = area->size().expandedTo({thinnest, thinnest}) - area->size();
+            painter.fillRect(
+                area->adjusted(-growth.width() / 2, -growth.height() / 2, growth.width() / 2, growth.height() / 2),
+                colour);
+        }
+    }
+}
+
+void ChartOverlay::paintDots(QPainter& painter) const
+{
+    for (const Dot& dot : m_chart.dots) {
+        if (dot.shape == Dot::Shape::None)
+            continue;
+        const bool isRing = dot.shape == Dot::Shape::Ring;
+        const QColor colour = m_colours.of(dot.ink);
+        const double radius = isRing ? 2.4 : 1.7;
+        painter.setPen(isRing ? QPen(colour, 1) : Qt::NoPen);
+        painter.setBrush(isRing ? m_colours.background : colour);
+        painter.drawEllipse(toScene(dot.at), radius, radius);
+    }
+}
+
+void ChartOverlay::paintLegend(QPainter& painter) const
+{
+    painter.setFont(m_font);
+    const std::vector<QRectF> places = layOutLegend(m_frame.width());
+    const QPointF corner(m_frame.left() + sideMargin, m_legendTop);
+    constexpr int flags = Qt::AlignVCenter | Qt::TextDontClip;
+    for (std::size_t index = 0; index + 1 < places.size(); ++index) {
+        const QRectF place = places[index].translated(corner);
+        painter.fillRect(QRectF(place.left(), place.center().y() - 4.5, 9, 9), m_colours.of(m_chart.legend[index].ink));
+        painter.setPen(m_colours.text);
+        painter.drawText(place.adjusted(keyWidth, 0, 0, 0), flags, toQt(m_chart.legend[index].label));
+    }
+    painter.setPen(m_colours.mutedText);
+    painter.drawText(places.back().translated(corner), flags, toQt(m_chart.note));
+}
+
+} // namespace jetdyno

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ui/common/colours.h"
+
+#include <QFont>
+#include <QGraphicsItem>
+
+namespace jetdyno {
+
+/// Draws what Qt Charts has no series for: boxes, thousands of dots, row labels and a legend that wraps. It cuts its
+/// own shapes to the plot, because SVG export ignores clipping.
+class ChartOverlay : public QGraphicsItem {
+public:
+    /// `chart` and `colours` belong to `parent`.
+    ChartOverlay(const Chart& chart, const Colours& colours, QGraphicsItem* parent);
+
+    void setFont(const QFont& font) { m_font = font; }
+    void place(const QRectF& frame, const QRectF& plot, double legendTop);
+    double legendHeight(double frameWidth) const;
+    /// The room that row labels need to the left of the plot; 0 for any other y axis.
+    double rowLabelWidth(double frameWidth) const;
+
+    QString tooltipAt(QPointF position) const;
+    double xPositionAt(double sceneX) const;
+
+    QRectF boundingRect() const override { return m_frame; }
+    void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
+
+private:
+    QPointF toScene(Point point) const;
+    std::optional<QRectF> visiblePart(const Box& box) const;
+    /// One place for each entry, from the legend's corner, and then one for the note.
+    std::vector<QRectF> layOutLegend(double frameWidth) const;
+    void paintBoxes(QPainter& painter) const;
+    void paintDots(QPainter& painter) const;
+    void paintLegend(QPainter& painter) const;
+    void paintRowLabels(QPainter& painter) const;
+
+    const Chart& m_chart;
+    const Colours& m_colours;
+    QFont m_font;
+    QRectF m_frame;
+    QRectF m_plot;
+    double m_legendTop = 0;
+};
+
+} // namespace jetdyno

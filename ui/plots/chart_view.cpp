@@ -1,0 +1,175 @@
+#include "ui/plots/chart_view.h"
+
+#include "ui/common/qt_text.h"
+#include "ui/plots/chart_item.h"
+#include "ui/plots/chart_overlay.h"
+
+#include <QMouseEvent>
+#include <QToolTip>
+
+#include <cmath>
+#include <utility>
+
+namespace jetdyno {
+namespace {
+
+QFont smaller(QFont font)
+{
+    font.setPointSizeF(font.pointSizeF() * 0.92);
+    return font;
+}
+
+} // namespace
+
+ChartView::ChartView(ChartKind kind, TrialSource trials, QWidget* parent)
+    : QGraphicsView(parent), m_kind(kind), m_trials(std::move(trials)), m_item(new ChartItem(smaller(font())))
+{
+    setObjectName(toQt(nameOf(kind)));
+    setScene(new QGraphicsScene(this));
+    scene()->addItem(m_item);
+    setFrameShape(QFrame::NoFrame);
+    setRenderHint(QPainter::Antialiasing);
+    setViewportUpdateMode(QGraphicsView::FullViewportUpdate);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setAlignment(Qt::AlignLeft | Qt::AlignTop);
+    setInteractive(false);
+    setAcceptDrops(false);
+    setMinimumSize(240, 140);
+    setStatusTip(
+        tr("Scroll or press + and − to zoom, drag or use the arrow keys to pan, and double-click or press 0 to fit"));
+}
+
+Chart ChartView::build() const
+{
+    return buildChart(m_kind, m_trials(), m_options);
+}
+
+const Chart& ChartView::shownChart() const
+{
+    return m_item->chart();
+}
+
+QString ChartView::tooltipAt(QPoint position) const
+{
+    return m_item->overlay().tooltipAt(mapToScene(position));
+}
+
+void ChartView::setOptions(const ChartOptions& options)
+{
+    m_options = options;
+    refresh();
+}
+
+void ChartView::resetZoom()
+{
+    m_options.zoom.reset();
+    refresh();
+}
+
+void ChartView::refresh()
+{
+    if (!isVisible())
+        return;
+    setSceneRect(viewport()->rect());
+    m_item->resize(viewport()->size());
+    m_item->display(build(), Colours(palette()));
+    m_item->setVisible(!shownChart().isEmpty() || m_options.zoom);
+    viewport()->update();
+}
+
+void ChartView::zoomBy(double factor, double anchorX)
+{
+    const Interval range = shownChart().x.range;
+    const double anchor = m_item->overlay().xPositionAt(anchorX);
+    const double width = (range.high - range.low) / factor;
+    const bool isLog = shownChart().x.scale == Scale::LogTime;
+    if (!m_item->isVisible() || width < 1e-5 || width > (isLog ? 12 : 1e9))
+        return;
+    m_options.zoom = {anchor - (anchor - range.low) / factor, anchor + (range.high - anchor) / factor};
+    refresh();
+}
+
+void ChartView::panBy(double distance)
+{
+    if (!m_item->isVisible())
+        return;
+    const Interval range = shownChart().x.range;
+    const double shift = m_item->overlay().xPositionAt(0) - m_item->overlay().xPositionAt(distance);
+    if (shownChart().x.scale == Scale::LogTime && std::abs(range.low + shift) > 20)
+        return;
+    m_options.zoom = {range.low + shift, range.high + shift};
+    refresh();
+}
+
+bool ChartView::viewportEvent(QEvent* event)
+{
+    if (event->type() != QEvent::ToolTip)
+        return QGraphicsView::viewportEvent(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), plainTooltip(tooltipAt(help->pos())), this);
+    return true;
+}
+
+void ChartView::drawForeground(QPainter* painter, const QRectF& /*area*/)
+{
+    if (m_item->isVisible())
+        return;
+    painter->setPen(Colours(palette()).mutedText);
+    painter->drawText(sceneRect(), Qt::AlignCenter, tr("No times to show yet"));
+}
+
+void ChartView::showEvent(QShowEvent* event)
+{
+    QGraphicsView::showEvent(event);
+    refresh();
+}
+
+void ChartView::resizeEvent(QResizeEvent* event)
+{
+    QGraphicsView::resizeEvent(event);
+    refresh();
+}
+
+void ChartView::changeEvent(QEvent* event)
+{
+    QGraphicsView::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        refresh();
+}
+
+void ChartView::wheelEvent(QWheelEvent* event)
+{
+    zoomBy(std::pow(1.4, event->angleDelta().y() / 120.0), event->position().x());
+}
+
+void ChartView::keyPressEvent(QKeyEvent* event)
+{
+    const int key = event->key();
+    if (key == Qt::Key_Left || key == Qt::Key_Right)
+        panBy(key == Qt::Key_Left ? 40 : -40);
+    else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
+        zoomBy(key == Qt::Key_Minus ? 0.5 : 2, m_item->plotArea().center().x());
+    else if (key == Qt::Key_0)
+        resetZoom();
+    else
+        event->ignore();
+}
+
+void ChartView::mousePressEvent(QMouseEvent* event)
+{
+    m_dragX = event->position().x();
+}
+
+void ChartView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (event->buttons().testFlag(Qt::LeftButton))
+        panBy(event->position().x() - std::exchange(m_dragX, event->position().x()));
+}
+
+void ChartView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+{
+    resetZoom();
+}
+
+} // namespace jetdyno

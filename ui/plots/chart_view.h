@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/report/chart.h"
+
+#include <QGraphicsView>
+
+namespace jetdyno {
+
+class ChartItem;
+
+/// One kind of chart on the screen, with tooltips, and zoom and pan along x. It is built only while it is visible.
+class ChartView : public QGraphicsView {
+    Q_OBJECT
+
+public:
+    using TrialSource = std::function<std::vector<NumberedTrial>()>;
+
+    ChartView(ChartKind kind, TrialSource trials, QWidget* parent = nullptr);
+
+    ChartKind kind() const { return m_kind; }
+    /// As it would be shown now, zoom included.
+    Chart build() const;
+    const Chart& shownChart() const;
+    QString tooltipAt(QPoint position) const;
+
+    void setOptions(const ChartOptions& options);
+    void resetZoom();
+    void refresh();
+
+protected:
+    bool viewportEvent(QEvent* event) override;
+    void drawForeground(QPainter* painter, const QRectF& area) override;
+    void showEvent(QShowEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void changeEvent(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+
+private:
+    void zoomBy(double factor, double anchorX);
+    void panBy(double distance);
+
+    ChartKind m_kind;
+    TrialSource m_trials;
+    ChartOptions m_options;
+    ChartItem* m_item;
+    double m_dragX = 0;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,146 @@
+#include "ui/preview/preview_panel.h"
+
+#include "core/support/units.h"
+#include "ui/common/colours.h"
+#include "ui/common/qt_text.h"
+#include "ui/preview/preview_pane.h"
+#include "ui/preview/preview_render.h"
+
+#include <QEvent>
+#include <QHBoxLayout>
+
+#include <utility>
+
+namespace jetdyno {
+namespace {
+
+Picture noteOnly(const QString& note)
+{
+    Picture picture;
+    picture.note = note;
+    return picture;
+}
+
+Picture pictureOf(const SharedImage& image, const QString& caption)
+{
+    const Interval range = displayRange(image->view());
+    const auto valuesAt = [image](QPoint pixel) {
+        QStringList values;
+        for (int channel = 0; channel < image->format().pixel.channels; ++channel)
+            values << QString::number(valueAt(image->view(), pixel.x(), pixel.y(), channel), 'g', 5);
+        return values;
+    };
+    return {
+        {image->format().width, image->format().height},
+        [image, range](const QRectF& region, QSize size) { return renderRegion(image->view(), range, region, size); },
+        valuesAt,
+        caption,
+        {}};
+}
+
+} // namespace
+
+PreviewPanel::PreviewPanel(QWidget* parent)
+    : QWidget(parent),
+      m_input(new PreviewPane(tr("Input"))), m_outputPanes{{Processor::Cpu, new PreviewPane(tr("CPU output"))},
+                                                           {Processor::Gpu, new PreviewPane(tr("GPU output"))}},
+      m_difference(new PreviewPane(tr("Difference")))
+{
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    const std::array panes{m_input, m_outputPanes[Processor::Cpu], m_outputPanes[Processor::Gpu], m_difference};
+    for (PreviewPane* pane : panes) {
+        layout->addWidget(pane, 1);
+        for (PreviewPane* linked : panes) {
+            connect(pane, &PreviewPane::viewportRequested, linked, &PreviewPane::setViewport);
+            connect(pane, &PreviewPane::probeRequested, linked, &PreviewPane::setProbe);
+        }
+    }
+    colourTitles();
+    setOutputs({});
+}
+
+void PreviewPanel::setInput(const SharedImage& image, const QString& name)
+{
+    const Picture picture = image ? pictureOf(image, name) : noteOnly(tr("No image"));
+    if (std::exchange(m_inputSize, picture.size) != picture.size)
+        resetZoom();
+    m_input->setPicture(picture);
+}
+
+void PreviewPanel::setOutputs(const Outputs& outputs)
+{
+    const Outputs previous = std::exchange(m_outputs, outputs);
+    for (const Processor processor : allValues<Processor>())
+        showOutput(processor, previous);
+    showDifference();
+}
+
+void PreviewPanel::setHasGpu(bool hasGpu)
+{
+    m_hasGpu = hasGpu;
+    setOutputs(Outputs(m_outputs));
+}
+
+void PreviewPanel::resetZoom()
+{
+    emit m_input->viewportRequested({});
+}
+
+void PreviewPanel::showOutput(Processor processor, const Outputs& previous)
+{
+    PreviewPane* pane = m_outputPanes[processor];
+    const auto side = m_outputs.sides.find(processor);
+    if (side == m_outputs.sides.end()) {
+        const bool canRun = processor == Processor::Cpu || m_hasGpu;
+        return pane->setPicture(noteOnly(canRun ? tr("Appears when the %1 has run").arg(toQt(titleOf(processor)))
+                                                : tr("This machine has no GPU")));
+    }
+    const Config& config = side->second.config;
+    const QString caption =
+        toQt(processor == Processor::Cpu ? config.variant : config.variant + ", " + nameOf(config.memory));
+    const auto before = previous.sides.find(processor);
+    if (before != previous.sides.end() && before->second.image == side->second.image)
+        pane->setCaption(caption);
+    else
+        pane->setPicture(pictureOf(side->second.image, caption));
+}
+
+void PreviewPanel::showDifference()
+{
+    if (!m_outputs.difference)
+        return m_difference->setPicture(noteOnly(tr("Needs an output from both processors")));
+    const SharedImage cpu = m_outputs.sides.at(Processor::Cpu).image;
+    const SharedImage gpu = m_outputs.sides.at(Processor::Gpu).image;
+    const Difference& difference = *m_outputs.difference;
+    Picture picture;
+    picture.size = {cpu->format().width, cpu->format().height};
+    picture.render = [outputs = m_outputs](const QRectF& region, QSize size) {
+        return renderDifference(outputs, region, size);
+    };
+    picture.valuesAt = [cpu, gpu](QPoint pixel) {
+        return QStringList(QString::number(differenceAt(cpu->view(), gpu->view(), pixel.x(), pixel.y()), 'g', 5));
+    };
+    if (difference.pixels == 0)
+        picture.note = tr("Identical in every pixel");
+    else
+        picture.caption = tr("%1 px, up to %2")
+                              .arg(toQt(formatCount(static_cast<double>(difference.pixels))))
+                              .arg(difference.largest);
+    m_difference->setPicture(picture);
+}
+
+void PreviewPanel::colourTitles()
+{
+    for (const auto& [processor, pane] : m_outputPanes)
+        pane->setTitleColour(Colours(palette()).of(processor));
+}
+
+void PreviewPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        colourTitles();
+    QWidget::changeEvent(event);
+}
+
+} // namespace jetdyno

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/bridge/run_update.h"
+
+#include <QWidget>
+
+namespace jetdyno {
+
+class PreviewPane;
+
+/// The input, each processor's output and their difference, with one zoom and pan for all four.
+class PreviewPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PreviewPanel(QWidget* parent = nullptr);
+
+    void setInput(const SharedImage& image, const QString& name);
+    void setOutputs(const Outputs& outputs);
+    void setHasGpu(bool hasGpu);
+    void resetZoom();
+
+    const Outputs& outputs() const { return m_outputs; }
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void showOutput(Processor processor, const Outputs& previous);
+    void showDifference();
+    void colourTitles();
+
+    PreviewPane* m_input;
+    std::map<Processor, PreviewPane*> m_outputPanes;
+    PreviewPane* m_difference;
+    Outputs m_outputs;
+    QSize m_inputSize;
+    bool m_hasGpu = true;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,109 @@
+#include "ui/trials/trial_table.h"
+
+#include <QAction>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+
+#include <algorithm>
+
+namespace jetdyno {
+
+TrialTable::TrialTable(TrialModel& trials, QWidget* parent) : QTableView(parent), m_trials(trials)
+{
+    setObjectName("trials");
+    setAccessibleName(tr("Trials"));
+    setStatusTip(tr("Select rows to overlay them in the charts; double-click one to restore its settings"));
+    m_sorted.setSourceModel(&trials);
+    m_sorted.setSortRole(TrialModel::sortRole);
+    setModel(&m_sorted);
+    setSortingEnabled(true);
+    sortByColumn(TrialModel::Number, Qt::AscendingOrder);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(ExtendedSelection);
+    setTabKeyNavigation(false);
+    setShowGrid(false);
+    setWordWrap(false);
+    setIconSize({13, 13});
+    setHorizontalScrollMode(ScrollPerPixel);
+    verticalHeader()->hide();
+    verticalHeader()->setMinimumSectionSize(0);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setStretchLastSection(true);
+    sizeColumns();
+
+    auto* restore = new QAction(tr("Restore These Settings"), this);
+    addAction(restore);
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(restore, &QAction::triggered, this, &TrialTable::requestRestore);
+    connect(this, &QTableView::doubleClicked, this, &TrialTable::requestRestore);
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &TrialTable::shownRowsChanged);
+}
+
+/// From typical contents, so that columns hold still while the numbers in them change.
+void TrialTable::sizeColumns()
+{
+    constexpr std::array<const char*, TrialModel::ColumnCount> widest{
+        "0000",    "intensity",     "GPU tuned, streamed ×4, 256x1 ##",
+        "0.00 ms", "0.00 ms ±0.0%", "0.00 ms",
+        "0.00 ms", "0.00 ms",       "0,000 GB/s",
+        "Samples", "running"};
+    for (int column = 0; column < TrialModel::ColumnCount; ++column)
+        setColumnWidth(column, fontMetrics().horizontalAdvance(widest.at(column)) + 14);
+}
+
+std::vector<int> TrialTable::shownRows() const
+{
+    std::vector<int> rows;
+    for (const QModelIndex& index : selectionModel()->selectedRows())
+        rows.push_back(m_sorted.mapToSource(index).row());
+    std::sort(rows.begin(), rows.end());
+    return rows.empty() ? m_trials.lastRun() : rows;
+}
+
+void TrialTable::selectRows(const std::vector<int>& rows)
+{
+    QItemSelection selection;
+    QModelIndex last;
+    for (const int row : rows) {
+        last = m_sorted.mapFromSource(m_trials.index(row, 0));
+        selection.select(last, last);
+    }
+    selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    scrollTo(last);
+}
+
+std::optional<int> TrialTable::currentRow() const
+{
+    if (!currentIndex().isValid())
+        return std::nullopt;
+    return m_sorted.mapToSource(currentIndex()).row();
+}
+
+void TrialTable::requestRestore()
+{
+    if (const std::optional<int> row = currentRow())
+        emit restoreRequested(*row);
+}
+
+void TrialTable::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+        requestRestore();
+    else
+        QTableView::keyPressEvent(event);
+}
+
+void TrialTable::paintEvent(QPaintEvent* event)
+{
+    QTableView::paintEvent(event);
+    if (m_trials.rowCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(palette().color(QPalette::PlaceholderText));
+    painter.drawText(viewport()->rect(), Qt::AlignCenter, tr("Each trial is listed here, and saved as it finishes"));
+}
+
+} // namespace jetdyno

@@ -1,0 +1,54 @@
+#include "ui/trials/verdict_banner.h"
+
+#include "ui/common/colours.h"
+#include "ui/common/qt_text.h"
+
+#include <QPainter>
+#include <QVBoxLayout>
+
+#include <algorithm>
+
+namespace jetdyno {
+
+VerdictBanner::VerdictBanner(QWidget* parent)
+    : QFrame(parent), m_headline(plainLabel("headline")), m_detail(plainLabel("detail"))
+{
+    makeBold(m_headline, 1.2);
+    m_detail->setAlignment(Qt::AlignTop);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(14, 7, 10, 7);
+    layout->setSpacing(2);
+    layout->addWidget(m_headline);
+    layout->addWidget(m_detail);
+    display({});
+}
+
+void VerdictBanner::display(const TrialList& trials)
+{
+    const Verdict verdict = judge(trials);
+    const bool isRunning = std::any_of(trials.begin(), trials.end(),
+                                       [](const Trial* trial) { return trial->stopReason == StopReason::Running; });
+    m_winner = verdict.winner;
+    if (!verdict.headline.empty()) {
+        m_headline->setText((isRunning ? tr("So far: ") : QString()) + toQt(verdict.headline));
+        m_detail->setText(toQt(verdict.detail));
+    } else if (isRunning) {
+        m_headline->setText(tr("Warming up…"));
+        m_detail->setText(tr("Warm-up samples are kept and drawn, but count towards no figure."));
+    } else {
+        m_headline->setText(tr("Press Run to race the CPU against the GPU."));
+        m_detail->setText(tr("The sample scene needs no files. To use your own images, drop them on this window."));
+    }
+    update();
+}
+
+void VerdictBanner::paintEvent(QPaintEvent* /*event*/)
+{
+    const Colours colours(palette());
+    const QColor accent = m_winner ? colours.of(*m_winner) : blend(colours.text, colours.background, 0.6F);
+    QPainter painter(this);
+    painter.fillRect(rect(), blend(colours.background, accent, 0.09F));
+    painter.fillRect(0, 0, 4, height(), accent);
+}
+
+} // namespace jetdyno

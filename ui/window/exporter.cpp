@@ -1,0 +1,83 @@
+#include "ui/window/exporter.h"
+
+#include "core/image/image_file.h"
+#include "core/report/csv.h"
+#include "core/support/files.h"
+#include "ui/common/qt_text.h"
+#include "ui/plots/chart_export.h"
+#include "ui/plots/charts_panel.h"
+#include "ui/preview/preview_panel.h"
+#include "ui/trials/open_session.h"
+#include "ui/window/file_dialogs.h"
+#include "ui/window/results_view.h"
+
+namespace jetdyno {
+
+Exporter::Exporter(FileDialogs& dialogs, OpenSession& session, ResultsView& results, QObject* parent)
+    : QObject(parent), m_dialogs(dialogs), m_session(session), m_results(results)
+{
+}
+
+/// May run on any thread; its outcome is told on the window's.
+void Exporter::write(const QString& path, const std::function<void()>& writer)
+{
+    if (path.isEmpty())
+        return;
+    try {
+        writer();
+        QMetaObject::invokeMethod(this, [this, path] { emit saved(path); });
+    } catch (const std::exception& error) {
+        QMetaObject::invokeMethod(this, [this, problem = std::string(error.what())] { emit failed(problem); });
+    }
+}
+
+void Exporter::saveChart(ChartKind kind)
+{
+    const std::vector<NumberedTrial> shown = m_results.shownTrials();
+    if (shown.empty())
+        return emit failed("there is no chart to export yet; press Run first");
+    const Trial& last = *shown.back().trial;
+    const bool isOneJob = std::all_of(shown.begin(), shown.end(),
+                                      [&](const NumberedTrial& entry) { return entry.trial->isRivalOf(last); });
+    const std::string work = isOneJob ? describeWorkload(last.config) + " of " + describe(last.inputs) : "Several jobs";
+    const Machine& machine = *m_session.machine();
+    const QString title = toQt(work + " on " + (machine.gpu ? machine.gpu->limits.name : machine.cpu));
+    // Built before the dialog opens, while `shown` is still valid.
+    const Chart chart = m_results.charts().view(kind).build();
+
+    const QString path = m_dialogs.askWhereToSave(tr("Export Chart"), toQt(nameOf(kind)), {"png", "svg", "pdf"});
+    write(path, [&] { exportChart(chart, title, path); });
+}
+
+void Exporter::saveTrialsCsv()
+{
+    const QString path = m_dialogs.askWhereToSave(tr("Export Trials"), "trials", {"csv"});
+    write(path, [&] {
+        writeFile(path.toStdString(), trialsCsv(*m_session.machine(), numberFromOne(listOf(m_session.trials()))));
+    });
+}
+
+void Exporter::saveSamplesCsv()
+{
+    const QString path = m_dialogs.askWhereToSave(tr("Export Samples"), "samples", {"csv"});
+    write(path, [&] { writeFile(path.toStdString(), samplesCsv(numberFromOne(listOf(m_session.trials())))); });
+}
+
+void Exporter::saveOutput(Processor processor)
+{
+    const SharedImage image = m_results.previews().outputs().sides.at(processor).image;
+    const QStringList types =
+        image->format().pixel.depth == Depth::F32 ? QStringList{"tiff"} : QStringList{"png", "tiff"};
+    const QString path =
+        m_dialogs.askWhereToSave(tr("Export Output Image"), toQt(nameOf(processor) + "-output"), types);
+    // Encoding a large image takes seconds.
+    m_pool.start([this, path, image] { write(path, [&] { writeImage(path.toStdString(), image->view()); }); });
+}
+
+void Exporter::saveSession()
+{
+    const QString path = m_dialogs.askWhereToSave(tr("Save Session As"), "session", {"jetdyno"});
+    write(path, [&] { m_session.saveAs(path); });
+}
+
+} // namespace jetdyno

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/report/chart.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+namespace jetdyno {
+
+class FileDialogs;
+class OpenSession;
+class ResultsView;
+
+/// Asks where, and writes charts, tables, output images and sessions there.
+class Exporter : public QObject {
+    Q_OBJECT
+
+public:
+    Exporter(FileDialogs& dialogs, OpenSession& session, ResultsView& results, QObject* parent = nullptr);
+
+    void saveChart(ChartKind kind);
+    void saveTrialsCsv();
+    void saveSamplesCsv();
+    void saveOutput(Processor processor);
+    void saveSession();
+
+signals:
+    void saved(const QString& path);
+    void failed(const std::string& problem);
+
+private:
+    void write(const QString& path, const std::function<void()>& writer);
+
+    FileDialogs& m_dialogs;
+    OpenSession& m_session;
+    ResultsView& m_results;
+    QThreadPool m_pool;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,58 @@
+#include "ui/window/file_dialogs.h"
+
+#include <QFileDialog>
+
+namespace jetdyno {
+
+QStringList FileDialogs::ask(QFileDialog& dialog)
+{
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    m_preferences.store().setValue("window/folder", dialog.directory().absolutePath());
+    return dialog.selectedFiles();
+}
+
+QString FileDialogs::lastFolder() const
+{
+    return m_preferences.store().value("window/folder").toString();
+}
+
+QStringList FileDialogs::askForImages()
+{
+    QFileDialog dialog(
+        &m_window, QObject::tr("Open Images"), lastFolder(),
+        QObject::tr("Images (*.png *.jpg *.jpeg *.tif *.tiff *.bmp *.webp *.pgm *.ppm *.pnm);;All files (*)"));
+    dialog.setFileMode(QFileDialog::ExistingFiles);
+    return ask(dialog);
+}
+
+QStringList FileDialogs::askForFolder()
+{
+    QFileDialog dialog(&m_window, QObject::tr("Open a Folder of Images"), lastFolder());
+    dialog.setFileMode(QFileDialog::Directory);
+    return ask(dialog);
+}
+
+QStringList FileDialogs::askForSession()
+{
+    QFileDialog dialog(&m_window, QObject::tr("Open Session"), lastFolder(),
+                       QObject::tr("jetdyno sessions (*.jetdyno)"));
+    dialog.setFileMode(QFileDialog::ExistingFile);
+    return ask(dialog);
+}
+
+QString FileDialogs::askWhereToSave(const QString& title, const QString& suggestedStem, const QStringList& types)
+{
+    QStringList filters;
+    for (const QString& type : types)
+        filters << QString("%1 (*.%2)").arg(type.toUpper(), type);
+    QFileDialog dialog(&m_window, title, lastFolder(), filters.join(";;"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(types.first());
+    dialog.selectFile(suggestedStem + "." + types.first());
+    QObject::connect(&dialog, &QFileDialog::filterSelected, &dialog,
+                     [&](const QString& filter) { dialog.setDefaultSuffix(types.value(filters.indexOf(filter))); });
+    return ask(dialog).value(0);
+}
+
+} // namespace jetdyno

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/window/preferences.h"
+
+#include <QWidget>
+
+class QFileDialog;
+
+namespace jetdyno {
+
+/// Asks for files, starting in the folder where the user last was. An empty answer means that they cancelled.
+class FileDialogs {
+public:
+    FileDialogs(QWidget& window, Preferences& preferences) : m_window(window), m_preferences(preferences) {}
+
+    QStringList askForImages();
+    QStringList askForFolder();
+    QStringList askForSession();
+
+    /// `types` are extensions, the default first. A name typed without one gets that of the chosen filter.
+    QString askWhereToSave(const QString& title, const QString& suggestedStem, const QStringList& types);
+
+private:
+    QStringList ask(QFileDialog& dialog);
+    QString lastFolder() const;
+
+    QWidget& m_window;
+    Preferences& m_preferences;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,352 @@
+#include "ui/window/main_window.h"
+
+#include "core/session/session.h"
+#include "ui/common/icons.h"
+#include "ui/common/notice.h"
+#include "ui/common/qt_text.h"
+#include "ui/controls/side_bar.h"
+#include "ui/images/image_panel.h"
+#include "ui/plots/charts_panel.h"
+#include "ui/preview/preview_panel.h"
+#include "ui/trials/trial_table.h"
+#include "ui/window/about_dialogs.h"
+#include "ui/window/results_view.h"
+
+#include <QComboBox>
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QHBoxLayout>
+#include <QInputDialog>
+#include <QMenu>
+#include <QMimeData>
+#include <QProgressBar>
+#include <QScreen>
+#include <QStatusBar>
+
+namespace jetdyno {
+
+MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const Startup& startup)
+    : m_sideBar(new SideBar(catalogue)), m_results(new ResultsView(m_session.model())), m_actions(*this),
+      m_dialogs(*this, m_preferences), m_exporter(m_dialogs, m_session, *m_results),
+      m_controller(catalogue, std::move(factory), *m_sideBar, m_session), m_progress(new QProgressBar),
+      m_sessionLabel(plainLabel("sessionState"))
+{
+    setWindowIcon(applicationIcon());
+    setAcceptDrops(true);
+    setCentralWidget(new QWidget);
+    auto* layout = new QHBoxLayout(centralWidget());
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(m_sideBar);
+    layout->addWidget(m_results, 1);
+
+    m_progress->setFixedSize(160, fontMetrics().height() - 2);
+    m_progress->setTextVisible(false);
+    m_sessionLabel->setWordWrap(false);
+    m_sessionLabel->setForegroundRole(QPalette::PlaceholderText);
+    statusBar()->addPermanentWidget(m_progress);
+    statusBar()->addPermanentWidget(m_sessionLabel);
+
+    connectFileActions();
+    connectRunning();
+    connectViewActions();
+    connectExports();
+    start(startup);
+}
+
+MainWindow::~MainWindow()
+{
+    // These refer to members, and as children they would otherwise outlive them.
+    m_controller.disconnect();
+    delete takeCentralWidget();
+}
+
+void MainWindow::start(const Startup& startup)
+{
+    const QSettings& settings = m_preferences.store();
+    if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
+        resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+    m_results->splitter().restoreState(settings.value("window/splitter").toByteArray());
+    m_actions.figure->setCurrentIndex(
+        std::max(m_actions.figure->findData(settings.value("view/figure", "total_ms")), 0));
+    m_actions.logTime->setChecked(settings.value("view/log_time").toBool());
+    for (const auto& [choice, action] : m_actions.theme) {
+        if (startup.theme ? choice == *startup.theme : toQt(nameOf(choice)) == settings.value("view/theme", "desktop"))
+            action->setChecked(true);
+    }
+
+    m_controller.openDevice(startup.gpuIndex);
+    m_sideBar->display(m_preferences.selection(), m_preferences.sampling());
+    const bool hasTrials = !startup.session.empty() && openSession(toQt(startup.session), startup.sessionMayBeNew) &&
+                           !m_session.trials().empty();
+    if (startup.selection)
+        m_sideBar->display(*startup.selection, startup.sampling);
+    if (!hasTrials || startup.images != ImageSource{})
+        m_sideBar->images().open(startup.images);
+    showSessionState();
+    enableActions();
+}
+
+void MainWindow::connectFileActions()
+{
+    ImagePanel& images = m_sideBar->images();
+    for (QAction* action : {m_actions.openImages, m_actions.openFolder, m_actions.sampleScene})
+        images.addButton(action);
+    connect(m_actions.openImages, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForImages()); });
+    connect(m_actions.openFolder, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForFolder()); });
+    connect(m_actions.openSession, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForSession()); });
+    connect(m_actions.sampleScene, &QAction::triggered, this, &MainWindow::askForScene);
+    connect(m_actions.newSession, &QAction::triggered, &m_session, &OpenSession::startNew);
+    connect(m_actions.recent, &QMenu::aboutToShow, this, &MainWindow::fillRecentMenu);
+    connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
+
+    connect(&images, &ImagePanel::failed, this, &MainWindow::report);
+    connect(&images, &ImagePanel::currentImageChanged, this, &MainWindow::showCurrentImage);
+    connect(&images, &ImagePanel::changed, this, [this] {
+        m_results->previews().setOutputs({});
+        enableActions();
+    });
+    connect(&m_session, &OpenSession::changed, this, &MainWindow::showSessionState);
+}
+
+void MainWindow::connectRunning()
+{
+    connect(m_actions.run, &QAction::triggered, &m_controller, &RunController::run);
+    connect(m_actions.stop, &QAction::triggered, &m_controller, &RunController::stop);
+    connect(m_actions.live, &QAction::toggled, &m_controller, &RunController::setLive);
+    connect(&m_results->table(), &TrialTable::restoreRequested, this, [this](int row) { restore({row}); });
+
+    connect(&m_controller, &RunController::failed, this, &MainWindow::report);
+    connect(&m_controller, &RunController::busyChanged, this, &MainWindow::enableActions);
+    connect(&m_controller, &RunController::busyChanged, this, &MainWindow::stateChanged);
+    connect(&m_controller, &RunController::rivalsChanged, &m_results->table(), &TrialTable::selectRows);
+    connect(&m_controller, &RunController::machineChanged, this, [this] {
+        m_results->previews().setHasGpu(m_controller.machine()->gpu.has_value());
+        showSessionState();
+    });
+    connect(&m_controller, &RunController::runStarted, this, [this] {
+        m_lastProblem.clear();
+        m_results->notice().hide();
+        m_progress->setValue(0);
+        if (!m_actions.live->isChecked())
+            m_results->charts().resetZoom();
+    });
+    connect(&m_controller, &RunController::updated, this, [this](const RunUpdate& update) {
+        if (update.outputs)
+            m_results->previews().setOutputs(*update.outputs);
+        if (!update.activity.empty()) {
+            statusBar()->showMessage(toQt(update.activity) + "…");
+            m_progress->setValue(static_cast<int>(update.progress * 100));
+        }
+        if (update.ended) {
+            statusBar()->clearMessage();
+            showSessionState();
+        }
+    });
+}
+
+void MainWindow::connectViewActions()
+{
+    ChartsPanel& charts = m_results->charts();
+    const auto applyOptions = [this] {
+        m_results->charts().setOptions(
+            {static_cast<Figure>(m_actions.figure->currentIndex()), m_actions.logTime->isChecked(), {}});
+    };
+    applyOptions();
+    connect(m_actions.figure, &QComboBox::currentIndexChanged, this, applyOptions);
+    connect(m_actions.logTime, &QAction::toggled, this, applyOptions);
+    connect(m_actions.resetZoom, &QAction::triggered, &charts, &ChartsPanel::resetZoom);
+    connect(m_actions.resetZoom, &QAction::triggered, &m_results->previews(), &PreviewPanel::resetZoom);
+    for (const auto& [kind, action] : m_actions.showChart)
+        connect(action, &QAction::triggered, &charts, [&charts, chosen = kind] { charts.bringForward(chosen); });
+    for (const auto& [choice, action] : m_actions.theme) {
+        connect(action, &QAction::toggled, this, [this, chosen = choice](bool checked) {
+            if (checked)
+                m_theme.choose(chosen);
+        });
+    }
+    connect(m_actions.about, &QAction::triggered, this, [this] { showAboutDialog(*this); });
+    connect(m_actions.aboutMachine, &QAction::triggered, this, [this] {
+        if (const auto& machine = m_session.machine() ? m_session.machine() : m_controller.machine())
+            showMachineDialog(*this, *machine,
+                              m_session.trials().empty() ? Ceilings{} : m_session.trials().back().conditions.ceilings);
+    });
+}
+
+void MainWindow::connectExports()
+{
+    for (const auto& [kind, action] : m_actions.exportChart)
+        connect(action, &QAction::triggered, this, [this, chosen = kind] { m_exporter.saveChart(chosen); });
+    for (const auto& [processor, action] : m_actions.exportOutput)
+        connect(action, &QAction::triggered, this, [this, chosen = processor] { m_exporter.saveOutput(chosen); });
+    connect(&m_results->charts(), &ChartsPanel::exportRequested, this,
+            [this](ChartKind kind) { m_actions.exportChart[kind]->trigger(); });
+    connect(m_actions.exportTrials, &QAction::triggered, &m_exporter, &Exporter::saveTrialsCsv);
+    connect(m_actions.exportSamples, &QAction::triggered, &m_exporter, &Exporter::saveSamplesCsv);
+    connect(m_actions.saveSession, &QAction::triggered, &m_exporter, &Exporter::saveSession);
+    connect(&m_exporter, &Exporter::failed, this, &MainWindow::report);
+    connect(&m_exporter, &Exporter::saved, this,
+            [this](const QString& path) { statusBar()->showMessage(tr("Saved %1").arg(path), 8000); });
+}
+
+bool MainWindow::isIdle() const
+{
+    return m_controller.machine() && !m_sideBar->images().isLoading() && !m_controller.isBusy();
+}
+
+void MainWindow::openPaths(const QStringList& paths)
+{
+    if (paths.isEmpty())
+        return;
+    m_results->notice().hide();
+    if (paths.size() == 1 && paths.first().endsWith(sessionExtension, Qt::CaseInsensitive)) {
+        openSession(paths.first());
+        return;
+    }
+    ImageSource source;
+    for (const QString& path : paths)
+        source.paths.push_back(path.toStdString());
+    m_sideBar->images().open(source);
+    m_preferences.addRecent(paths);
+}
+
+bool MainWindow::openSession(const QString& path, bool mayBeNew)
+{
+    m_actions.live->setChecked(false);
+    m_controller.stop();
+    try {
+        if (const std::vector<std::string> warnings = m_session.open(path, mayBeNew); !warnings.empty())
+            report(warnings.size() == 1
+                       ? warnings.front()
+                       : warnings.front() + ", and so were " + std::to_string(warnings.size() - 1) + " more");
+    } catch (const InputError& error) {
+        report(error.what());
+        return false;
+    }
+    if (const std::vector<int> rows = m_session.model().lastRun(); !rows.empty()) {
+        m_results->table().selectRows(rows);
+        restore(rows);
+    }
+    return true;
+}
+
+void MainWindow::restore(const std::vector<int>& rows)
+{
+    std::vector<Config> configs;
+    for (const NumberedTrial& entry : m_session.model().numbered(rows))
+        configs.push_back(entry.trial->config);
+    const Trial last = m_session.trials().at(rows.back());
+    Selection selection = m_sideBar->selection();
+    selection.adopt(configs);
+    Sampling sampling = m_sideBar->sampling();
+    sampling.flushL2 = last.conditions.flushL2;
+    sampling.quiet = last.conditions.quiet;
+    m_sideBar->display(selection, sampling);
+    m_sideBar->images().restore(last.inputs);
+    m_controller.settingsChanged();
+}
+
+void MainWindow::askForScene()
+{
+    const std::optional<SceneSpec>& present = m_sideBar->images().images().source.scene;
+    const QString text = QInputDialog::getText(
+        this, tr("Sample Scene"),
+        tr("Width x height x frames, and optionally a pixel type.\nFor example: 8000x6000x5, or 3840x2160x8:rgb16"),
+        QLineEdit::Normal, toQt(toText(present.value_or(defaultScene()))));
+    try {
+        if (!text.isEmpty())
+            m_sideBar->images().open({{}, parseScene(text.trimmed().toStdString())});
+    } catch (const InputError& error) {
+        report(error.what());
+    }
+}
+
+void MainWindow::fillRecentMenu()
+{
+    m_actions.recent->clear();
+    for (const QStringList& paths : m_preferences.recent()) {
+        QString title = QFileInfo(paths.first()).fileName().replace('&', "&&");
+        if (paths.size() > 1)
+            title = tr("%1 and %2 more").arg(title, QString::number(paths.size() - 1));
+        QAction* action = m_actions.recent->addAction(title);
+        action->setStatusTip(paths.first());
+        connect(action, &QAction::triggered, this, [this, paths] { openPaths(paths); });
+    }
+    if (m_actions.recent->isEmpty())
+        m_actions.recent->addAction(tr("Nothing yet"))->setEnabled(false);
+}
+
+void MainWindow::showCurrentImage()
+{
+    const ImagePanel& panel = m_sideBar->images();
+    m_results->previews().setInput(panel.images().images.at(panel.currentIndex()),
+                                   toQt(panel.images().name(panel.currentIndex())));
+}
+
+void MainWindow::showSessionState()
+{
+    const QFileInfo file(m_session.path());
+    const auto& recordedOn = m_session.machine();
+    const bool isForeign = recordedOn && m_controller.machine() && !recordedOn->isSameHardware(*m_controller.machine());
+    setWindowTitle(m_session.path().isEmpty() ? "jetdyno" : file.completeBaseName() + " – jetdyno");
+    m_sessionLabel->setText(isForeign ? tr("Recorded on %1; Run starts a new session").arg(toQt(recordedOn->title()))
+                            : file.exists() ? tr("Saved as %1").arg(file.fileName())
+                                            : QString());
+    m_sessionLabel->setToolTip(plainTooltip(m_session.path()));
+    if (file.exists() && m_preferences.recent().value(0) != QStringList(m_session.path()))
+        m_preferences.addRecent({m_session.path()});
+    enableActions();
+}
+
+void MainWindow::enableActions()
+{
+    // Writing a file would disturb a run, and would catch its trials half made.
+    const bool isBusy = m_controller.isBusy();
+    const bool canExport = !isBusy && !m_session.trials().empty();
+    m_actions.stop->setEnabled(isBusy);
+    m_actions.newSession->setEnabled(!isBusy);
+    m_progress->setVisible(isBusy);
+    for (QAction* action : {m_actions.saveSession, m_actions.exportTrials, m_actions.exportSamples})
+        action->setEnabled(canExport);
+    for (const auto& [kind, action] : m_actions.exportChart)
+        action->setEnabled(canExport);
+    for (const auto& [processor, action] : m_actions.exportOutput)
+        action->setEnabled(!isBusy && m_results->previews().outputs().sides.count(processor) > 0);
+}
+
+void MainWindow::report(const std::string& problem)
+{
+    m_lastProblem = problem;
+    m_results->notice().report(problem);
+    emit stateChanged();
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    QSettings& settings = m_preferences.store();
+    settings.setValue("window/geometry", saveGeometry());
+    settings.setValue("window/splitter", m_results->splitter().saveState());
+    settings.setValue("view/figure", m_actions.figure->currentData());
+    settings.setValue("view/log_time", m_actions.logTime->isChecked());
+    settings.setValue("view/theme", toQt(nameOf(m_theme.choice())));
+    if (m_controller.machine())
+        m_preferences.remember(m_sideBar->selection(), m_sideBar->sampling(), *m_controller.machine());
+    QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    const QList<QUrl> urls = event->mimeData()->urls();
+    if (!urls.isEmpty() && std::all_of(urls.begin(), urls.end(), std::mem_fn(&QUrl::isLocalFile)))
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    QStringList paths;
+    for (const QUrl& url : event->mimeData()->urls())
+        paths << url.toLocalFile();
+    openPaths(paths);
+    event->acceptProposedAction();
+}
+
+} // namespace jetdyno

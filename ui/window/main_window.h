@@ -1,0 +1,89 @@
+#pragma once
+
+#include "ui/trials/open_session.h"
+#include "ui/window/exporter.h"
+#include "ui/window/file_dialogs.h"
+#include "ui/window/run_controller.h"
+#include "ui/window/window_actions.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QProgressBar;
+
+namespace jetdyno {
+
+/// What the window opens with. Whatever is unset comes from its remembered settings.
+struct Startup {
+    ImageSource images;
+    std::string session;
+    bool sessionMayBeNew = false;
+    std::optional<Selection> selection;
+    Sampling sampling;
+    std::optional<int> gpuIndex;
+    std::optional<ThemeChoice> theme;
+};
+
+/// Wires the parts together.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    /// The catalogue must outlive the window.
+    MainWindow(const Catalogue& catalogue, RunnerFactory factory, const Startup& startup = {});
+    ~MainWindow() override;
+
+    RunController& controller() { return m_controller; }
+    OpenSession& session() { return m_session; }
+    SideBar& sideBar() const { return *m_sideBar; }
+    ResultsView& results() const { return *m_results; }
+
+    /// One session, or images and folders.
+    void openPaths(const QStringList& paths);
+
+    /// Whether the machine is known, the images are loaded and nothing is running.
+    bool isIdle() const;
+    /// What the notice strip last said, or an empty string if it has said nothing since the last run began.
+    const std::string& lastProblem() const { return m_lastProblem; }
+
+    void report(const std::string& problem);
+
+signals:
+    /// It may have become idle, or met a problem.
+    void stateChanged();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void connectFileActions();
+    void connectRunning();
+    void connectViewActions();
+    void connectExports();
+    void start(const Startup& startup);
+
+    bool openSession(const QString& path, bool mayBeNew = false);
+    void restore(const std::vector<int>& rows);
+    void askForScene();
+    void fillRecentMenu();
+    void showCurrentImage();
+    void showSessionState();
+    void enableActions();
+
+    Preferences m_preferences;
+    Theme m_theme;
+    OpenSession m_session;
+    SideBar* m_sideBar;
+    ResultsView* m_results;
+    WindowActions m_actions;
+    FileDialogs m_dialogs;
+    Exporter m_exporter;
+    RunController m_controller;
+    QProgressBar* m_progress;
+    QLabel* m_sessionLabel;
+    std::string m_lastProblem;
+};
+
+} // namespace jetdyno

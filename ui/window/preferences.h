@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/measure/sampling.h"
+#include "core/workload/selection.h"
+
+#include <QSettings>
+#include <QStringList>
+
+namespace jetdyno {
+
+/// What the window remembers from one start to the next. A value that is missing or makes no sense is the default.
+class Preferences {
+public:
+    Selection selection() const;
+    Sampling sampling() const;
+    void remember(const Selection& selection, const Sampling& sampling, const Machine& machine);
+
+    /// Newest first. An entry is one session, one folder, or a set of images.
+    QList<QStringList> recent() const;
+    void addRecent(const QStringList& paths);
+
+    /// For values that need no translation: geometry, theme, the chart's options.
+    QSettings& store() { return m_settings; }
+
+private:
+    QSettings m_settings{QSettings::IniFormat, QSettings::UserScope, "jetdyno", "jetdyno"};
+};
+
+} // namespace jetdyno

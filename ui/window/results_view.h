@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/measure/trial.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QSplitter;
+
+namespace jetdyno {
+
+class ChartsPanel;
+class Notice;
+class PreviewPanel;
+class TrialModel;
+class TrialTable;
+class VerdictBanner;
+
+/// The answer first, then the charts, the pictures and the table. The table's selection decides what the rest shows.
+class ResultsView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ResultsView(TrialModel& trials, QWidget* parent = nullptr);
+
+    Notice& notice() const { return *m_notice; }
+    ChartsPanel& charts() const { return *m_charts; }
+    PreviewPanel& previews() const { return *m_previews; }
+    TrialTable& table() const { return *m_table; }
+    QSplitter& splitter() const { return *m_splitter; }
+
+    /// Valid until the model next changes.
+    std::vector<NumberedTrial> shownTrials() const;
+
+signals:
+    void refreshed();
+
+private:
+    void refresh();
+
+    TrialModel& m_trials;
+    Notice* m_notice;
+    VerdictBanner* m_verdict;
+    TrialTable* m_table;
+    ChartsPanel* m_charts;
+    PreviewPanel* m_previews;
+    QSplitter* m_splitter;
+    /// Folds the many changes of one update into one refresh.
+    QTimer m_refreshSoon;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,212 @@
+#include "ui/window/run_controller.h"
+
+#include "ui/common/qt_text.h"
+#include "ui/controls/processor_section.h"
+#include "ui/controls/side_bar.h"
+#include "ui/images/image_panel.h"
+#include "ui/trials/open_session.h"
+
+#include <algorithm>
+
+namespace jetdyno {
+
+RunController::RunController(const Catalogue& catalogue, RunnerFactory factory, SideBar& sideBar, OpenSession& session,
+                             QObject* parent)
+    : QObject(parent), m_catalogue(catalogue), m_sideBar(sideBar), m_session(session), m_bridge(std::move(factory))
+{
+    connect(&m_bridge, &RunBridge::updated, this, &RunController::take);
+    connect(&m_bridge, &RunBridge::runningChanged, this, [this](bool running) {
+        if (!running && m_isLive)
+            reserveForNextChange();
+        emit busyChanged();
+    });
+    connect(&sideBar, &SideBar::changed, this, &RunController::settingsChanged);
+    connect(&sideBar.processors(), &ProcessorSection::presetChosen, this, &RunController::checkGeometry);
+    connect(&sideBar.processors(), &ProcessorSection::gpuChosen, this, &RunController::openDevice);
+
+    // Loading takes every core, which would spoil the times of a run.
+    connect(&sideBar.images(), &ImagePanel::loadStarted, &m_bridge, &RunBridge::stop);
+    connect(&sideBar.images(), &ImagePanel::failed, this, &RunController::stop);
+    connect(&sideBar.images(), &ImagePanel::loadEnded, this, &RunController::startIfReady);
+    connect(&session.model(), &TrialModel::modelReset, this, [this] {
+        m_keptRows.clear();
+        m_finishedRows.clear();
+    });
+}
+
+void RunController::openDevice(std::optional<int> gpuIndex)
+{
+    m_machine.reset();
+    m_resources.clear();
+    m_bridge.worker().openDevice(gpuIndex);
+}
+
+void RunController::run()
+{
+    m_sideBar.commitTyping();
+    request(Scope::Everything);
+}
+
+void RunController::stop()
+{
+    m_waiting.reset();
+    m_bridge.stop();
+    emit busyChanged();
+}
+
+void RunController::setLive(bool live)
+{
+    m_isLive = live;
+    if (live && !isBusy())
+        request(Scope::WhatChanged);
+}
+
+void RunController::settingsChanged()
+{
+    checkGeometry();
+    if (m_isLive)
+        request(Scope::WhatChanged);
+}
+
+void RunController::request(Scope scope)
+{
+    m_waiting = m_waiting == Scope::Everything ? Scope::Everything : scope;
+    startIfReady();
+}
+
+void RunController::startIfReady()
+{
+    if (m_waiting && m_machine && !m_sideBar.images().isLoading()) {
+        try {
+            start(*m_waiting);
+        } catch (const InputError& error) {
+            if (m_isLive)
+                m_bridge.stop();
+            emit failed(error.what());
+        }
+        m_waiting.reset();
+    }
+    emit busyChanged();
+}
+
+void RunController::start(Scope scope)
+{
+    const Selection selection = m_sideBar.selection();
+    RunRequest request{m_sideBar.images().inputs(), expand(selection, m_catalogue, *m_machine), m_sideBar.sampling()};
+    const InputRecord inputs = request.inputs.record();
+    m_sideBar.workload().plan(inputs.format, inputs.count, selection.parameters);
+
+    std::string sessionPath = m_session.pathForRun(*m_machine);
+    m_keptRows.clear();
+    if (scope == Scope::WhatChanged && request.sampling == m_lastSampling)
+        leaveOutWhatIsMeasured(request);
+    m_finishedRows = m_keptRows;
+    m_lastSampling = request.sampling;
+    emit runStarted();
+    if (request.configs.empty()) {
+        m_bridge.stop();
+        emit rivalsChanged(m_keptRows);
+        return reserveForNextChange();
+    }
+    m_bridge.start(std::move(request), std::move(sessionPath));
+}
+
+/// Dragging the block must not wait for the CPU, whose time it cannot change.
+void RunController::leaveOutWhatIsMeasured(RunRequest& request)
+{
+    const InputRecord inputs = request.inputs.record();
+    std::vector<Config>& configs = request.configs;
+    for (const int row : m_finishedRows) {
+        const Trial& trial = m_session.trials().at(row);
+        const auto same = std::find(configs.begin(), configs.end(), trial.config);
+        if (same != configs.end() && trial.inputs == inputs && trial.hasTimes() &&
+            trial.stopReason != StopReason::Stopped) {
+            configs.erase(same);
+            m_keptRows.push_back(row);
+        }
+    }
+    std::stable_partition(configs.begin(), configs.end(),
+                          [](const Config& config) { return config.processor == Processor::Gpu; });
+}
+
+void RunController::take(const RunUpdate& update)
+{
+    TrialModel& model = m_session.model();
+    const auto withKeptRows = [&] {
+        std::vector<int> rows = model.lastRun();
+        rows.insert(rows.begin(), m_keptRows.begin(), m_keptRows.end());
+        return rows;
+    };
+    const int rowsBefore = model.rowCount();
+    const bool wasUnderway = model.isFollowingRun();
+    model.apply(update);
+    if (!update.started.empty() && model.rowCount() > rowsBefore)
+        emit rivalsChanged(withKeptRows());
+    if (update.ended && (wasUnderway || !update.started.empty()) && !m_bridge.worker().isRunning())
+        m_finishedRows = withKeptRows();
+
+    if (update.machine) {
+        m_machine = update.machine;
+        m_sideBar.setMachine(*m_machine);
+        emit machineChanged();
+        settingsChanged();
+        startIfReady();
+    }
+    if (!update.resources.empty()) {
+        m_resources.insert(update.resources.begin(), update.resources.end());
+        checkGeometry();
+    }
+    emit updated(update);
+    if (!update.problem.empty()) {
+        if (!m_machine)
+            m_waiting.reset();
+        emit failed(update.problem);
+    }
+}
+
+void RunController::checkGeometry()
+{
+    ProcessorSection& section = m_sideBar.processors();
+    if (!m_machine || m_sideBar.images().images().images.empty())
+        return section.showWhyNoLaunch({});
+    try {
+        const Selection selection = m_sideBar.selection();
+        const InputRecord inputs = m_sideBar.images().inputs().record();
+        const std::unique_ptr<Job> job = m_sideBar.workload().plan(inputs.format, inputs.count, selection.parameters);
+
+        std::vector<VariantLaunch> launches;
+        std::vector<Config> notCompiled;
+        for (const std::string& variant : selection.variants) {
+            Config config;
+            config.workload = selection.workload;
+            config.parameters = selection.parameters;
+            config.processor = Processor::Gpu;
+            config.variant = variant;
+            const auto known = m_resources.find(kernelKey(config, inputs));
+            const bool isKnown = known != m_resources.end();
+            if (!isKnown)
+                notCompiled.push_back(config);
+            const KernelResources resources = isKnown ? known->second : KernelResources{};
+            launches.push_back({variant,
+                                checkLaunch(job->work(variant, job->allRows()), *selection.block, selection.grid,
+                                            section.limits(), resources),
+                                isKnown ? std::optional(resources.registers) : std::nullopt});
+        }
+        section.showLaunches(launches);
+        if (m_machine->gpu && !notCompiled.empty())
+            m_bridge.worker().askResources(std::move(notCompiled), inputs);
+    } catch (const InputError& error) {
+        section.showWhyNoLaunch(asSentence(error.what()));
+    }
+}
+
+/// Pinning a large job's memory takes longer than a user should wait for the answer to a change.
+void RunController::reserveForNextChange()
+{
+    for (const int row : m_finishedRows) {
+        if (const Trial& trial = m_session.trials().at(row); trial.config.processor == Processor::Gpu)
+            return m_bridge.worker().reserve(trial.config, trial.inputs);
+    }
+}
+
+} // namespace jetdyno

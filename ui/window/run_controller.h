@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/workload/selection.h"
+#include "ui/bridge/run_bridge.h"
+
+namespace jetdyno {
+
+class OpenSession;
+class SideBar;
+
+/// Turns the side bar's settings into runs, and their results into the session's trials.
+class RunController : public QObject {
+    Q_OBJECT
+
+public:
+    RunController(const Catalogue& catalogue, RunnerFactory factory, SideBar& sideBar, OpenSession& session,
+                  QObject* parent = nullptr);
+
+    void openDevice(std::optional<int> gpuIndex);
+    const std::optional<Machine>& machine() const { return m_machine; }
+
+    /// Starts now, or as soon as the machine is known and the images are loaded.
+    void run();
+    void stop();
+    /// In live mode any change of the settings measures again.
+    void setLive(bool live);
+    /// After the settings have changed, by the user's hand or not.
+    void settingsChanged();
+    /// Checks the geometry against the images and the device, and measures nothing.
+    void checkGeometry();
+
+    /// Whether a run is in progress or waiting to start.
+    bool isBusy() const { return m_bridge.isRunning() || m_waiting; }
+
+signals:
+    void machineChanged();
+    void busyChanged();
+    void runStarted();
+    /// The session's model has taken it in already.
+    void updated(const jetdyno::RunUpdate& update);
+    /// The rows that answer the present settings.
+    void rivalsChanged(const std::vector<int>& rows);
+    void failed(const std::string& problem);
+
+private:
+    enum class Scope { Everything, WhatChanged };
+
+    void request(Scope scope);
+    void startIfReady();
+    void start(Scope scope);
+    void leaveOutWhatIsMeasured(RunRequest& request);
+    void take(const RunUpdate& update);
+    void reserveForNextChange();
+
+    const Catalogue& m_catalogue;
+    SideBar& m_sideBar;
+    OpenSession& m_session;
+    RunBridge m_bridge;
+    std::optional<Machine> m_machine;
+    std::map<std::string, KernelResources> m_resources;
+    std::optional<Scope> m_waiting;
+    bool m_isLive = false;
+
+    /// Finished rows that a live run does not measure again, and the conditions under which they were measured.
+    std::vector<int> m_keptRows;
+    std::vector<int> m_finishedRows;
+    Sampling m_lastSampling;
+};
+
+} // namespace jetdyno

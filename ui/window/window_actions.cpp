@@ -1,0 +1,174 @@
+#include "ui/window/window_actions.h"
+
+#include "ui/common/icons.h"
+#include "ui/common/qt_text.h"
+#include "ui/plots/charts_panel.h"
+
+#include <QActionGroup>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QPushButton>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace jetdyno {
+namespace {
+
+QString tr(const char* text)
+{
+    return QObject::tr(text);
+}
+
+QAction* add(QMenu& menu, const QString& objectName, const QString& text, const QKeySequence& shortcut = {})
+{
+    QAction* action = menu.addAction(text);
+    action->setObjectName(objectName);
+    action->setShortcut(shortcut);
+    return action;
+}
+
+/// In a tool bar, a check box shows that it is a switch and a flat button does not.
+QCheckBox* switchFor(QAction* action)
+{
+    action->setCheckable(true);
+    auto* box = new QCheckBox(action->iconText());
+    box->setObjectName(action->objectName());
+    box->setToolTip(action->toolTip());
+    QObject::connect(box, &QCheckBox::toggled, action, &QAction::setChecked);
+    QObject::connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+    return box;
+}
+
+} // namespace
+
+WindowActions::WindowActions(QMainWindow& window)
+{
+    QMenuBar& bar = *window.menuBar();
+    buildFileMenu(*bar.addMenu(tr("&File")));
+    buildRunMenu(*bar.addMenu(tr("&Run")));
+    buildViewMenu(*bar.addMenu(tr("&View")));
+    QMenu& exportMenu = *bar.addMenu(tr("&Export"));
+    buildExportMenu(exportMenu);
+    QMenu& help = *bar.addMenu(tr("&Help"));
+    aboutMachine = add(help, "aboutMachine", tr("This Session's &Machine"), Qt::CTRL | Qt::Key_I);
+    about = add(help, "about", tr("&About jetdyno"));
+    buildToolBar(window, exportMenu);
+}
+
+void WindowActions::buildFileMenu(QMenu& menu)
+{
+    openImages = add(menu, "openImages", tr("&Open Images…"), Qt::CTRL | Qt::Key_O);
+    openImages->setIconText(tr("Files…"));
+    openFolder = add(menu, "openFolder", tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O);
+    openFolder->setIconText(tr("Folder…"));
+    sampleScene = add(menu, "sampleScene", tr("Sample S&cene…"));
+    sampleScene->setIconText(tr("Sample…"));
+    menu.addSeparator();
+    newSession = add(menu, "newSession", tr("&New Session"), Qt::CTRL | Qt::Key_N);
+    openSession = add(menu, "openSession", tr("Open S&ession…"), Qt::CTRL | Qt::ALT | Qt::Key_O);
+    saveSession = add(menu, "saveSession", tr("&Save Session As…"), Qt::CTRL | Qt::Key_S);
+    menu.addSeparator();
+    recent = menu.addMenu(tr("&Recent"));
+    recent->setObjectName("recent");
+    menu.addSeparator();
+    quit = add(menu, "quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q);
+}
+
+void WindowActions::buildRunMenu(QMenu& menu)
+{
+    run = add(menu, "run", tr("&Run"));
+    run->setShortcuts({Qt::CTRL | Qt::Key_R, Qt::Key_F5});
+    run->setIcon(runIcon());
+    run->setToolTip(tr("Measure with these settings (Ctrl+R)"));
+    stop = add(menu, "stop", tr("&Stop"), Qt::Key_Escape);
+    stop->setIcon(stopIcon());
+    stop->setToolTip(tr("Stop, and keep what has been measured (Esc)"));
+    live = add(menu, "live", tr("&Live"), Qt::CTRL | Qt::Key_L);
+    live->setToolTip(tr("Measure again whenever a control changes (Ctrl+L)"));
+}
+
+void WindowActions::buildViewMenu(QMenu& menu)
+{
+    for (const ChartKind kind : allValues<ChartKind>()) {
+        const auto key = static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(kind));
+        showChart[kind] = add(menu, "show-" + toQt(nameOf(kind)), chartTitle(kind), Qt::CTRL | key);
+    }
+    menu.addSeparator();
+    logTime = add(menu, "logTime", tr("&Log Time"), Qt::CTRL | Qt::Key_G);
+    logTime->setIconText(tr("Log time"));
+    logTime->setToolTip(tr("Put time on a logarithmic axis (Ctrl+G)"));
+    resetZoom = add(menu, "resetZoom", tr("Reset &Zoom"), Qt::CTRL | Qt::Key_0);
+    menu.addSeparator();
+
+    QMenu& themes = *menu.addMenu(tr("&Theme"));
+    auto* group = new QActionGroup(&themes);
+    const std::array titles{tr("Follow the &Desktop"), tr("&Light"), tr("D&ark")};
+    for (const ThemeChoice choice : allValues<ThemeChoice>()) {
+        theme[choice] =
+            group->addAction(add(themes, "theme-" + toQt(nameOf(choice)), titles.at(static_cast<std::size_t>(choice))));
+        theme[choice]->setCheckable(true);
+    }
+}
+
+void WindowActions::buildExportMenu(QMenu& menu)
+{
+    for (const ChartKind kind : allValues<ChartKind>())
+        exportChart[kind] = add(menu, "export-" + toQt(nameOf(kind)), tr("Chart: %1…").arg(chartTitle(kind)));
+    exportChart[ChartKind::Histogram]->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_E);
+    menu.addSeparator();
+    exportTrials = add(menu, "exportTrials", tr("CSV: One Row per &Trial…"), Qt::CTRL | Qt::Key_E);
+    exportSamples = add(menu, "exportSamples", tr("CSV: One Row per &Sample…"));
+    menu.addSeparator();
+    for (const Processor processor : allValues<Processor>())
+        exportOutput[processor] =
+            add(menu, "export-" + toQt(nameOf(processor)), tr("Image: %1 Output…").arg(toQt(titleOf(processor))));
+}
+
+void WindowActions::buildToolBar(QMainWindow& window, QMenu& exportMenu)
+{
+    QToolBar& bar = *window.addToolBar(tr("Tools"));
+    bar.setMovable(false);
+    bar.toggleViewAction()->setVisible(false);
+    bar.setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    bar.setIconSize({16, 16});
+    bar.setContentsMargins(6, 0, 6, 0);
+    const auto addGap = [&](int width) {
+        auto* gap = new QWidget;
+        gap->setMinimumWidth(width);
+        gap->setSizePolicy(width > 0 ? QSizePolicy::Fixed : QSizePolicy::Expanding, QSizePolicy::Preferred);
+        bar.addWidget(gap);
+    };
+    for (QAction* action : {run, stop}) {
+        bar.addAction(action);
+        auto* button = static_cast<QToolButton*>(bar.widgetForAction(action));
+        button->setObjectName(action->objectName());
+        button->setAutoRaise(false);
+        button->setFocusPolicy(Qt::TabFocus);
+        button->setMinimumWidth(84);
+        addGap(4);
+    }
+    makeBold(bar.widgetForAction(run));
+    addGap(6);
+    bar.addWidget(switchFor(live));
+    addGap(0);
+
+    figure = new QComboBox;
+    figure->setObjectName("figure");
+    figure->setAccessibleName(tr("The time that the charts show"));
+    for (const Figure each : allValues<Figure>())
+        figure->addItem(titleOf(each), toQt(nameOf(each)));
+    bar.addWidget(new QLabel(tr("Charts show")));
+    addGap(6);
+    bar.addWidget(figure);
+    addGap(10);
+    bar.addWidget(switchFor(logTime));
+    addGap(10);
+
+    auto* exportButton = new QPushButton(tr("Export"));
+    exportButton->setMenu(&exportMenu);
+    bar.addWidget(exportButton);
+}
+
+} // namespace jetdyno

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/report/chart.h"
+#include "ui/common/theme.h"
+
+class QAction;
+class QComboBox;
+class QMainWindow;
+class QMenu;
+
+namespace jetdyno {
+
+/// Builds the window's menus and tool bar. It only names the commands; the window gives them their effect.
+struct WindowActions {
+    explicit WindowActions(QMainWindow& window);
+
+    QAction* openImages = nullptr;
+    QAction* openFolder = nullptr;
+    QAction* sampleScene = nullptr;
+    QAction* newSession = nullptr;
+    QAction* openSession = nullptr;
+    QMenu* recent = nullptr;
+    QAction* saveSession = nullptr;
+    QAction* quit = nullptr;
+
+    QAction* run = nullptr;
+    QAction* stop = nullptr;
+    QAction* live = nullptr;
+
+    QComboBox* figure = nullptr;
+    QAction* logTime = nullptr;
+    QAction* resetZoom = nullptr;
+    std::map<ChartKind, QAction*> showChart;
+    std::map<ThemeChoice, QAction*> theme;
+
+    std::map<ChartKind, QAction*> exportChart;
+    std::map<Processor, QAction*> exportOutput;
+    QAction* exportTrials = nullptr;
+    QAction* exportSamples = nullptr;
+
+    QAction* aboutMachine = nullptr;
+    QAction* about = nullptr;
+
+private:
+    void buildFileMenu(QMenu& menu);
+    void buildRunMenu(QMenu& menu);
+    void buildViewMenu(QMenu& menu);
+    void buildExportMenu(QMenu& menu);
+    void buildToolBar(QMainWindow& window, QMenu& exportMenu);
+};
+
+} // namespace jetdyno
