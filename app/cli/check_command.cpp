@@ -3,6 +3,7 @@
 #include "app/cli/output.h"
 #include "core/diagnose/launch_check.h"
 #include "core/session/json.h"
+#include "core/support/units.h"
 #include "kernels/cuda/device.h"
 
 #include <fmt/core.h>
@@ -73,8 +74,9 @@ int check(const CheckOptions& options, bool asJson)
     if (asJson)
         return exitDone;
 
-    fmt::print("Block {}, grid {} on {}\n{}\n{}, at {} registers a thread\n", toText(result.block), toText(result.grid),
-               device.name, describeCoverage(result), describeOccupancy(result.occupancy), options.registers);
+    fmt::print("Block {}, grid {} on {}\n{}, {} covered\n{}, at {} registers a thread\n", toText(result.block),
+               toText(result.grid), device.name, describeThreads(result), formatShare(result.coverage),
+               describeOccupancy(result.occupancy), options.registers);
     for (const Finding& finding : result.findings)
         fmt::print("{}: {}\n", finding.id, finding.message);
     return exitDone;

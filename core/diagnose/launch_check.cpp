@@ -109,10 +109,9 @@ LaunchCheck checkLaunch(const WorkShape& work, Dim2 block, const std::optional<D
     return check;
 }
 
-std::string describeCoverage(const LaunchCheck& check)
+std::string describeThreads(const LaunchCheck& check)
 {
-    return fmt::format("{} threads for {} items, {} covered", formatCount(check.threads), formatCount(check.items),
-                       formatShare(check.coverage));
+    return fmt::format("{} threads for {} items", formatCount(check.threads), formatCount(check.items));
 }
 
 std::string describeOccupancy(const Occupancy& occupancy)

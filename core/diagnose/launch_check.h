@@ -33,8 +33,8 @@ std::optional<std::string> whyIllegalAnywhere(Dim2 block, Dim2 grid);
 LaunchCheck checkLaunch(const WorkShape& work, Dim2 block, const std::optional<Dim2>& grid, const DeviceLimits& device,
                         const KernelResources& kernel);
 
-/// "25,040,000 threads for 5,000 items, 100% covered".
-std::string describeCoverage(const LaunchCheck& check);
+/// "25,040,000 threads for 5,000 items".
+std::string describeThreads(const LaunchCheck& check);
 /// "75% occupancy, limited by registers".
 std::string describeOccupancy(const Occupancy& occupancy);
 

@@ -55,12 +55,15 @@ void Contestant::takeTurn()
         const std::size_t samplesBefore = m_trial.samples.size();
         poisonOutput(*executor);
         sampleBurst(*executor);
-        if (m_trial.samples.size() == samplesBefore)
+        m_isAbandoned = m_race.observer.isAbandoned();
+        if (m_isAbandoned || m_trial.samples.size() == samplesBefore)
             return;
         checkOutput(*executor);
         if (m_burst == 0 && !m_trial.failure && m_tally.samples > 0)
             checkKernelPass(*executor);
     });
+    if (m_isAbandoned)
+        return;
     ++m_burst;
     const StopReason reason =
         m_trial.failure ? StopReason::Failed : judgeTrial(m_race.request.sampling, m_trial.samples, m_tally);
@@ -137,7 +140,9 @@ void Contestant::checkKernelPass(Executor& executor)
 
 void Contestant::stop()
 {
-    if (m_tally.samples == 0)
+    if (m_isAbandoned || m_race.observer.isAbandoned())
+        m_trial.failure = {"stopped", "abandoned for a newer request"};
+    else if (m_tally.samples == 0)
         m_trial.failure = {"stopped", "stopped before the first measured sample"};
     finish(StopReason::Stopped);
 }

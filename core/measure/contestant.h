@@ -48,6 +48,8 @@ private:
     Trial m_trial;
     Backend& m_backend;
     int m_burst = 0;
+    /// Its last burst went unchecked, so it may report no times.
+    bool m_isAbandoned = false;
     Tally m_tally;
 };
 

@@ -59,13 +59,15 @@ Sample takeSample(Executor& executor, const FrameLayout& layout, const ImageSet&
                   bool flushL2)
 {
     const bool tracesApart = executor.hasPhases() && layout.bytesMoved() < bytesThatHideTracing;
+    Sample sample;
+    if (tracesApart) {
+        runFrame(executor, layout, inputs, allocatePerFrame, true);
+        sample.phases = executor.tracedPhases();
+    }
     const auto [written, allocated, processed, read] =
         runFrame(executor, layout, inputs, allocatePerFrame, !tracesApart);
-    if (tracesApart)
-        runFrame(executor, layout, inputs, allocatePerFrame, true);
-
-    Sample sample;
-    sample.phases = executor.tracedPhases();
+    if (!tracesApart)
+        sample.phases = executor.tracedPhases();
     for (PhaseSpan& span : sample.phases.spans) {
         if (span.spanMs > 0)
             span.startMs += allocated;
@@ -81,6 +83,10 @@ Sample takeSample(Executor& executor, const FrameLayout& layout, const ImageSet&
     sample.kernelMs = kernelMs.value_or(processed - allocated);
     if (!kernelMs)
         sample.phases[Phase::Kernel] = PhaseSpan::between(allocated, processed);
+    // A kernel that writes host memory first takes it out of the CPU's cache. The next frame must pay for that as it
+    // would in a real loop, and not find that the pass above has done it.
+    if (tracesApart)
+        readOnce(executor.output(), layout.outputBytes());
 
     roundToNanoseconds({&sample.kernelMs, &sample.totalMs, &sample.frameMs});
     for (PhaseSpan& span : sample.phases.spans)

@@ -20,6 +20,8 @@ public:
 
     /// Asked between samples, and from several threads while the reference is computed.
     virtual bool stopRequested() { return false; }
+    /// Whether that stop also discards the unfinished trials, which then need no checking.
+    virtual bool isAbandoned() { return false; }
 
     virtual void progressed(const std::string& /*activity*/, double /*share*/) {}
     virtual void trialStarted(const Trial& /*trial*/) {}

@@ -191,8 +191,7 @@ void RunWorker::outputChecked(const Trial& trial, const SharedImage& output)
 
 void RunWorker::trialFinished(const Trial& trial)
 {
-    const bool isCutShort = trial.stopReason == StopReason::Stopped;
-    if (isCutShort && (m_interrupt == Interrupt::Abandon || !trial.hasTimes()))
+    if (trial.stopReason == StopReason::Stopped && !trial.hasTimes())
         return;
     post([&](RunUpdate& update) { update.finished.push_back(trial); });
     try {

@@ -49,6 +49,7 @@ private:
     void post(const std::function<void(RunUpdate&)>& change);
 
     bool stopRequested() override { return m_interrupt != Interrupt::None; }
+    bool isAbandoned() override { return m_interrupt == Interrupt::Abandon; }
     void progressed(const std::string& activity, double share) override;
     void trialStarted(const Trial& trial) override;
     void sampleTaken(const Trial& trial, const Sample& sample) override;

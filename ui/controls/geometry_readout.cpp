@@ -1,5 +1,6 @@
 #include "ui/controls/geometry_readout.h"
 
+#include "core/support/units.h"
 #include "ui/common/colours.h"
 #include "ui/common/qt_text.h"
 
@@ -25,11 +26,13 @@ void GeometryReadout::display(const std::vector<VariantLaunch>& launches)
 {
     const auto prefix = [&](const VariantLaunch& launch) { return launches.size() > 1 ? launch.variant + ": " : ""; };
     const VariantLaunch& first = launches.front();
-    std::string figures = prefix(first) + describeCoverage(first.check);
+    const std::string registers = first.registers
+                                      ? std::to_string(*first.registers) + " registers a thread"
+                                      : "assuming " + std::to_string(KernelResources{}.registers) + " registers";
+    std::string figures = prefix(first) + describeThreads(first.check) + "\n" + formatShare(first.check.coverage) +
+                          " covered, " + registers;
     if (!first.check.illegalReason)
         figures += "\n" + describeOccupancy(first.check.occupancy);
-    figures += first.registers ? "\n" + std::to_string(*first.registers) + " registers a thread"
-                               : "\nAssuming 32 registers a thread";
     displayText(toQt(figures));
 
     m_findingIsFatal = false;

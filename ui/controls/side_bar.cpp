@@ -29,7 +29,7 @@ SideBar::SideBar(const Catalogue& catalogue, QWidget* parent)
         section->setEnabled(false);
         connect(section, &FormSection::changed, this, &SideBar::changed);
     }
-    layout->addStretch();
+    layout->addStretch(1);
 
     setWidget(content);
     setWidgetResizable(true);

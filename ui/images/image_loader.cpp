@@ -19,6 +19,9 @@ QImage thumbnailOf(const Image& image)
 ImageLoader::ImageLoader(QObject* parent) : QObject(parent)
 {
     m_pool.setMaxThreadCount(1);
+    // The thread's OpenMP team ends with it. While OpenMP sees more threads than cores it waits less eagerly, and
+    // the CPU's times would differ from the command line's.
+    m_pool.setExpiryTimeout(0);
 }
 
 ImageLoader::~ImageLoader()

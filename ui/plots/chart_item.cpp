@@ -82,7 +82,8 @@ void ChartItem::showAxis(QCategoryAxis& target, const Axis& axis, double length)
         for (const Tick& tick : ticks)
             target.append(toQt(tick.label).toHtmlEscaped(), tick.position);
     }
-    target.setRange(axis.range.low, axis.range.high);
+    // A label that lies exactly on the left edge would be left out.
+    target.setRange(axis.range.low - 1e-6 * (axis.range.high - axis.range.low), axis.range.high);
     target.setTitleText(toQt(axis.title));
 
     target.setTitleBrush(m_colours.mutedText);

@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "core/session/session.h"
+#include "ui/common/drawing_heap.h"
 #include "ui/common/icons.h"
 #include "ui/common/notice.h"
 #include "ui/common/qt_text.h"
@@ -31,6 +32,7 @@ MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const 
       m_controller(catalogue, std::move(factory), *m_sideBar, m_session), m_progress(new QProgressBar),
       m_sessionLabel(plainLabel("sessionState"))
 {
+    reserveHeapForDrawing();
     setWindowIcon(applicationIcon());
     setAcceptDrops(true);
     setCentralWidget(new QWidget);
