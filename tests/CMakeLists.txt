@@ -1,0 +1,44 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# The toolkit's headers let tests hold our declarations and arithmetic against NVIDIA's. Without them those tests skip.
+find_path(CUDA_HEADERS cuda_occupancy.h HINTS $ENV{CUDA_PATH}/include /usr/local/cuda/include)
+
+add_library(jetdyno_test_process STATIC support/process.cpp)
+jetdyno_layer(jetdyno_test_process)
+target_link_libraries(jetdyno_test_process PUBLIC jetdyno_core)
+
+add_subdirectory(stand_in)
+
+add_library(jetdyno_test_support STATIC support/fixtures.cpp)
+target_link_libraries(jetdyno_test_support PUBLIC jetdyno_test_process ${CMAKE_DL_LIBS})
+target_compile_definitions(jetdyno_test_support PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:jetdyno_stand_in>")
+add_dependencies(jetdyno_test_support jetdyno_stand_in)
+
+# Kernels that the stand-in has compiled are kept between tests, for as long as its prelude stays the same.
+file(MD5 ${CMAKE_CURRENT_SOURCE_DIR}/stand_in/device_prelude.txt prelude_digest)
+set(test_cache XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache/${prelude_digest})
+
+function(jetdyno_test name folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE jetdyno_test_support GTest::gmock GTest::gtest_main ${ARGN})
+    target_compile_options(${name} PRIVATE -O1)
+    if(CUDA_HEADERS)
+        target_include_directories(${name} SYSTEM PRIVATE ${CUDA_HEADERS})
+    endif()
+    gtest_discover_tests(${name} NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES ENVIRONMENT ${test_cache})
+endfunction()
+
+jetdyno_test(jetdyno-core-tests core jetdyno_image_files)
+target_compile_definitions(jetdyno-core-tests PRIVATE TEST_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+jetdyno_test(jetdyno-kernel-tests kernels jetdyno_kernels)
+jetdyno_test(jetdyno-gpu-tests gpu jetdyno_kernels)
+jetdyno_test(jetdyno-cli-tests cli jetdyno_image_files)
+add_dependencies(jetdyno-cli-tests jetdyno-cli)
+
+if(JETDYNO_WINDOW)
+    add_subdirectory(ui)
+endif()
+add_subdirectory(bench)

@@ -1,0 +1,162 @@
+#include "core/image/image_file.h"
+#include "core/session/json.h"
+#include "core/session/session.h"
+#include "core/support/files.h"
+#include "tests/support/fixtures.h"
+
+#include <gmock/gmock.h>
+
+namespace jetdyno::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+ProcessResult cli(std::vector<std::string> arguments)
+{
+    arguments.insert(arguments.begin(), siblingProgram("jetdyno-cli"));
+    return runProcess(arguments);
+}
+
+Json cliJson(std::vector<std::string> arguments, int expectedStatus = 0)
+{
+    arguments.emplace_back("--json");
+    const ProcessResult result = cli(arguments);
+    EXPECT_EQ(result.status, expectedStatus) << result.errors;
+    return Json::parse(result.output);
+}
+
+class Cli : public testing::Test {
+protected:
+    NoGpu m_noGpu;
+    TemporaryFolder m_folder;
+};
+
+TEST_F(Cli, RunGivesTheContractsKeysAndEveryFileAskedFor)
+{
+    const StandIn standIn("orin");
+    m_folder.write("burst/a.pgm", "P2 2 1 255\n10 255\n");
+    m_folder.write("burst/b.pgm", "P2 2 1 255\n13 254\n");
+    const Json result = cliJson({"run",
+                                 "mean",
+                                 "--memory",
+                                 "all",
+                                 m_folder / "burst",
+                                 "--variant",
+                                 "naive,tuned",
+                                 "--block",
+                                 "32x8",
+                                 "--samples",
+                                 "6",
+                                 "--threads",
+                                 "1",
+                                 "--save-output",
+                                 m_folder / "out.png",
+                                 "--csv",
+                                 m_folder / "t.csv",
+                                 "--samples-csv",
+                                 m_folder / "s.csv",
+                                 "--session",
+                                 m_folder / "s.jetdyno"});
+    EXPECT_EQ(result.at("format"), 1);
+    EXPECT_EQ(result.at("machine").at("gpu").at("name"), "Stand-in orin");
+    EXPECT_TRUE(result.at("findings").is_array());
+    ASSERT_EQ(result.at("trials").size(), 14U);
+    for (const Json& trial : result.at("trials")) {
+        EXPECT_EQ(trial.at("status"), "ok");
+        EXPECT_EQ(trial.at("config").at("workload"), "mean");
+        for (const char* figure : {"kernel_ms", "total_ms", "frame_ms"})
+            EXPECT_GT(trial.at(figure).at("median").get<double>(), 0);
+    }
+    EXPECT_THAT(valuesOf<std::uint8_t>(*readImage(m_folder / "out.png")), ElementsAre(11, 254));
+    EXPECT_EQ(split(readFile(m_folder / "t.csv"), '\n').size(), 16U);
+    EXPECT_THAT(readFile(m_folder / "s.csv"), HasSubstr("warm_up,at_ms,kernel_ms,total_ms,frame_ms"));
+    EXPECT_EQ(Json(readSession(m_folder / "s.jetdyno").trials), result.at("trials"));
+}
+
+TEST_F(Cli, WithoutAGpuItRunsTheCpuAndSaysSo)
+{
+    const ProcessResult result = cli({"run", "median", "--synthetic", "65x33", "--samples", "6"});
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(result.output, HasSubstr("CPU takes"));
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("no NVIDIA driver"), Not(HasSubstr("\r"))));
+}
+
+TEST_F(Cli, AnUncoveredGridIsAFailedTrial)
+{
+    const StandIn standIn("orin");
+    const Json result = cliJson({"run", "median", "--synthetic", "640x480", "--on", "gpu", "--grid", "1x1"}, 1);
+    EXPECT_EQ(result.at("findings").at(0).at("id"), "grid-undersized");
+    EXPECT_TRUE(result.at("trials").at(0).at("kernel_ms").is_null());
+}
+
+TEST_F(Cli, BadInputExitsWithTwoNamesTheCauseAndLeavesTheSessionAlone)
+{
+    const std::string session = m_folder / "kept.jetdyno";
+    cliJson({"run", "mean", "--synthetic", "8x8", "--samples", "1", "--session", session});
+    const std::string before = readFile(session);
+    const std::string small = m_folder.write("small.pgm", "P2 1 1 255\n1\n");
+    const std::string wide = m_folder.write("wide.pgm", "P2 2 1 255\n1 2\n");
+    const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+        {{"mean", small, m_folder / "gone.png"}, "gone.png': No such file"},
+        {{"mean", small, small, wide}, "'wide.pgm' is 2x1"},
+        {{"mean", small}, "2 to 256 images"},
+        {{"mean", "--block", "64x64"}, "4096 threads"},
+        {{"mean", "--block", "big"}, "'big' is not a block"},
+        {{"mean", "--on", "gpu"}, "no GPU"},
+        {{"mean", "--synthetic", "900000x900000x200"}, "is free"},
+        {{"mean", "--samples", "0"}, "number of samples"},
+        {{"mean", "--threads", "-3"}, "number of threads"},
+        {{"mean", "--memory", "fast"}, "unknown memory mode 'fast'"},
+        {{"mean", "--csv", "/no/such/folder/out.csv"}, "cannot write"},
+        {{"mean", "--frobnicate"}, "--frobnicate"},
+        {{"blurr"}, "unknown workload 'blurr'"},
+    };
+    for (auto [arguments, cause] : cases) {
+        arguments.insert(arguments.begin(), {"run", "--session", session});
+        EXPECT_THAT(cliJson(arguments, 2).at("error").get<std::string>(), HasSubstr(cause));
+    }
+    EXPECT_EQ(readFile(session), before);
+}
+
+TEST_F(Cli, CheckWorksAgainstPresets)
+{
+    const Json result =
+        cliJson({"check", "--items", "5000", "--block", "8x16", "--grid", "625x313", "--device", "tx2"});
+    EXPECT_EQ(result.at("threads").dump(), "25040000");
+    EXPECT_EQ(result.at("occupancy"), 1.0);
+    EXPECT_EQ(result.at("findings").at(0).at("id"), "grid-oversized");
+    EXPECT_EQ(cliJson({"check", "--size", "1920x1080", "--block", "32x32", "--device", "thor"}).at("occupancy"),
+              1024.0 / 1536);
+    EXPECT_EQ(cliJson({"check", "--items", "9", "--block", "2048"}, 2).at("findings").at(0).at("id"), "block-shape");
+}
+
+TEST_F(Cli, DescribesTheMachineTheWorkloadsAndImages)
+{
+    EXPECT_GT(cliJson({"info"}).at("ceilings").at("host_copy_gb_s").get<double>(), 0);
+    EXPECT_EQ(cliJson({"workloads"}).at("workloads").at(1).at("parameters").at(0).at("default"), "mean");
+    const std::string path = m_folder.write("deep.pgm", "P2 2 1 65535\n300 60000\n");
+    const Json image = cliJson({"inspect", path, "--save-output", m_folder / "copy.png"}).at("images").at(0);
+    EXPECT_EQ(image.at("depth"), "u16");
+    EXPECT_EQ(image.at("max"), 60000);
+    EXPECT_THAT(valuesOf<std::uint16_t>(*readImage(m_folder / "copy.png")), ElementsAre(300, 60000));
+}
+
+TEST_F(Cli, SelfTestPassesAndNamesWhatItSkipped)
+{
+    const Json result = cliJson({"selftest"});
+    EXPECT_GT(result.at("passed").get<int>(), 150);
+    EXPECT_THAT(result.at("skipped").at(0).get<std::string>(), HasSubstr("the GPU"));
+}
+
+TEST_F(Cli, LinksNeitherQtNorCuda)
+{
+    const ProcessResult libraries = runProcess({"ldd", siblingProgram("jetdyno-cli")});
+    EXPECT_THAT(libraries.output, AllOf(HasSubstr("libgomp"), Not(HasSubstr("libQt")), Not(HasSubstr("libcuda.")),
+                                        Not(HasSubstr("libnvrtc"))));
+}
+
+} // namespace
+} // namespace jetdyno::test

@@ -1,0 +1,177 @@
+// Every test here runs twice: on the machine's own GPU, or skipped without one, and on the stand-in.
+#include "core/image/random_image.h"
+#include "core/measure/self_test.h"
+#include "kernels/catalogue.h"
+#include "kernels/local_machine.h"
+#include "tests/support/fixtures.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+namespace jetdyno::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Gpu : public testing::TestWithParam<std::string> {
+protected:
+    void SetUp() override
+    {
+        if (GetParam() == "StandIn")
+            m_standIn.emplace("orin");
+        m_runner = openLocalRunner();
+        if (!m_runner->machine().gpu)
+            GTEST_SKIP() << m_runner->machine().noGpuReason;
+    }
+
+    std::vector<Trial> run(Selection selection, const ImageSet& inputs, int samples = 1)
+    {
+        selection.processors = {Processor::Gpu};
+        RunRequest request{inputs, expand(selection, builtInWorkloads(), m_runner->machine()), {}};
+        request.sampling.samples = samples;
+        request.sampling.warmUp = false;
+        RunObserver unobserved;
+        return m_runner->run(request, unobserved);
+    }
+
+    static Selection everyRival(const std::string& workload)
+    {
+        Selection selection;
+        selection.workload = workload;
+        selection.variants = {"naive", "tuned"};
+        selection.allMemoryModes = true;
+        return selection;
+    }
+
+    static void expectAllRight(const std::vector<Trial>& trials)
+    {
+        ASSERT_FALSE(trials.empty());
+        for (const Trial& trial : trials) {
+            EXPECT_EQ(trial.status(), "ok")
+                << describeWorkload(trial.config) << " " << describe(trial.inputs) << " " << describe(trial.config);
+            EXPECT_TRUE(trial.outputCheck);
+        }
+    }
+
+    std::optional<StandIn> m_standIn;
+    std::unique_ptr<Runner> m_runner;
+};
+
+TEST_P(Gpu, PassesTheSelfTest)
+{
+    for (const SelfTestCase& test : selfTestCases(builtInWorkloads()))
+        expectAllRight(runSelfTestCase(test, *m_runner, builtInWorkloads()));
+}
+
+TEST_P(Gpu, MatchesTheReferenceAtRandomSizesAndGeometries)
+{
+    std::mt19937 random(7);
+    const auto upTo = [&](int most) { return 1 + static_cast<int>(random() % most); };
+    const std::vector<SelfTestCase> cases = selfTestCases(builtInWorkloads());
+    for (int round = 0; round < 120; ++round) {
+        const SelfTestCase& test = cases[random() % cases.size()];
+        Selection selection = everyRival(test.workload->name);
+        selection.parameters = test.parameters;
+        selection.block = {upTo(40), upTo(6)};
+        selection.streams = upTo(5);
+        selection.hints = round % 2 == 0;
+        selection.allocatePerFrame = round % 5 == 0;
+        const ImageFormat format{upTo(round % 2 == 0 ? 20 : 150), upTo(90), test.format.pixel};
+        expectAllRight(run(selection, randomImages(format, test.count, round)));
+    }
+}
+
+TEST_P(Gpu, MedianIsRightAtEveryWidthAroundItsTiles)
+{
+    Selection selection;
+    selection.workload = "median";
+    for (const PixelType pixel : allPixelTypes()) {
+        for (int width = 1; width <= 34 && pixel.depth != Depth::F32; ++width)
+            expectAllRight(run(selection, randomImages({width, 1 + width % 11, pixel}, 1, width)));
+    }
+}
+
+TEST_P(Gpu, MeanOfTheMostImagesDoesNotOverflow)
+{
+    const ImageFormat format{37, 1, {1, Depth::U16}};
+    const ImageSet white{{}, std::vector(256, imageOf(format, std::vector<std::uint16_t>(37, 65535)))};
+    expectAllRight(run(everyRival("mean"), white));
+    for (const int count : {2, 255, 256})
+        expectAllRight(run(everyRival("mean"), randomImages({37, 20, gray8}, count, 3)));
+}
+
+TEST_P(Gpu, TypedGridsThatCoverTheImageAreRightInEveryMode)
+{
+    for (const Workload& workload : builtInWorkloads()) {
+        Selection selection = everyRival(workload.name);
+        selection.block = {16, 4};
+        selection.grid = {21, 35};
+        expectAllRight(run(selection, randomImages({101, 133, rgb8}, workload.sceneFrames, 5)));
+    }
+}
+
+TEST_P(Gpu, AGridThatLeavesPixelsUncoveredFailsUnlessTheKernelStrides)
+{
+    Selection selection = everyRival("mean");
+    selection.grid = {2, 1};
+    for (const Trial& trial : run(selection, randomImages({300, 200, gray8}, 5, 1))) {
+        if (trial.config.variant == "tuned") {
+            EXPECT_EQ(trial.status(), "ok");
+            continue;
+        }
+        EXPECT_THAT(trial.status(), HasSubstr("leaves 59,488 of 60,000 work items"));
+        EXPECT_EQ(trial.findings.at(0).id, "grid-undersized");
+        EXPECT_FALSE(trial.hasTimes());
+    }
+}
+
+TEST_P(Gpu, APixelThatIsNeverWrittenFailsTheTrialEvenOnABlackImage)
+{
+    const TemporaryFolder folder;
+    folder.write("mean/mean.cu", R"(#include "cuda/common.cuh"
+        extern "C" __global__ void meanNaive(const u8*, u64, u8* output, u64 count)
+        { if (flatThreadIndex() + 1 < count) output[flatThreadIndex()] = 0; }
+        extern "C" __global__ void meanTuned(const u8*, u64, u8*, u64) {})");
+    const ScopedVariable faultyKernels("JETDYNO_KERNEL_DIR", folder / "");
+    m_runner.reset();
+    m_runner = openLocalRunner();
+
+    const ImageSet black{{}, std::vector(2, imageOf({8, 4, gray8}, std::vector<std::uint8_t>(32, 0)))};
+    for (const Trial& trial : run(everyRival("mean"), black)) {
+        EXPECT_THAT(trial.status(),
+                    HasSubstr(trial.config.variant == "naive" ? "1 pixel differs" : "32 pixels differ"));
+        EXPECT_FALSE(trial.hasTimes());
+    }
+}
+
+TEST_P(Gpu, PhasesLieInOrderWithinTheFrame)
+{
+    for (const Trial& trial : run(everyRival("mean"), randomImages({320, 240, gray8}, 5, 1), 5)) {
+        SCOPED_TRACE(describe(trial.config));
+        ASSERT_EQ(trial.samples.size(), 6U);
+        for (const Sample& sample : trial.samples) {
+            const Phases& phases = sample.phases;
+            EXPECT_GT(sample.kernelMs, 0);
+            EXPECT_NEAR(sample.frameMs, phases[Phase::Write].spanMs + sample.totalMs + phases[Phase::Read].spanMs,
+                        1e-5);
+            EXPECT_GE(phases[Phase::Kernel].startMs, phases[Phase::Write].spanMs);
+            EXPECT_GT(phases[Phase::Kernel].busyMs, 0);
+            EXPECT_LE(phases[Phase::Kernel].busyMs, phases[Phase::Kernel].spanMs + 1e-5);
+            EXPECT_EQ(phases[Phase::Upload].spanMs > 0, copiesToDevice(trial.config.memory) || trial.config.hints);
+        }
+    }
+}
+
+TEST_P(Gpu, MeasuresEveryCeiling)
+{
+    const Ceilings& ceilings = m_runner->ceilings();
+    for (const double value :
+         {ceilings.hostCopy, ceilings.deviceCopy, ceilings.upload, ceilings.download, ceilings.emptyLaunchMs})
+        EXPECT_GT(value, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, Gpu, testing::Values("Hardware", "StandIn"), [](const auto& test) { return test.param; });
+
+} // namespace
+} // namespace jetdyno::test

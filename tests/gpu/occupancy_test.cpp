@@ -1,0 +1,39 @@
+#include "kernels/catalogue.h"
+#include "kernels/cuda/kernel_library.h"
+
+#include <gtest/gtest.h>
+
+namespace jetdyno::cuda {
+namespace {
+
+TEST(HardwareOccupancy, AgreesWithTheDriverForEveryKernelAndBlockSize)
+{
+    std::optional<Device> device;
+    std::optional<KernelLibrary> kernels;
+    try {
+        kernels.emplace(device.emplace(0));
+    } catch (const Error& error) {
+        GTEST_SKIP() << error.what();
+    }
+    for (const Workload& workload : builtInWorkloads()) {
+        for (const std::string& variant : workload.variants) {
+            const auto job = workload.plan({64, 64, {3, Depth::U16}}, workload.sceneFrames, {});
+            const Kernel kernel = kernels->load(job->kernel(variant));
+            for (int threads = 1; threads <= maxBlockThreads; threads += 7) {
+                for (const int sharedBytes : {0, 1000, 20000, 48000}) {
+                    int blocks = 0;
+                    device->driver().residentBlocks(&blocks, kernel.function, threads, sharedBytes);
+                    ASSERT_EQ(
+                        computeOccupancy(device->info().limits, {kernel.resources.registers, sharedBytes}, threads)
+                            .blocksPerSm,
+                        blocks)
+                        << workload.name << " " << variant << ", " << threads << " threads, " << sharedBytes
+                        << " bytes";
+                }
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace jetdyno::cuda

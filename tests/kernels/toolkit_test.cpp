@@ -1,0 +1,118 @@
+#include "core/measure/self_test.h"
+#include "kernels/catalogue.h"
+#include "kernels/cuda/compiler.h"
+#include "kernels/cuda/driver_types.h"
+#include "kernels/cuda/gpu_timer.h"
+#include "tests/support/fixtures.h"
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+#if __has_include(<cuda.h>)
+#include <cuda.h>
+#endif
+
+namespace jetdyno::cuda {
+namespace {
+
+std::optional<Compiler> findCompiler()
+{
+    try {
+        return Compiler();
+    } catch (const Error&) {
+        return std::nullopt;
+    }
+}
+
+void expectEveryKernelCompiles(const Compiler& compiler, const std::string& architecture)
+{
+    std::set<std::pair<std::string, std::map<std::string, std::string>>> kernels{{harnessFile, {}}};
+    for (const SelfTestCase& test : selfTestCases(builtInWorkloads())) {
+        for (const std::string& variant : test.workload->variants) {
+            const KernelSource kernel = test.workload->plan(test.format, test.count, test.parameters)->kernel(variant);
+            kernels.insert({kernel.file, kernel.defines});
+        }
+    }
+    for (const auto& [file, defines] : kernels)
+        EXPECT_GT(compiler.compile({deviceSources(), {file, "", defines}, parseArchitecture(architecture)}).size(),
+                  100U);
+}
+
+class Nvrtc : public testing::TestWithParam<std::string> {};
+
+TEST_P(Nvrtc, CompilesEveryKernel)
+{
+    // Only an old release still knows the old boards.
+    const bool needsOldRelease = !parseArchitecture(GetParam()).isNative;
+    const std::string oldRelease = environmentValue("JETDYNO_TEST_OLD_NVRTC");
+    if (needsOldRelease && oldRelease.empty())
+        GTEST_SKIP() << "JETDYNO_TEST_OLD_NVRTC does not name a libnvrtc of CUDA 11";
+    const test::ScopedVariable library("JETDYNO_NVRTC",
+                                       needsOldRelease ? oldRelease : environmentValue("JETDYNO_NVRTC"));
+
+    const std::optional<Compiler> compiler = findCompiler();
+    const int number = parseArchitecture(GetParam()).number;
+    const bool isKnown = compiler && compiler->architectureFor(number / 10, number % 10).isNative;
+    if (!isKnown && oldRelease.empty())
+        GTEST_SKIP() << "no NVRTC that knows " << GetParam() << " is installed";
+    ASSERT_TRUE(isKnown);
+    expectEveryKernelCompiles(*compiler, GetParam());
+}
+
+INSTANTIATE_TEST_SUITE_P(For, Nvrtc,
+                         testing::Values("sm_87", "sm_90", "sm_110", "compute_53", "compute_62", "compute_72"),
+                         [](const auto& test) { return test.param; });
+
+TEST(NvrtcErrors, CarryTheCompilersMessage)
+{
+    const std::optional<Compiler> compiler = findCompiler();
+    if (!compiler)
+        GTEST_SKIP() << "NVRTC is not installed";
+    const CompileTask task({{"bad.cu", "\n__global__ void k() { missing(); }"}}, {"bad.cu", "k", {}}, {87, true});
+    EXPECT_THAT([&] { compiler->compile(task); }, testing::ThrowsMessage<Error>(testing::HasSubstr("bad.cu(2)")));
+}
+
+TEST(DriverTypes, MatchNvidiasHeader)
+{
+#if !__has_include(<cuda.h>)
+    GTEST_SKIP() << "the CUDA toolkit's headers are not installed";
+#else
+    const auto pair = [](auto ours, auto theirs) {
+        return std::pair(static_cast<int>(ours), static_cast<int>(theirs));
+    };
+    using Attribute = DeviceAttribute;
+    for (const auto& [ours, theirs] :
+         {pair(Attribute::SharedPerBlock, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+          pair(Attribute::RegistersPerBlock, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
+          pair(Attribute::Multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          pair(Attribute::Integrated, CU_DEVICE_ATTRIBUTE_INTEGRATED),
+          pair(Attribute::CanMapHostMemory, CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY),
+          pair(Attribute::L2Bytes, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+          pair(Attribute::ThreadsPerSm, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+          pair(Attribute::ComputeMajor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+          pair(Attribute::ComputeMinor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+          pair(Attribute::SharedPerSm, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+          pair(Attribute::RegistersPerSm, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
+          pair(Attribute::ManagedMemory, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY),
+          pair(Attribute::ConcurrentManagedAccess, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS),
+          pair(Attribute::HostRegisterSupported, CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED),
+          pair(Attribute::BlocksPerSm, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+          pair(Attribute::SharedReserved, CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK),
+          pair(FunctionAttribute::SharedBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
+          pair(FunctionAttribute::Registers, CU_FUNC_ATTRIBUTE_NUM_REGS),
+          pair(Attach::Global, CU_MEM_ATTACH_GLOBAL),
+          pair(Attach::Host, CU_MEM_ATTACH_HOST),
+          pair(contextSpinsWhileWaiting, CU_CTX_SCHED_SPIN),
+          pair(contextMapsHostMemory, CU_CTX_MAP_HOST),
+          pair(hostMemoryIsMapped, CU_MEMHOSTALLOC_DEVICEMAP),
+          pair(hostMemoryIsMapped, CU_MEMHOSTREGISTER_DEVICEMAP),
+          pair(streamIsNonBlocking, CU_STREAM_NON_BLOCKING),
+          pair(linkInputIsPtx, CU_JIT_INPUT_PTX),
+          pair(cpuAsDevice, CU_DEVICE_CPU)})
+        EXPECT_EQ(ours, theirs);
+#endif
+}
+
+} // namespace
+} // namespace jetdyno::cuda

@@ -1,0 +1,282 @@
+#include "device_memory.h"
+
+#include "core/support/clock.h"
+#include "core/support/text.h"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <functional>
+#include <list>
+#include <optional>
+#include <vector>
+
+using namespace standin;
+using Kind = Memory::Kind;
+
+namespace {
+
+struct Function {
+    PointerMask* pointerMask;
+    RunGrid* run;
+};
+
+struct Module {
+    void* library;
+    std::list<Function> functions;
+};
+
+using Moment = std::optional<double>;
+
+struct State {
+    Memory memory;
+    std::vector<std::function<void()>> pending;
+    std::map<std::string, int> calls;
+    int handles = 0;
+    jetdyno::Stopwatch clock;
+} state;
+
+void* pointerTo(DevicePointer address)
+{
+    return reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
+DevicePointer addressOf(const void* pointer)
+{
+    return reinterpret_cast<DevicePointer>(pointer);
+}
+
+bool fails(const char* function)
+{
+    ++state.calls[function];
+    return jetdyno::environmentValue("STAND_IN_FAIL") == function;
+}
+
+Status enqueueIf(bool valid, std::function<void()> work)
+{
+    if (!valid)
+        return InvalidValue;
+    state.pending.push_back(std::move(work));
+    return Success;
+}
+
+Status runPendingWork()
+{
+    state.memory.setGpuWorking(true);
+    for (const auto& work : state.pending)
+        work();
+    state.pending.clear();
+    state.memory.setGpuWorking(false);
+    return Success;
+}
+
+template <class Value>
+Status answer(Value* result, Value value)
+{
+    *result = value;
+    return Success;
+}
+
+template <class Object>
+Status create(Object** result, Object value = {})
+{
+    ++state.handles;
+    return answer(result, new Object(std::move(value)));
+}
+
+template <class Object>
+Status destroy(Object* object)
+{
+    runPendingWork();
+    --state.handles;
+    delete object;
+    return Success;
+}
+
+Status releaseMemory(DevicePointer address)
+{
+    runPendingWork();
+    return state.memory.release(address);
+}
+
+} // namespace
+
+// clang-format off
+// NOLINTBEGIN(readability-identifier-naming): the driver's own names
+extern "C" {
+
+int standInCalls(const char* function) { return state.calls[function]; }
+int standInLiveObjects() { return state.handles + static_cast<int>(state.memory.count()); }
+
+Status cuGetErrorName(Status status, const char** name)
+{
+    return answer(name, status == OutOfMemory ? "CUDA_ERROR_OUT_OF_MEMORY" : static_cast<const char*>("CUDA_ERROR"));
+}
+Status cuGetErrorString(Status status, const char** text)
+{
+    const std::map<Status, const char*> texts{{OutOfMemory, "out of memory"}, {IllegalAddress, "illegal address"},
+                                              {InvalidDevice, "invalid device"}, {NotSupported, "not supported"}};
+    return texts.count(status) > 0 ? answer(text, texts.at(status)) : InvalidValue;
+}
+
+Status cuInit(unsigned) { return fails(__func__) ? Unknown : Success; }
+Status cuDriverGetVersion(int* version) { return answer(version, board().version); }
+Status cuDeviceGetCount(int* count) { return answer(count, board().devices); }
+Status cuDeviceGet(int* device, int index) { return answer(device, index); }
+Status cuDeviceGetName(char* name, int size, int device)
+{
+    (board().name + (device > 0 ? " B" : "")).copy(name, size);
+    return Success;
+}
+Status cuDeviceGetAttribute(int* value, DeviceAttribute attribute, int)
+{
+    return board().attributes.count(attribute) > 0 ? answer(value, board().attributes.at(attribute)) : InvalidValue;
+}
+Status cuCtxCreate_v2(int** context, unsigned, int) { return create(context); }
+Status cuCtxDestroy_v2(int* context) { return destroy(context); }
+Status cuCtxSynchronize() { return runPendingWork(); }
+
+Status cuMemGetInfo_v2(std::size_t* free, std::size_t* total)
+{
+    *total = board().memoryBytes;
+    return answer(free, *total - state.memory.deviceBytes());
+}
+Status cuMemAlloc_v2(DevicePointer* address, std::size_t bytes)
+{
+    return fails(__func__) ? OutOfMemory : state.memory.allocate(Kind::Device, bytes, *address);
+}
+Status cuMemAllocManaged(DevicePointer* address, std::size_t bytes, Attach attachment)
+{
+    const Kind kind = attachment == Attach::Host ? Kind::ManagedHost : Kind::ManagedGlobal;
+    return fails(__func__) ? OutOfMemory : state.memory.allocate(kind, bytes, *address);
+}
+Status cuMemHostAlloc(DevicePointer* address, std::size_t bytes, unsigned flags)
+{
+    const Kind kind = (flags & hostMemoryIsMapped) != 0 ? Kind::Mapped : Kind::Pinned;
+    return fails(__func__) ? OutOfMemory : state.memory.allocate(kind, bytes, *address);
+}
+Status cuMemHostRegister_v2(void* memory, std::size_t bytes, unsigned)
+{
+    return fails(__func__) ? OutOfMemory : state.memory.registerHost(addressOf(memory), bytes);
+}
+Status cuMemFree_v2(DevicePointer address) { return releaseMemory(address); }
+Status cuMemFreeHost(void* memory) { return releaseMemory(addressOf(memory)); }
+Status cuMemHostUnregister(void* memory) { return releaseMemory(addressOf(memory)); }
+Status cuMemHostGetDevicePointer_v2(DevicePointer* address, void* memory, unsigned)
+{
+    return state.memory.gpuCanUse(addressOf(memory)) ? answer(address, addressOf(memory)) : InvalidValue;
+}
+Status cuStreamAttachMemAsync(int*, DevicePointer address, std::size_t, Attach attachment)
+{
+    return fails(__func__) ? Unknown : state.memory.attach(address, attachment);
+}
+Status cuMemPrefetchAsync(DevicePointer address, std::size_t, int, int*)
+{
+    if (fails(__func__) || !board().has(DeviceAttribute::ConcurrentManagedAccess))
+        return InvalidDevice;
+    return state.memory.isManaged(address) ? Success : InvalidValue;
+}
+
+Status cuMemcpyHtoDAsync_v2(DevicePointer to, const void* from, std::size_t bytes, int*)
+{
+    return enqueueIf(state.memory.gpuCanUse(to, bytes), [=] { std::memcpy(pointerTo(to), from, bytes); });
+}
+Status cuMemcpyDtoHAsync_v2(void* to, DevicePointer from, std::size_t bytes, int*)
+{
+    return enqueueIf(state.memory.gpuCanUse(from, bytes), [=] { std::memcpy(to, pointerTo(from), bytes); });
+}
+Status cuMemcpyDtoDAsync_v2(DevicePointer to, DevicePointer from, std::size_t bytes, int* stream)
+{
+    return cuMemcpyHtoDAsync_v2(to, pointerTo(from), bytes, stream);
+}
+Status cuMemsetD8Async(DevicePointer to, unsigned char value, std::size_t bytes, int*)
+{
+    return enqueueIf(state.memory.gpuCanUse(to, bytes), [=] { std::memset(pointerTo(to), value, bytes); });
+}
+
+Status cuStreamCreate(int** stream, unsigned) { return create(stream); }
+Status cuStreamDestroy_v2(int* stream) { return destroy(stream); }
+Status cuStreamSynchronize(int*) { return runPendingWork(); }
+Status cuStreamWaitEvent(int*, Moment*, unsigned) { return Success; }
+Status cuEventCreate(Moment** event, unsigned) { return create(event); }
+Status cuEventDestroy_v2(Moment* event) { return destroy(event); }
+Status cuEventRecord(Moment* event, int*)
+{
+    event->reset();
+    return enqueueIf(true, [=] { *event = state.clock.elapsedMs(); });
+}
+Status cuEventElapsedTime(float* milliseconds, Moment* start, Moment* end)
+{
+    return *start && *end ? answer(milliseconds, static_cast<float>(**end - **start)) : NotReady;
+}
+
+Status cuLinkCreate_v2(unsigned, int*, void**, std::string** link) { return fails(__func__) ? Unknown : create(link); }
+Status cuLinkAddData_v2(std::string* link, int, char* data, std::size_t size, const char*, unsigned, int*, void**)
+{
+    link->assign(data, size);
+    return Success;
+}
+Status cuLinkComplete(std::string* link, char** code, std::size_t* size)
+{
+    *code = link->data();
+    return answer(size, link->size());
+}
+Status cuLinkDestroy(std::string* link) { return destroy(link); }
+
+/// The image is a shared library, after its size.
+Status cuModuleLoadData(Module** module, const char* image)
+{
+    std::size_t size = 0;
+    std::memcpy(&size, image, sizeof(size));
+    // The descriptor stays open, because the loader knows a library by its path.
+    const int file = ::memfd_create("kernel", MFD_CLOEXEC);
+    if (::write(file, image + sizeof(size), size) < 0)
+        return Unknown;
+    void* library = ::dlopen(("/proc/self/fd/" + std::to_string(file)).c_str(), RTLD_NOW);
+    return library != nullptr ? create(module, {library, {}}) : InvalidValue;
+}
+Status cuModuleUnload(Module* module) { return destroy(module); }
+Status cuModuleGetFunction(Function** function, Module* module, const char* name)
+{
+    const auto find = [&](const char* suffix) { return ::dlsym(module->library, (name + std::string(suffix)).c_str()); };
+    if (find("_run") == nullptr)
+        return NotFound;
+    module->functions.push_back({reinterpret_cast<PointerMask*>(find("_pointers")),
+                                 reinterpret_cast<RunGrid*>(find("_run"))});
+    return answer(function, &module->functions.back());
+}
+Status cuFuncGetAttribute(int* value, FunctionAttribute attribute, Function*)
+{
+    return answer(value, attribute == FunctionAttribute::Registers ? kernelRegisters : 0);
+}
+Status cuOccupancyMaxActiveBlocksPerMultiprocessor(int*, Function*, int, std::size_t) { return NotSupported; }
+// clang-format on
+
+Status cuLaunchKernel(Function* function, unsigned gridX, unsigned gridY, unsigned, unsigned blockX, unsigned blockY,
+                      unsigned, unsigned, int*, std::uint64_t** slots, void**)
+{
+    if (fails(__func__))
+        return IllegalAddress;
+    if (blockX * blockY == 0 || blockX * blockY > 1024 || gridX == 0 || gridY == 0 || gridY > 65535)
+        return InvalidValue;
+    if (static_cast<int>(blockX * blockY) * kernelRegisters > board().attributes.at(DeviceAttribute::RegistersPerBlock))
+        return OutOfResources;
+
+    int count = 0;
+    const unsigned pointers = function->pointerMask(&count);
+    std::vector<std::uint64_t> arguments;
+    for (int index = 0; index < count; ++index) {
+        arguments.push_back(*slots[index]);
+        if ((pointers >> index & 1U) != 0 && !state.memory.gpuCanUse(arguments.back()))
+            return IllegalAddress;
+    }
+    state.memory.kernelEnqueued();
+    return enqueueIf(true, [=] { function->run(std::array{gridX, gridY, blockX, blockY}.data(), arguments.data()); });
+}
+
+} // extern "C"
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,128 @@
+#include "stand_in.h"
+
+#include "core/support/embedded_files.h"
+#include "core/support/files.h"
+#include "tests/support/process.h"
+
+#include <cstring>
+
+namespace jetdyno {
+const EmbeddedFiles& embeddedPrelude();
+}
+
+namespace {
+
+using namespace jetdyno;
+
+struct Program {
+    std::string text;
+    std::map<std::string, std::string> headers;
+    std::string log;
+    std::string code;
+};
+
+int compilations = 0;
+
+std::string exportsFor(const std::string& text)
+{
+    const std::string marker = "__global__ void ";
+    std::string exports;
+    for (std::size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + 1)) {
+        const std::size_t start = at + marker.size();
+        exports += "\nEXPORT_KERNEL(" + text.substr(start, text.find('(', start) - start) + ")";
+    }
+    return exports + "\n";
+}
+
+int giveSize(const std::string& data, std::size_t* size)
+{
+    *size = data.size() + 1;
+    return 0;
+}
+
+int giveData(const std::string& data, char* buffer)
+{
+    std::memcpy(buffer, data.c_str(), data.size() + 1);
+    return 0;
+}
+
+} // namespace
+
+// clang-format off
+extern "C" {
+
+int standInCompilations() { return compilations; }
+
+const char* nvrtcGetErrorString(int) { return "NVRTC_ERROR_COMPILATION"; }
+int nvrtcVersion(int* major, int* minor)
+{
+    *major = standin::board().version / 1000;
+    *minor = standin::board().version % 1000 / 10;
+    return 0;
+}
+/// Nano's own architecture is not among them, which sends that board through PTX and the driver's linker.
+int nvrtcGetSupportedArchs(int* numbers)
+{
+    for (const int number : {50, 87, 90, 110})
+        *numbers++ = number;
+    return 0;
+}
+int nvrtcGetNumSupportedArchs(int* count) { *count = 4; return 0; }
+
+int nvrtcDestroyProgram(Program** program) { delete *program; return 0; }
+int nvrtcGetProgramLogSize(Program* program, std::size_t* size) { return giveSize(program->log, size); }
+int nvrtcGetProgramLog(Program* program, char* buffer) { return giveData(program->log, buffer); }
+int nvrtcGetCUBINSize(Program* program, std::size_t* size) { return giveSize(program->code, size); }
+int nvrtcGetCUBIN(Program* program, char* buffer) { return giveData(program->code, buffer); }
+int nvrtcGetPTXSize(Program* program, std::size_t* size) { return giveSize(program->code, size); }
+int nvrtcGetPTX(Program* program, char* buffer) { return giveData(program->code, buffer); }
+// clang-format on
+
+int nvrtcCreateProgram(Program** program, const char* text, const char*, int count, const char** headers,
+                       const char** names)
+{
+    *program = new Program{text, {}, {}, {}};
+    for (int index = 0; index < count; ++index)
+        (*program)->headers[names[index]] = headers[index];
+    return 0;
+}
+
+int nvrtcCompileProgram(Program* program, int count, const char** options)
+{
+    ++compilations;
+    const test::TemporaryFolder folder;
+    for (const auto& [name, text] : program->headers)
+        folder.write(name, text);
+    folder.write("kernel.cpp",
+                 std::string(embeddedPrelude().at("device_prelude.txt")) + program->text + exportsFor(program->text));
+
+    std::vector<std::string> command{HOST_COMPILER,
+                                     "-std=c++14",
+                                     "-O1",
+                                     "-w",
+                                     "-shared",
+                                     "-fPIC",
+                                     "-ffp-contract=off",
+                                     "-fno-strict-aliasing",
+                                     "-fvisibility=hidden",
+                                     "-fno-gnu-unique",
+                                     "-I",
+                                     folder / "",
+                                     "-o",
+                                     folder / "kernel.so",
+                                     folder / "kernel.cpp"};
+    for (int index = 0; index < count; ++index) {
+        if (std::strncmp(options[index], "-D", 2) == 0)
+            command.emplace_back(options[index]);
+    }
+    const test::ProcessResult result = test::runProcess(command);
+    program->log = result.errors;
+    if (result.status != 0)
+        return 1;
+    const std::string library = readFile(folder / "kernel.so");
+    const std::size_t size = library.size();
+    program->code = std::string(reinterpret_cast<const char*>(&size), sizeof(size)) + library;
+    return 0;
+}
+
+} // extern "C"

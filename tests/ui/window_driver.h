@@ -1,0 +1,48 @@
+#pragma once
+
+#include "tests/support/fixtures.h"
+#include "ui/window/main_window.h"
+
+namespace jetdyno::test {
+
+/// Works the real window as a user would, through clicks and keys. A step that cannot be done throws.
+class WindowDriver {
+public:
+    /// On a small scene with few samples, unless `startup` says otherwise.
+    explicit WindowDriver(const Startup& startup = quickStartup());
+
+    static Startup quickStartup();
+
+    MainWindow& window() { return m_window; }
+    const std::vector<Trial>& trials() { return m_window.session().trials(); }
+
+    template <class Widget>
+    Widget& find(const QString& name)
+    {
+        auto* found = m_window.findChild<Widget*>(name);
+        if (found == nullptr)
+            throw std::runtime_error("there is no " + name.toStdString());
+        return *found;
+    }
+
+    QString text(const QString& labelName);
+    void click(const QString& buttonName);
+    void type(const QString& spinBoxName, int value);
+    void choose(const QString& comboBoxName, const QString& item);
+    void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+    void drop(const QStringList& paths);
+    void clickRow(int row, Qt::KeyboardModifiers modifiers = {});
+    void doubleClickRow(int row);
+
+    /// Triggers the action, and types `path` into the file dialog that it opens.
+    void answerDialog(const QString& actionName, const std::string& path);
+
+    void waitUntil(const std::function<bool()>& condition);
+    void waitUntilIdle();
+    void run();
+
+private:
+    MainWindow m_window;
+};
+
+} // namespace jetdyno::test
