@@ -20,6 +20,8 @@ void Contestant::failOnException(Step step)
 {
     try {
         step();
+    } catch (const Cancelled&) {
+        m_isAbandoned = true;
     } catch (const std::bad_alloc&) {
         m_trial.failure = {"out-of-memory", "the host ran out of memory"};
     } catch (const std::exception& error) {
@@ -52,6 +54,14 @@ void Contestant::takeTurn()
 {
     failOnException([&] {
         const std::unique_ptr<Executor> executor = m_backend.open(m_race.job, m_trial.config);
+        if (m_burst == 0) {
+            // The very first sample is shown at once, so that a change of settings gets a prompt answer.
+            Tally first;
+            recordSample(*executor, true, first);
+            m_race.observer.paused();
+        }
+        if (m_race.observer.stopRequested())
+            return;
         const std::size_t samplesBefore = m_trial.samples.size();
         poisonOutput(*executor);
         sampleBurst(*executor);
@@ -74,12 +84,6 @@ void Contestant::takeTurn()
 void Contestant::sampleBurst(Executor& executor)
 {
     const auto goOn = [&] { return !m_race.observer.stopRequested(); };
-    if (m_burst == 0 && goOn()) {
-        // The very first sample is shown at once, so that a change of settings gets a prompt answer.
-        Tally first;
-        recordSample(executor, true, first);
-        m_race.observer.paused();
-    }
     for (Tally warmUp; m_race.request.sampling.warmUp && !isWarm(warmUp) && goOn();)
         recordSample(executor, true, warmUp);
     for (Tally burst; !isBurstOver(m_race.request.sampling, burst, m_tally.samples) && goOn();)
@@ -88,9 +92,9 @@ void Contestant::sampleBurst(Executor& executor)
 
 void Contestant::recordSample(Executor& executor, bool warmUp, Tally& tally)
 {
+    const FrameTask task{m_race.job.layout(), m_race.request.inputs, m_trial.config.allocatePerFrame, m_race.request.sampling.flushL2, [this] { return m_race.observer.isAbandoned(); }};
     const double startMs = m_race.clock.elapsedMs();
-    Sample sample = takeSample(executor, m_race.job.layout(), m_race.request.inputs, m_trial.config.allocatePerFrame,
-                               m_race.request.sampling.flushL2);
+    Sample sample = takeSample(executor, task);
     const double tookMs = m_race.clock.elapsedMs() - startMs;
     sample.burst = m_burst;
     sample.warmUp = warmUp;

@@ -32,14 +32,18 @@ struct Marks {
     double read = 0;
 };
 
-Marks runFrame(Executor& executor, const FrameLayout& layout, const ImageSet& inputs, bool allocates, bool traced)
+Marks runFrame(Executor& executor, const FrameTask& task, bool traced)
 {
+    const FrameLayout& layout = task.layout;
     Marks marks;
     const Stopwatch clock;
-    for (int index = 0; index < layout.inputCount; ++index)
-        copyPixels(inputs.images[index]->view(), layout.inputView(executor.inputs(), index));
+    for (int index = 0; index < layout.inputCount; ++index) {
+        if (task.isAbandoned())
+            throw Cancelled();
+        copyPixels(task.inputs.images[index]->view(), layout.inputView(executor.inputs(), index));
+    }
     marks.allocated = marks.written = clock.elapsedMs();
-    if (allocates) {
+    if (task.allocatePerFrame) {
         executor.allocate();
         marks.allocated = clock.elapsedMs();
     }
@@ -55,17 +59,17 @@ constexpr std::size_t bytesThatHideTracing = std::size_t{128} << 20U;
 
 } // namespace
 
-Sample takeSample(Executor& executor, const FrameLayout& layout, const ImageSet& inputs, bool allocatePerFrame,
-                  bool flushL2)
+Sample takeSample(Executor& executor, const FrameTask& task)
 {
+    const FrameLayout& layout = task.layout;
     const bool tracesApart = executor.hasPhases() && layout.bytesMoved() < bytesThatHideTracing;
     Sample sample;
     if (tracesApart) {
-        runFrame(executor, layout, inputs, allocatePerFrame, true);
+        runFrame(executor, task, true);
         sample.phases = executor.tracedPhases();
     }
     const auto [written, allocated, processed, read] =
-        runFrame(executor, layout, inputs, allocatePerFrame, !tracesApart);
+        runFrame(executor, task, !tracesApart);
     if (!tracesApart)
         sample.phases = executor.tracedPhases();
     for (PhaseSpan& span : sample.phases.spans) {
@@ -73,13 +77,13 @@ Sample takeSample(Executor& executor, const FrameLayout& layout, const ImageSet&
             span.startMs += allocated;
     }
     sample.phases[Phase::Write] = PhaseSpan::between(0, written);
-    if (allocatePerFrame)
+    if (task.allocatePerFrame)
         sample.phases[Phase::Allocate] = PhaseSpan::between(written, allocated);
     sample.phases[Phase::Read] = PhaseSpan::between(processed, read);
     sample.totalMs = processed - written;
     sample.frameMs = read;
 
-    const std::optional<double> kernelMs = executor.timeKernel(flushL2);
+    const std::optional<double> kernelMs = executor.timeKernel(task.flushL2);
     sample.kernelMs = kernelMs.value_or(processed - allocated);
     if (!kernelMs)
         sample.phases[Phase::Kernel] = PhaseSpan::between(allocated, processed);

@@ -2,12 +2,22 @@
 
 #include "core/measure/backend.h"
 
+#include <functional>
+
 namespace jetdyno {
 
+struct FrameTask {
+    const FrameLayout& layout;
+    const ImageSet& inputs;
+    bool allocatePerFrame = false;
+    bool flushL2 = true;
+    /// Asked before each input is written, since that is most of a large frame's time. It must be cheap.
+    std::function<bool()> isAbandoned;
+};
+
 /// Takes one sample, the same way on every processor: write the inputs, process them, read the output, and then
-/// time the kernel alone. A small frame is also run apart to trace its phases, so that
-/// tracing is no part of its total. Times are rounded to nanoseconds.
-Sample takeSample(Executor& executor, const FrameLayout& layout, const ImageSet& inputs, bool allocatePerFrame,
-                  bool flushL2);
+/// time the kernel alone. A small frame is also run apart to trace its phases, so that tracing is no part of its
+/// total. Times are rounded to nanoseconds. Throws Cancelled if the task is abandoned.
+Sample takeSample(Executor& executor, const FrameTask& task);
 
 } // namespace jetdyno

@@ -20,7 +20,8 @@ public:
 
     /// Asked between samples, and from several threads while the reference is computed.
     virtual bool stopRequested() { return false; }
-    /// Whether that stop also discards the unfinished trials, which then need no checking.
+    /// Whether that stop also discards the unfinished trials, which then need no checking. Unlike the rest, this
+    /// is also asked within a frame, and must be cheap.
     virtual bool isAbandoned() { return false; }
 
     virtual void progressed(const std::string& /*activity*/, double /*share*/) {}
