@@ -6,10 +6,25 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace jetdyno {
 
-void requireWritableCsvFiles(const RunFiles& files)
+void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& inputs)
 {
+    const auto resolved = [](const std::string& path) {
+        std::error_code ignored;
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    };
+    std::set<std::filesystem::path> taken;
+    for (const std::string& path : inputs)
+        taken.insert(resolved(path));
+    for (const std::string& path : {files.session, files.output, files.trialsCsv, files.samplesCsv}) {
+        if (!path.empty() && !taken.insert(resolved(path)).second)
+            throw InputError("'" + path +
+                             "' is already an input or an output of this command, and would be overwritten");
+    }
+
     for (const std::string& path : {files.trialsCsv, files.samplesCsv}) {
         if (!path.empty())
             requireWritable(path);

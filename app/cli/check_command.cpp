@@ -78,7 +78,7 @@ int check(const CheckOptions& options, bool asJson)
                toText(result.grid), device.name, describeThreads(result), formatShare(result.coverage),
                describeOccupancy(result.occupancy), options.registers);
     for (const Finding& finding : result.findings)
-        fmt::print("{}: {}\n", finding.id, finding.message);
+        fmt::print("[{}] {}\n", finding.id, finding.message);
     return exitDone;
 }
 

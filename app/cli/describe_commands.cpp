@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/output.h"
+#include "app/run_outputs.h"
 #include "core/image/image_file.h"
 #include "core/image/image_loading.h"
 #include "core/report/machine_facts.h"
@@ -72,7 +73,9 @@ int inspect(const std::vector<std::string>& paths, const std::string& outputPath
     Json list = Json::array();
     std::vector<std::vector<std::string>> rows;
     SharedImage image;
-    for (const std::string& path : listImageFiles(paths)) {
+    const std::vector<std::string> files = listImageFiles(paths);
+    requireSafeToWrite({outputPath, {}, {}, {}}, files);
+    for (const std::string& path : files) {
         image = readImage(path);
         const ValueRange range = valueRange(image->view());
         Json entry = {{"path", path}};

@@ -103,7 +103,7 @@ int run(const RunOptions& options, bool asJson)
     RunRequest request{{}, expand(options.selection, builtInWorkloads(), machine), options.sampling};
 
     const RunFiles& files = options.files;
-    requireWritableCsvFiles(files);
+    requireSafeToWrite(files, source.paths);
     if (!files.session.empty())
         requireAppendable(files.session, machine);
     if (!machine.gpu && options.selection.processors.empty())

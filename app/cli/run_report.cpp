@@ -13,12 +13,14 @@
 namespace jetdyno::cli {
 namespace {
 
-/// Rivals that share a geometry share its findings; each is listed once.
+/// Each names the processor and variant that it is about. Rivals that differ only in memory mode share theirs.
 std::vector<Finding> distinctFindings(const std::vector<Trial>& trials)
 {
     std::vector<Finding> findings;
     for (const Trial& trial : trials) {
-        for (const Finding& finding : trial.findings) {
+        for (Finding finding : trial.findings) {
+            finding.message =
+                fmt::format("{} {}: {}", titleOf(trial.config.processor), trial.config.variant, finding.message);
             const auto isSame = [&](const Finding& other) { return other.message == finding.message; };
             if (std::none_of(findings.begin(), findings.end(), isSame))
                 findings.push_back(finding);
@@ -51,7 +53,7 @@ void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
     const Verdict verdict = judge(listOf(trials));
     fmt::print("\n{}\n{}\n", verdict.headline, verdict.detail);
     for (const Finding& finding : distinctFindings(trials))
-        fmt::print("{}: {}\n", finding.id, finding.message);
+        fmt::print("[{}] {}\n", finding.id, finding.message);
 }
 
 void printRunAsJson(const Machine& machine, const std::vector<Trial>& trials)

@@ -1,6 +1,7 @@
 #include "app/window/window_options.h"
 
 #include "app/run_outputs.h"
+#include "core/image/image_loading.h"
 #include "core/session/session.h"
 #include "core/support/files.h"
 #include "kernels/catalogue.h"
@@ -73,7 +74,9 @@ void completeStartup(WindowOptions& options)
     const RunOptions& run = options.run;
     requireOneImageSource(run.images);
     run.sampling.validate();
-    requireWritableCsvFiles(run.files);
+    std::vector<std::string> inputs = listImageFiles(run.images.paths);
+    inputs.push_back(options.startup.session);
+    requireSafeToWrite(run.files, inputs);
     if (!options.screenshot.empty())
         requireWritable(options.screenshot);
     if (options.startup.selection)

@@ -5,16 +5,18 @@
 
 #include <fmt/core.h>
 
-#include <sched.h>
+#include <omp.h>
 #include <sys/utsname.h>
+
+#include <algorithm>
 
 namespace jetdyno {
 namespace {
 
+/// Not the thread's affinity, which OpenMP narrows to one core when OMP_PROC_BIND is set.
 int usableCores()
 {
-    cpu_set_t cores;
-    return ::sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return std::min(omp_get_num_procs(), omp_get_thread_limit());
 }
 
 } // namespace

@@ -11,4 +11,6 @@ struct Finding {
     std::string message;
 };
 
+constexpr const char* noisyMachine = "noisy";
+
 } // namespace jetdyno

@@ -73,9 +73,12 @@ cv::Mat decode(const fs::path& path)
 
     std::string bytes = readFile(path);
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+    // IMREAD_UNCHANGED would leave a photograph on its side. The other flags drop alpha, which a JPEG never has.
+    const bool isJpeg = bytes.rfind("\xFF\xD8", 0) == 0;
+    const int flags = isJpeg ? cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR : cv::IMREAD_UNCHANGED;
     cv::Mat decoded;
     try {
-        decoded = cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), cv::IMREAD_UNCHANGED);
+        decoded = cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), flags);
     } catch (const cv::Exception& exception) {
         refuse(path, "the decoder refused it: " + exception.err);
     }

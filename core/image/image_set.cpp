@@ -33,7 +33,7 @@ ImageSet ImageSet::only(std::size_t index) const
 InputRecord ImageSet::record() const
 {
     if (images.empty())
-        throw InputError("there are no images to work on");
+        throw InputError("there are no images to work on; open some, or use the sample scene");
     const auto alike = [&](const SharedImage& image) {
         return std::count_if(images.begin(), images.end(),
                              [&](const SharedImage& other) { return other->format() == image->format(); });

@@ -1,5 +1,6 @@
 #include "core/measure/contestant.h"
 
+#include "core/board/core_waits.h"
 #include "core/diagnose/launch_check.h"
 #include "core/measure/frame.h"
 #include "core/support/units.h"
@@ -84,15 +85,18 @@ void Contestant::takeTurn()
 void Contestant::sampleBurst(Executor& executor)
 {
     const auto goOn = [&] { return !m_race.observer.stopRequested(); };
+    const CoreWaits waits;
     for (Tally warmUp; m_race.request.sampling.warmUp && !isWarm(warmUp) && goOn();)
         recordSample(executor, true, warmUp);
     for (Tally burst; !isBurstOver(m_race.request.sampling, burst, m_tally.samples) && goOn();)
         recordSample(executor, false, burst);
+    m_waitedMs += waits.longestMs();
 }
 
 void Contestant::recordSample(Executor& executor, bool warmUp, Tally& tally)
 {
-    const FrameTask task{m_race.job.layout(), m_race.request.inputs, m_trial.config.allocatePerFrame, m_race.request.sampling.flushL2, [this] { return m_race.observer.isAbandoned(); }};
+    const FrameTask task{m_race.job.layout(), m_race.request.inputs, m_trial.config.allocatePerFrame,
+                         m_race.request.sampling.flushL2, [this] { return m_race.observer.isAbandoned(); }};
     const double startMs = m_race.clock.elapsedMs();
     Sample sample = takeSample(executor, task);
     const double tookMs = m_race.clock.elapsedMs() - startMs;
@@ -160,6 +164,14 @@ void Contestant::finish(StopReason reason)
 {
     m_trial.stopReason = reason;
     m_trial.summarise();
+    constexpr double noticeableWait = 0.2;
+    if (m_trial.hasTimes() && m_waitedMs > noticeableWait * m_tally.ms) {
+        m_trial.findings.push_back(
+            {noisyMachine,
+             fmt::format("a thread waited for a core for {} of the time, so the times say more "
+                         "about the machine's load than about the code; close other programs or use fewer threads",
+                         formatShare(std::min(m_waitedMs / m_tally.ms, 1.0)))});
+    }
     m_race.observer.trialFinished(m_trial);
 }
 

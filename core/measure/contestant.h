@@ -51,6 +51,7 @@ private:
     /// Its last burst went unchecked, so it may report no times.
     bool m_isAbandoned = false;
     Tally m_tally;
+    double m_waitedMs = 0;
 };
 
 } // namespace jetdyno

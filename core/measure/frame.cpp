@@ -68,8 +68,7 @@ Sample takeSample(Executor& executor, const FrameTask& task)
         runFrame(executor, task, true);
         sample.phases = executor.tracedPhases();
     }
-    const auto [written, allocated, processed, read] =
-        runFrame(executor, task, !tracesApart);
+    const auto [written, allocated, processed, read] = runFrame(executor, task, !tracesApart);
     if (!tracesApart)
         sample.phases = executor.tracedPhases();
     for (PhaseSpan& span : sample.phases.spans) {

@@ -42,14 +42,20 @@ LocalRunner::LocalRunner(const Catalogue& catalogue, Machine host, std::unique_p
 
 const Ceilings& LocalRunner::ceilings()
 {
-    if (!m_ceilings) {
-        Ceilings measured;
-        m_cpu->measureCeilings(measured);
-        if (m_gpu)
-            m_gpu->measureCeilings(measured);
-        m_ceilings = measured;
+    for (Backend* backend : {m_cpu.get(), m_gpu.get()}) {
+        if (backend != nullptr)
+            measureCeilingsOnce(*backend);
     }
-    return *m_ceilings;
+    return m_ceilings;
+}
+
+void LocalRunner::measureCeilingsOnce(Backend& backend)
+{
+    if (m_haveCeilings.count(&backend) > 0)
+        return;
+    releaseBuffersExcept(nullptr);
+    backend.measureCeilings(m_ceilings);
+    m_haveCeilings.insert(&backend);
 }
 
 KernelResources LocalRunner::kernelResources(const Config& config, const InputRecord& inputs)
@@ -120,12 +126,15 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
     const bool hasReference = m_references.keepOnlyFor(request);
     requireMemory(*job, request.configs, hasReference ? 0 : static_cast<double>(job->layout().output.bytes()));
 
-    if (!m_ceilings) {
-        observer.progressed("Measuring this machine's ceilings", 0);
-        observer.paused();
+    for (const Config& config : request.configs) {
+        if (m_haveCeilings.count(&backendFor(config)) == 0) {
+            observer.progressed("Measuring this machine's ceilings", 0);
+            observer.paused();
+            measureCeilingsOnce(backendFor(config));
+        }
     }
     blank.bytesMoved = job->layout().bytesMoved();
-    blank.conditions = {utcTimestamp(), request.sampling.quiet, request.sampling.flushL2, "", "", ceilings()};
+    blank.conditions = {utcTimestamp(), request.sampling.quiet, request.sampling.flushL2, "", "", m_ceilings};
     const Race race{request, *job, m_references.get(request, *job, observer), observer, {}};
 
     observer.progressed("Compiling", 0);

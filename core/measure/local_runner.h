@@ -5,6 +5,8 @@
 #include "core/measure/runner.h"
 #include "core/workload/workload.h"
 
+#include <set>
+
 namespace jetdyno {
 
 /// Measures in this process. Only the rival whose turn it is holds working buffers, so a race needs no more memory
@@ -23,6 +25,7 @@ public:
 private:
     std::unique_ptr<Job> plan(const Config& config, const InputRecord& inputs) const;
     Backend& backendFor(const Config& config) const;
+    void measureCeilingsOnce(Backend& backend);
     void releaseBuffersExcept(const Backend* kept);
     void requireMemory(const Job& job, const std::vector<Config>& configs, double extraHostBytes);
     void requireFreeMemory(const Job& job, const Config& config, double extraHostBytes) const;
@@ -31,7 +34,8 @@ private:
     Machine m_machine;
     std::unique_ptr<Backend> m_cpu;
     std::unique_ptr<Backend> m_gpu;
-    std::optional<Ceilings> m_ceilings;
+    Ceilings m_ceilings;
+    std::set<const Backend*> m_haveCeilings;
     ReferenceCache m_references;
 };
 

@@ -1,5 +1,7 @@
 #include "core/measure/trial.h"
 
+#include <algorithm>
+
 namespace jetdyno {
 
 void Trial::summarise()
@@ -7,6 +9,11 @@ void Trial::summarise()
     for (const Figure figure : allValues<Figure>())
         summary.figures[static_cast<std::size_t>(figure)] = jetdyno::summarise(samples, figure);
     summary.phases = medianPhases(samples);
+}
+
+bool Trial::hasFinding(const std::string& id) const
+{
+    return std::any_of(findings.begin(), findings.end(), [&](const Finding& finding) { return finding.id == id; });
 }
 
 double Trial::bandwidth() const

@@ -63,6 +63,8 @@ struct Trial {
     /// A failed trial keeps its samples, but has no times to report.
     bool hasTimes() const { return !failure && summary[Figure::Total].count > 0; }
 
+    bool hasFinding(const std::string& id) const;
+
     /// The bytes that the job must move over kernel_ms, in GB/s.
     double bandwidth() const;
     /// That, as a share of the rate of a plain copy on the same processor.

@@ -102,7 +102,11 @@ std::vector<Tick> Axis::ticks(int most) const
     // Within one decade, 1, 2 and 5 can leave an axis with no label at all.
     if (scale == Scale::LogTime && range.high - range.low >= 1)
         return decadeTicks(*this, most);
-    return evenTicks(*this, most);
+    // A round step can overshoot, and leave too few labels to read a scale from.
+    std::vector<Tick> even = evenTicks(*this, most);
+    for (int more = most + 1; even.size() < 3 && more < 10; ++more)
+        even = evenTicks(*this, more);
+    return even;
 }
 
 } // namespace jetdyno

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 
 namespace jetdyno {
@@ -16,22 +17,31 @@ std::string labelAmong(const NumberedTrial& entry, const std::vector<NumberedTri
     const Config& config = entry.trial->config;
     const bool onGpu = config.processor == Processor::Gpu;
     std::string label = fmt::format("#{} {}", entry.number, titleOf(config.processor));
-    const auto addIfItVaries = [&](auto describePart) {
+    const auto addIfItVaries = [&](bool acrossProcessors, const std::function<std::string(const Trial&)>& partOf) {
+        const std::string part = partOf(*entry.trial);
         const auto differs = [&](const NumberedTrial& other) {
-            return other.trial->config.processor == config.processor &&
-                   describePart(other.trial->config) != describePart(config);
+            return (acrossProcessors || other.trial->config.processor == config.processor) &&
+                   partOf(*other.trial) != part;
         };
-        if (std::any_of(all.begin(), all.end(), differs))
-            label += " " + describePart(config);
+        if (!part.empty() && std::any_of(all.begin(), all.end(), differs))
+            label += " " + part;
     };
-    addIfItVaries([](const Config& other) { return other.workload; });
-    addIfItVaries([](const Config& other) { return other.variant; });
+    addIfItVaries(true, [](const Trial& trial) { return describeWorkload(trial.config); });
+    addIfItVaries(true, [](const Trial& trial) {
+        return toText(Dim2{trial.inputs.format.width, trial.inputs.format.height});
+    });
+    addIfItVaries(false, [](const Trial& trial) { return trial.config.variant; });
     if (onGpu) {
         label += " " + nameOf(config.memory);
-        addIfItVaries([](const Config& other) { return toText(other.block); });
+        addIfItVaries(false, [&](const Trial& trial) {
+            return describeMemoryOptions(trial.config.memory == config.memory ? trial.config : config);
+        });
+        addIfItVaries(false, [](const Trial& trial) { return toText(trial.config.block); });
+        addIfItVaries(false, [](const Trial& trial) { return "grid " + gridText(trial.config.grid); });
     } else {
-        addIfItVaries([](const Config& other) { return fmt::format("×{}", other.threads); });
+        addIfItVaries(false, [](const Trial& trial) { return fmt::format("×{}", trial.config.threads); });
     }
+    addIfItVaries(false, [](const Trial& trial) { return trial.config.allocatePerFrame ? "allocating" : ""; });
     return label;
 }
 

@@ -8,10 +8,13 @@ namespace jetdyno {
 
 std::string describeMedian(const Distribution& times)
 {
-    const std::string median = formatDuration(times.median);
+    std::string median = formatDuration(times.median);
     if (!times.interval || times.median <= 0)
         return median;
     const double percent = times.uncertainty() * 100;
+    // An interval this wide is lopsided, and one figure for both sides would mislead.
+    if (percent > 30)
+        return median + " (rough)";
     return fmt::format("{} ±{:.{}f}%", median, percent, percent < 9.95 ? 1 : 0);
 }
 

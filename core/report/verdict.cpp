@@ -58,7 +58,9 @@ void writeHeadline(const TrialList& byTotal, Verdict& verdict)
                                        formatFactor(comparison.speedup), timeOf(best, Figure::Total), against);
     } else {
         verdict.headline = fmt::format("{} host to host: {} for {}, {}.",
-                                       comparison.outcome == Outcome::Same ? "A tie" : "No clear winner",
+                                       comparison.outcome == Outcome::Same ? "A tie"
+                                       : comparison.interval               ? "No clear winner"
+                                                                           : "Too few samples to name a winner",
                                        timeOf(best, Figure::Total), name, against);
     }
 }
@@ -83,7 +85,11 @@ std::string describeKernel(const TrialList& byKernel)
                                    titleOf(subject.config.processor), timeOf(subject, Figure::Kernel));
     if (cpu != nullptr && gpu != nullptr)
         text += ", " + relationTo(*cpu, *gpu);
-    if (const auto share = subject.bandwidthShare())
+    // Reading much and writing little can beat a copy somewhat, but only a cache beats it by this much.
+    constexpr double beyondMemory = 1.5;
+    if (const auto share = subject.bandwidthShare(); share > beyondMemory)
+        text += ", with its data in cache";
+    else if (share)
         text += fmt::format(", at {} of the measured copy bandwidth", formatShare(*share));
     return text + ".";
 }
@@ -119,6 +125,8 @@ Verdict judge(const TrialList& trials)
         const TrialList byTotal = fastestFirst(timed, Figure::Total);
         writeHeadline(byTotal, verdict);
         verdict.detail = describeKernel(fastestFirst(timed, Figure::Kernel)) + describeReversal(byTotal);
+        if (std::any_of(timed.begin(), timed.end(), [](const Trial* trial) { return trial->hasFinding(noisyMachine); }))
+            verdict.detail += " Threads had to wait for cores, so these times are not to be trusted.";
         if (failed != nullptr)
             verdict.detail += fmt::format(" {} failed: {}.", describe(failed->config), failed->status());
     } else if (failed != nullptr) {

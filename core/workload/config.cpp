@@ -33,6 +33,11 @@ std::string describeWorkload(const Config& config)
     return config.parameters.empty() ? config.workload : config.workload + " " + describeParameters(config.parameters);
 }
 
+std::string describeMemoryOptions(const Config& config)
+{
+    return config.streams > 0 ? fmt::format("×{}", config.streams) : config.hints ? "with hints" : "";
+}
+
 std::string describeSetup(const Config& config)
 {
     std::vector<std::string> parts;
@@ -40,10 +45,8 @@ std::string describeSetup(const Config& config)
         parts.push_back(fmt::format("{} thread{}", config.threads, config.threads == 1 ? "" : "s"));
     } else {
         parts.push_back(nameOf(config.memory));
-        if (config.streams > 0)
-            parts.back() += fmt::format(" ×{}", config.streams);
-        if (config.hints)
-            parts.back() += " with hints";
+        if (const std::string options = describeMemoryOptions(config); !options.empty())
+            parts.back() += " " + options;
         parts.push_back(toText(config.block));
         if (config.grid)
             parts.push_back("grid " + toText(*config.grid));

@@ -56,6 +56,9 @@ std::string describeParameters(const Parameters& parameters);
 /// "mean", or "intensity formula=luma".
 std::string describeWorkload(const Config& config);
 
+/// "×4" for the streams, "with hints", or nothing.
+std::string describeMemoryOptions(const Config& config);
+
 /// What follows the processor and variant: "16 threads", or "pinned, 32x8".
 std::string describeSetup(const Config& config);
 

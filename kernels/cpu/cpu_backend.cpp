@@ -4,6 +4,8 @@
 #include "core/support/clock.h"
 #include "kernels/cpu/parallel.h"
 
+#include <omp.h>
+
 #include <cstring>
 
 namespace jetdyno {
@@ -79,6 +81,10 @@ MemoryNeed CpuBackend::memoryNeed(const Job& job, const Config& /*config*/) cons
 
 CompiledKernel CpuBackend::compile(const Job& /*job*/, const Config& config)
 {
+    // A trial must get the threads that it records.
+    omp_set_dynamic(0);
+    if (config.threads > omp_get_thread_limit())
+        throw InputError("OMP_THREAD_LIMIT allows fewer than " + std::to_string(config.threads) + " threads");
     return {{}, nameOf(config.variant == naiveVariant ? supportedInstructionSets().front() : m_instructions)};
 }
 

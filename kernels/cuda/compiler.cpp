@@ -20,6 +20,12 @@ std::vector<std::string> nvrtcCandidates(int driverMajor)
         return !version.empty() && (driverMajor == 0 || std::stoi(version.substr(1)) <= driverMajor);
     });
     std::vector<std::string> folders{"", "/usr/local/cuda/lib64/"};
+    // The cuda-nvrtc package alone makes a folder such as cuda-12.6, but no link named cuda.
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator("/usr/local", ignored)) {
+        if (entry.path().filename().string().rfind("cuda-", 0) == 0)
+            folders.push_back(entry.path().string() + "/lib64/");
+    }
     if (const std::string toolkit = environmentValue("CUDA_PATH"); !toolkit.empty())
         folders.insert(folders.begin() + 1, toolkit + "/lib64/");
 
@@ -75,7 +81,8 @@ CompileTask::CompileTask(const SourceFiles& files, const KernelSource& kernel, A
 }
 
 Compiler::Compiler(int driverMajor)
-    : m_library(nvrtcCandidates(driverMajor), "the CUDA toolkit's run-time compiler, NVRTC, was not found")
+    : m_library(nvrtcCandidates(driverMajor),
+                "NVRTC was not found; install the CUDA toolkit, or just its cuda-nvrtc package")
 {
     preloadBuiltins(m_library.name());
 }

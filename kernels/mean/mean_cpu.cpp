@@ -18,7 +18,7 @@ void meanOfFew(const ImageView* inputs, Element* output, std::size_t begin, std:
     std::array<const Element*, Count> frames{};
     for (int frame = 0; frame < Count; ++frame)
         frames[frame] = inputs[frame].row<Element>(0);
-#pragma GCC ivdep
+#pragma omp simd
     for (std::size_t index = begin; index < end; ++index) {
         Sum<Element> sum = frames[0][index];
 #pragma GCC unroll 8

@@ -84,6 +84,16 @@ TEST_F(Cli, WithoutAGpuItRunsTheCpuAndSaysSo)
     EXPECT_THAT(result.errors, AllOf(HasSubstr("no NVIDIA driver"), Not(HasSubstr("\r"))));
 }
 
+TEST_F(Cli, ThreadsThatWaitForCoresAreReported)
+{
+    if (!std::filesystem::exists("/proc/self/schedstat"))
+        GTEST_SKIP() << "this kernel does not count waiting time";
+    const std::string threads = std::to_string(std::min(8 * describeHost().cores, maxThreads));
+    const Json result = cliJson(
+        {"run", "median", "--synthetic", "1024x1024", "--variant", "naive", "--threads", threads, "--samples", "2"});
+    EXPECT_EQ(result.at("findings").at(0).at("id"), "noisy");
+}
+
 TEST_F(Cli, AnUncoveredGridIsAFailedTrial)
 {
     const StandIn standIn("orin");
@@ -111,6 +121,8 @@ TEST_F(Cli, BadInputExitsWithTwoNamesTheCauseAndLeavesTheSessionAlone)
         {{"mean", "--threads", "-3"}, "number of threads"},
         {{"mean", "--memory", "fast"}, "unknown memory mode 'fast'"},
         {{"mean", "--csv", "/no/such/folder/out.csv"}, "cannot write"},
+        {{"mean", "--csv", session}, "would be overwritten"},
+        {{"median", small, "--save-output", m_folder / "./small.pgm"}, "would be overwritten"},
         {{"mean", "--frobnicate"}, "--frobnicate"},
         {{"blurr"}, "unknown workload 'blurr'"},
     };

@@ -82,6 +82,14 @@ TEST(ImageLoading, ReadsTheSharedBurst)
     EXPECT_EQ(describe(loadImages({{burst}, {}}).record()), "5 × 1080x720 8-bit RGB");
 }
 
+TEST(ImageLoading, TurnsPhotographsUpright)
+{
+    const std::string folder = testData("images/formats/jpeg-orientation");
+    if (folder.empty())
+        GTEST_SKIP() << "JETDYNO_TEST_DATA is not set";
+    EXPECT_EQ(describe(loadImages({{folder}, {}}).record()), "8 × 600x450 8-bit RGB");
+}
+
 TEST(ImageSet, NamesTheOddImageEvenWhenItIsTheFirst)
 {
     ImageSet set = randomImages({4, 4, gray8}, 3, 1);
