@@ -34,7 +34,7 @@ class WindowTest : public QObject {
         ScopedVariable data{"XDG_DATA_HOME", folder / "data"};
         StandIn standIn{"orin"};
     };
-    std::optional<Home> m_home;
+    std::unique_ptr<Home> m_home;
 
     std::string path(const std::string& name) const { return m_home->folder / name; }
 
@@ -63,7 +63,7 @@ private slots:
 
     void init()
     {
-        m_home.emplace();
+        m_home = std::make_unique<Home>();
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, toQt(path("config")));
     }
 
@@ -330,6 +330,33 @@ private slots:
         QCOMPARE(user.text("imageSummary"), "3 × 90x60 8-bit RGB");
         user.run();
         QCOMPARE(readSession(path("kept.jetdyno")).trials.size(), 6U);
+    }
+
+    void trialsThatCouldNotBeSavedAreSavedLater()
+    {
+        WindowDriver user;
+        user.run();
+        const std::string file = user.window().session().path().toStdString();
+        std::filesystem::rename(file, path("aside"));
+        std::filesystem::create_directory(file);
+        user.run();
+        QVERIFY(user.text("noticeText").contains("Save Session As"));
+        QCOMPARE(user.text("sessionState"), "Not saved");
+        std::filesystem::remove(file);
+        std::filesystem::rename(path("aside"), file);
+        user.window().session().saveAs(toQt(file));
+        QCOMPARE(readSession(file).trials.size(), 4U);
+    }
+
+    void theNewestTrialsStayInView()
+    {
+        WindowDriver user;
+        for (int run = 0; run < 6; ++run)
+            user.run();
+        const TrialTable& table = user.window().results().table();
+        QVERIFY(table.viewport()->rect().contains(table.visualRect(table.model()->index(11, 0))));
+        user.press(Qt::Key_N, Qt::ControlModifier);
+        QVERIFY(user.trials().empty() && user.window().results().previews().outputs().sides.empty());
     }
 
     void anotherMachinesSessionIsShownButNeverAddedTo()

@@ -34,6 +34,8 @@ struct RunUpdate {
     std::optional<Outputs> outputs;
     std::vector<Trial> finished;
     std::string problem;
+    /// A finished trial did not reach the session's file.
+    bool saveFailed = false;
     /// The run is over, and its trials that did not finish never will.
     bool ended = false;
 };

@@ -198,6 +198,7 @@ void RunWorker::trialFinished(const Trial& trial)
         appendTrial(m_sessionPath, m_runner->machine(), trial);
     } catch (const InputError& error) {
         post([&](RunUpdate& update) {
+            update.saveFailed = true;
             update.problem =
                 std::string(error.what()) + "; the trial is still in the window, so use Save Session As to keep it";
         });

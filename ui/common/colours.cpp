@@ -44,9 +44,12 @@ QColor Colours::of(const Ink& ink) const
     constexpr std::array<QRgb, 6> gpu{0x1878CC, 0x123C78, 0x4FBDE0, 0x6C63D6, 0x0E8296, 0x93AEE8};
     constexpr std::array<QRgb, 6> gpuOnDark{0x4AA8F0, 0xBBDDFF, 0x3CCFDC, 0x9A90F5, 0x2F70C4, 0x7FA3B8};
     const auto shade = static_cast<std::size_t>(ink.shade);
-    if (std::get<Processor>(ink.subject) == Processor::Cpu)
-        return (isDark ? cpuOnDark : cpu)[shade % cpu.size()];
-    return (isDark ? gpuOnDark : gpu)[shade % gpu.size()];
+    const auto pick = [&](const auto& family) {
+        // Each time round, the family is paler.
+        return blend(family[shade % family.size()], background, 0.3F * static_cast<float>(shade / family.size() % 3));
+    };
+    return std::get<Processor>(ink.subject) == Processor::Cpu ? pick(isDark ? cpuOnDark : cpu)
+                                                              : pick(isDark ? gpuOnDark : gpu);
 }
 
 QColor blend(const QColor& from, const QColor& to, float share)

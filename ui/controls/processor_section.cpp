@@ -33,7 +33,7 @@ ProcessorSection::ProcessorSection(QWidget* parent)
 {
     makeBold(m_onCpu);
     makeBold(m_onGpu);
-    m_threads->setSuffix(tr(" threads"));
+
     m_memory->setOptions({Names<MemoryMode>::all.begin(), Names<MemoryMode>::all.end()});
     m_unavailable->setForegroundRole(QPalette::PlaceholderText);
 
@@ -145,6 +145,7 @@ void ProcessorSection::enableWhatApplies()
     if (!m_onCpu->isChecked() && !m_onGpu->isChecked())
         m_onCpu->setChecked(true);
     m_onGpu->setEnabled(m_machine.gpu.has_value());
+    m_threads->setSuffix(m_threads->value() == 1 ? tr(" thread") : tr(" threads"));
     m_threads->setEnabled(m_onCpu->isChecked());
     m_gridX->setEnabled(!m_autoGrid->isChecked());
     m_gridY->setEnabled(!m_autoGrid->isChecked());

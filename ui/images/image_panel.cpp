@@ -5,6 +5,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QListWidget>
 #include <QProgressBar>
 #include <QScrollBar>
@@ -29,7 +30,7 @@ ImagePanel::ImagePanel(QWidget* parent)
     m_list->setWrapping(false);
     m_list->setIconSize(thumbnailSize);
     m_list->setGridSize(thumbnailSize + QSize(5, fontMetrics().height() + 8));
-    m_list->setTextElideMode(Qt::ElideMiddle);
+    m_list->setTextElideMode(Qt::ElideLeft);
     m_list->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     m_list->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setFixedHeight(m_list->gridSize().height() + m_list->horizontalScrollBar()->sizeHint().height() + 4);
@@ -140,7 +141,8 @@ void ImagePanel::adopt(const LoadedImages& images)
         m_list->clear();
         for (std::size_t index = 0; index < m_images.images.size(); ++index) {
             const QString name = toQt(m_images.name(index));
-            auto* item = new QListWidgetItem(untintedIcon(QPixmap::fromImage(images.thumbnails[index])), name, m_list);
+            auto* item = new QListWidgetItem(untintedIcon(QPixmap::fromImage(images.thumbnails[index])),
+                                             QFileInfo(name).completeBaseName(), m_list);
             item->setToolTip(plainTooltip(name + "\n" + toQt(describe(m_images.images[index]->format()))));
         }
         m_list->setCurrentRow(0);

@@ -48,6 +48,7 @@ ChartItem::ChartItem(const QFont& font)
         axis->setLabelsFont(font);
         axis->setTitleFont(font);
     }
+    m_y->setLabelsVisible(false);
     addAxis(m_x, Qt::AlignBottom);
     addAxis(m_y, Qt::AlignLeft);
     connect(this, &QChart::plotAreaChanged, this, &ChartItem::placeOverlay);
@@ -57,24 +58,28 @@ void ChartItem::display(Chart chart, const Colours& colours)
 {
     m_chart = std::move(chart);
     m_colours = colours;
+    // A label within a pixel of the left edge would be left out, and that is where 0 lies.
+    m_chart.x.range.low -= m_chart.x.range.low == 0 ? 0.008 * m_chart.x.range.high : 0;
     setBackgroundBrush(colours.background);
     const auto top = static_cast<int>(2 * legendTop + m_overlay->legendHeight(size().width()));
-    const auto left = static_cast<int>(2 + m_overlay->rowLabelWidth(size().width()));
+    const QFontMetricsF metrics(m_font);
+    const bool isRows = m_chart.y.scale == Scale::Rows;
+    const double plotHeight = size().height() - top - 3.5 * metrics.height();
+    const std::vector<Tick> yTicks =
+        m_chart.y.ticks(static_cast<int>(plotHeight / (isRows ? metrics.ascent() : 1.7 * metrics.height())));
+    const auto left = static_cast<int>(m_overlay->setYTicks(yTicks, size().width()));
     setMargins({left, top, 10, 0});
-    showAxis(*m_x, m_chart.x, size().width() * 0.9 - left);
-    showAxis(*m_y, m_chart.y, size().height() - top - 3 * QFontMetricsF(m_font).height());
+    showAxis(*m_x, m_chart.x,
+             m_chart.x.ticks(static_cast<int>((size().width() - left) / metrics.horizontalAdvance("0000.00 ms"))));
+    showAxis(*m_y, m_chart.y, isRows ? std::vector<Tick>{} : yTicks);
+    m_x->setTitleText(toQt(m_chart.x.title));
     showCurves();
     layout()->activate();
     placeOverlay();
 }
 
-void ChartItem::showAxis(QCategoryAxis& target, const Axis& axis, double length)
+void ChartItem::showAxis(QCategoryAxis& target, const Axis& axis, const std::vector<Tick>& ticks)
 {
-    const QFontMetricsF metrics(m_font);
-    const double tickRoom = &target == m_x ? metrics.horizontalAdvance("000.00 ms") : metrics.height() * 1.7;
-    target.setVisible(axis.scale != Scale::Rows);
-    const std::vector<Tick> ticks =
-        target.isVisible() ? axis.ticks(static_cast<int>(length / tickRoom)) : std::vector<Tick>{};
     if (!hasTicks(target, ticks)) {
         for (const QString& label : target.categoriesLabels())
             target.remove(label);
@@ -82,10 +87,7 @@ void ChartItem::showAxis(QCategoryAxis& target, const Axis& axis, double length)
         for (const Tick& tick : ticks)
             target.append(toQt(tick.label).toHtmlEscaped(), tick.position);
     }
-    // A label that lies exactly on the left edge would be left out.
-    target.setRange(axis.range.low - 1e-6 * (axis.range.high - axis.range.low), axis.range.high);
-    target.setTitleText(toQt(axis.title));
-
+    target.setRange(axis.range.low, axis.range.high);
     target.setTitleBrush(m_colours.mutedText);
     target.setLabelsColor(m_colours.mutedText);
     target.setLinePenColor(m_colours.grid);

@@ -24,7 +24,7 @@ public:
     const ChartOverlay& overlay() const { return *m_overlay; }
 
 private:
-    void showAxis(QCategoryAxis& target, const Axis& axis, double length);
+    void showAxis(QCategoryAxis& target, const Axis& axis, const std::vector<Tick>& ticks);
     void showCurves();
     void adopt(QAbstractSeries* added);
     void placeOverlay();

@@ -12,7 +12,8 @@ namespace {
 
 constexpr double sideMargin = 12;
 constexpr double keyWidth = 14;
-constexpr std::size_t mostLegendEntries = 12;
+constexpr double labelGap = 8;
+constexpr std::size_t mostLegendEntries = 18;
 
 } // namespace
 
@@ -95,8 +96,14 @@ std::vector<QRectF> ChartOverlay::layOutLegend(double frameWidth) const
     };
     for (std::size_t index = 0; index < std::min(m_chart.legend.size(), mostLegendEntries); ++index)
         add(keyWidth + metrics.horizontalAdvance(toQt(m_chart.legend[index].label)));
-    add(metrics.horizontalAdvance(toQt(m_chart.note)));
+    add(metrics.horizontalAdvance(note()));
     return places;
+}
+
+QString ChartOverlay::note() const
+{
+    const std::size_t unlisted = m_chart.legend.size() - std::min(m_chart.legend.size(), mostLegendEntries);
+    return (unlisted > 0 ? QObject::tr("and %1 more  ").arg(unlisted) : QString()) + toQt(m_chart.note);
 }
 
 double ChartOverlay::legendHeight(double frameWidth) const
@@ -109,30 +116,42 @@ void ChartOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*op
     paintBoxes(*painter);
     paintDots(*painter);
     paintLegend(*painter);
-    paintRowLabels(*painter);
+    paintYAxis(*painter);
 }
 
-double ChartOverlay::rowLabelWidth(double frameWidth) const
+double ChartOverlay::setYTicks(std::vector<Tick> ticks, double frameWidth)
 {
-    double widest = 0;
-    for (const std::string& label : m_chart.y.rowLabels)
-        widest = std::max(widest, QFontMetricsF(m_font).horizontalAdvance(toQt(label)) + 2 * sideMargin);
-    return std::min(widest, 0.45 * frameWidth);
-}
-
-void ChartOverlay::paintRowLabels(QPainter& painter) const
-{
-    if (m_chart.y.scale != Scale::Rows)
-        return;
+    m_yTicks = std::move(ticks);
     const QFontMetricsF metrics(m_font);
-    const double left = m_frame.left() + sideMargin;
+    double widest = 0;
+    for (const Tick& tick : m_yTicks)
+        widest = std::max(widest, metrics.horizontalAdvance(toQt(tick.label)));
+    return std::min(yLabelsLeft() + widest + labelGap + 2, 0.45 * frameWidth);
+}
+
+double ChartOverlay::yLabelsLeft() const
+{
+    return sideMargin + (m_chart.y.title.empty() ? 0 : QFontMetricsF(m_font).height());
+}
+
+void ChartOverlay::paintYAxis(QPainter& painter) const
+{
+    const QFontMetricsF metrics(m_font);
+    const bool isRows = m_chart.y.scale == Scale::Rows;
+    const double left = m_frame.left() + yLabelsLeft();
     painter.setFont(m_font);
-    painter.setPen(m_colours.text);
-    for (const Tick& tick : m_chart.y.ticks(static_cast<int>(m_plot.height() / metrics.ascent()))) {
-        const QRectF place(left, toScene({0, tick.position}).y() - metrics.height(), m_plot.left() - left - 4,
+    painter.setPen(isRows ? m_colours.text : m_colours.mutedText);
+    for (const Tick& tick : m_yTicks) {
+        const QRectF place(left, toScene({0, tick.position}).y() - metrics.height(), m_plot.left() - left - labelGap,
                            2 * metrics.height());
-        painter.drawText(place, Qt::AlignVCenter, metrics.elidedText(toQt(tick.label), Qt::ElideMiddle, place.width()));
+        painter.drawText(place, Qt::AlignVCenter | (isRows ? Qt::AlignLeft : Qt::AlignRight),
+                         metrics.elidedText(toQt(tick.label), Qt::ElideMiddle, place.width()));
     }
+    painter.save();
+    painter.translate(m_frame.left() + sideMargin / 2, m_plot.bottom());
+    painter.rotate(-90);
+    painter.drawText(QRectF(0, 0, m_plot.height(), metrics.height()), Qt::AlignCenter, toQt(m_chart.y.title));
+    painter.restore();
 }
 
 void ChartOverlay::paintBoxes(QPainter& painter) const
@@ -183,7 +202,7 @@ void ChartOverlay::paintLegend(QPainter& painter) const
         painter.drawText(place.adjusted(keyWidth, 0, 0, 0), flags, toQt(m_chart.legend[index].label));
     }
     painter.setPen(m_colours.mutedText);
-    painter.drawText(places.back().translated(corner), flags, toQt(m_chart.note));
+    painter.drawText(places.back().translated(corner), flags, note());
 }
 
 } // namespace jetdyno

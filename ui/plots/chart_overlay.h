@@ -7,8 +7,9 @@
 
 namespace jetdyno {
 
-/// Draws what Qt Charts has no series for: boxes, thousands of dots, row labels and a legend that wraps. It cuts its
-/// own shapes to the plot, because SVG export ignores clipping.
+/// Draws what Qt Charts has no series for: boxes, thousands of dots, and a legend that wraps. It also draws the y
+/// labels, for which a category axis can lose its room when they change. It cuts its own shapes to the plot, because
+/// SVG export ignores clipping.
 class ChartOverlay : public QGraphicsItem {
 public:
     /// `chart` and `colours` belong to `parent`.
@@ -17,8 +18,8 @@ public:
     void setFont(const QFont& font) { m_font = font; }
     void place(const QRectF& frame, const QRectF& plot, double legendTop);
     double legendHeight(double frameWidth) const;
-    /// The room that row labels need to the left of the plot; 0 for any other y axis.
-    double rowLabelWidth(double frameWidth) const;
+    /// Returns the room that their labels and the title need to the left of the plot.
+    double setYTicks(std::vector<Tick> ticks, double frameWidth);
 
     QString tooltipAt(QPointF position) const;
     double xPositionAt(double sceneX) const;
@@ -34,7 +35,9 @@ private:
     void paintBoxes(QPainter& painter) const;
     void paintDots(QPainter& painter) const;
     void paintLegend(QPainter& painter) const;
-    void paintRowLabels(QPainter& painter) const;
+    void paintYAxis(QPainter& painter) const;
+    double yLabelsLeft() const;
+    QString note() const;
 
     const Chart& m_chart;
     const Colours& m_colours;
@@ -42,6 +45,7 @@ private:
     QRectF m_frame;
     QRectF m_plot;
     double m_legendTop = 0;
+    std::vector<Tick> m_yTicks;
 };
 
 } // namespace jetdyno

@@ -141,8 +141,12 @@ void PreviewPane::paintEvent(QPaintEvent* /*event*/)
     if (!m_picture.size.isEmpty())
         paintPicture(painter);
     painter.setFont(font());
+    const QRect noteArea = canvas().adjusted(10, 0, -10, 0);
+    constexpr int flags = Qt::AlignCenter | Qt::TextWordWrap;
+    if (!m_picture.size.isEmpty() && !m_picture.note.isEmpty())
+        painter.fillRect(painter.boundingRect(noteArea, flags, m_picture.note).adjusted(-6, -3, 6, 3), Qt::black);
     painter.setPen(m_picture.size.isEmpty() ? colours.mutedText : QColor(Qt::lightGray));
-    painter.drawText(canvas().adjusted(10, 0, -10, 0), Qt::AlignCenter | Qt::TextWordWrap, m_picture.note);
+    painter.drawText(noteArea, flags, m_picture.note);
 }
 
 void PreviewPane::paintPicture(QPainter& painter)

@@ -94,11 +94,11 @@ void PreviewPanel::showOutput(Processor processor, const Outputs& previous)
     if (side == m_outputs.sides.end()) {
         const bool canRun = processor == Processor::Cpu || m_hasGpu;
         return pane->setPicture(noteOnly(canRun ? tr("Appears when the %1 has run").arg(toQt(titleOf(processor)))
-                                                : tr("This machine has no GPU")));
+                                                : tr("No GPU can be used here")));
     }
     const Config& config = side->second.config;
     const QString caption =
-        toQt(processor == Processor::Cpu ? config.variant : config.variant + ", " + nameOf(config.memory));
+        toQt(config.workload + ", " + (processor == Processor::Cpu ? config.variant : nameOf(config.memory)));
     const auto before = previous.sides.find(processor);
     if (before != previous.sides.end() && before->second.image == side->second.image)
         pane->setCaption(caption);

@@ -29,6 +29,7 @@ void OpenSession::startNew()
     m_model.replace({});
     m_machine.reset();
     m_path.clear();
+    m_hasUnsavedTrials = false;
     emit changed();
 }
 
@@ -39,16 +40,18 @@ std::vector<std::string> OpenSession::open(const QString& path, bool mayBeNew)
     m_model.replace(std::move(session.trials));
     m_machine = isNew ? std::optional<Machine>() : session.machine;
     m_path = QFileInfo(path).absoluteFilePath();
+    m_hasUnsavedTrials = false;
     emit changed();
     return session.warnings;
 }
 
 void OpenSession::saveAs(const QString& path)
 {
-    // Writing the file again from memory would drop any line that could not be read.
-    if (QFileInfo(path) != QFileInfo(m_path) || !QFile::exists(path))
+    // Writing the file again from memory for no reason would drop any line that could not be read.
+    if (m_hasUnsavedTrials || QFileInfo(path) != QFileInfo(m_path) || !QFile::exists(path))
         writeSession(path.toStdString(), m_machine.value(), listOf(trials()));
     m_path = QFileInfo(path).absoluteFilePath();
+    m_hasUnsavedTrials = false;
     emit changed();
 }
 

@@ -19,6 +19,10 @@ public:
     /// Empty until there is something to save.
     const QString& path() const { return m_path; }
 
+    /// Whether the window has trials that the file lacks.
+    bool hasUnsavedTrials() const { return m_hasUnsavedTrials; }
+    void noteFailedSave() { m_hasUnsavedTrials = true; }
+
     void startNew();
     /// Returns a message for each line that was skipped. A file that does not exist yet may be allowed.
     std::vector<std::string> open(const QString& path, bool mayBeNew = false);
@@ -34,6 +38,7 @@ private:
     TrialModel m_model;
     std::optional<Machine> m_machine;
     QString m_path;
+    bool m_hasUnsavedTrials = false;
 };
 
 } // namespace jetdyno

@@ -22,7 +22,8 @@ struct Cell {
 Cell timedCell(const Trial& trial, int column)
 {
     if (!trial.hasTimes())
-        return {"", std::numeric_limits<double>::max()};
+        return {trial.failure && column == TrialModel::KernelTime ? "failed: " + trial.status() : "",
+                std::numeric_limits<double>::max()};
     const Distribution& total = trial.summary[Figure::Total];
     const auto medianOf = [&](Figure figure) {
         return Cell{formatDuration(trial.summary[figure].median), trial.summary[figure].median};
@@ -45,21 +46,34 @@ Cell timedCell(const Trial& trial, int column)
     }
 }
 
+std::string workOf(const Config& config)
+{
+    std::string text = config.workload;
+    for (const auto& [name, value] : config.parameters)
+        text += " " + value;
+    return text;
+}
+
+std::string stateOf(const Trial& trial)
+{
+    if (trial.failure)
+        return "failed";
+    if (trial.stopReason == StopReason::Running || trial.stopReason == StopReason::Stopped)
+        return nameOf(trial.stopReason);
+    return trial.hasFinding(noisyMachine) ? "noisy" : "ok";
+}
+
 Cell cellOf(const Trial& trial, int row, int column)
 {
     switch (column) {
     case TrialModel::Number:
         return {std::to_string(row + 1), row};
     case TrialModel::Work:
-        return {trial.config.workload};
+        return {workOf(trial.config)};
     case TrialModel::Setup:
         return {describe(trial.config)};
     case TrialModel::Status:
-        if (trial.failure)
-            return {trial.status()};
-        return {trial.stopReason == StopReason::Running   ? "running"
-                : trial.stopReason == StopReason::Stopped ? "stopped"
-                                                          : "ok"};
+        return {stateOf(trial)};
     default:
         return timedCell(trial, column);
     }
@@ -159,8 +173,8 @@ QVariant TrialModel::data(const QModelIndex& index, int role) const
                    ? QVariant(swatchIcon(Colours(QGuiApplication::palette()).of(trial.config.processor)))
                    : QVariant();
     case Qt::ForegroundRole:
-        return index.column() == Status && trial.failure ? QVariant(Colours(QGuiApplication::palette()).error)
-                                                         : QVariant();
+        return index.column() >= KernelTime && trial.failure ? QVariant(Colours(QGuiApplication::palette()).error)
+                                                             : QVariant();
     default:
         return {};
     }

@@ -40,18 +40,40 @@ TrialTable::TrialTable(TrialModel& trials, QWidget* parent) : QTableView(parent)
     connect(restore, &QAction::triggered, this, &TrialTable::requestRestore);
     connect(this, &QTableView::doubleClicked, this, &TrialTable::requestRestore);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &TrialTable::shownRowsChanged);
+    connect(&m_sorted, &QAbstractItemModel::rowsInserted, this, &TrialTable::fitRows);
+    connect(&m_sorted, &QAbstractItemModel::dataChanged, this, &TrialTable::fitRows);
+    connect(&m_sorted, &QAbstractItemModel::layoutChanged, this, &TrialTable::fitRows);
+    connect(&m_sorted, &QAbstractItemModel::modelReset, this, &TrialTable::fitRows);
+}
+
+/// Gives a failure's reason the room of the times that it lacks, and widens the columns that name a trial.
+void TrialTable::fitRows()
+{
+    clearSpans();
+    const std::vector<Trial>& trials = m_trials.trials();
+    for (int row = 0; row < m_trials.rowCount(); ++row) {
+        if (trials[row].failure)
+            setSpan(m_sorted.mapFromSource(m_trials.index(row, 0)).row(), TrialModel::KernelTime, 1,
+                    TrialModel::ColumnCount - TrialModel::KernelTime);
+    }
+    for (const int row : m_trials.lastRun()) {
+        for (const int column : {TrialModel::Work, TrialModel::Setup}) {
+            const int wanted = sizeHintForIndex(m_sorted.mapFromSource(m_trials.index(row, column))).width() + 8;
+            setColumnWidth(column, std::max(columnWidth(column), wanted));
+        }
+    }
 }
 
 /// From typical contents, so that columns hold still while the numbers in them change.
 void TrialTable::sizeColumns()
 {
     constexpr std::array<const char*, TrialModel::ColumnCount> widest{
-        "0000",    "intensity",     "GPU tuned, streamed ×4, 256x1 ##",
+        "000",     "median",        "GPU tuned, pinned, 256x1 ##",
         "0.00 ms", "0.00 ms ±0.0%", "0.00 ms",
         "0.00 ms", "0.00 ms",       "0,000 GB/s",
         "Samples", "running"};
     for (int column = 0; column < TrialModel::ColumnCount; ++column)
-        setColumnWidth(column, fontMetrics().horizontalAdvance(widest.at(column)) + 14);
+        setColumnWidth(column, fontMetrics().horizontalAdvance(widest.at(column)) + 11);
 }
 
 std::vector<int> TrialTable::shownRows() const
@@ -72,6 +94,8 @@ void TrialTable::selectRows(const std::vector<int>& rows)
         selection.select(last, last);
     }
     selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    // The scroll bar does not yet know of rows that were just added.
+    updateGeometries();
     scrollTo(last);
 }
 

@@ -30,6 +30,7 @@ protected:
 private:
     void requestRestore();
     void sizeColumns();
+    void fitRows();
 
     TrialModel& m_trials;
     QSortFilterProxyModel m_sorted;

@@ -36,8 +36,9 @@ void VerdictBanner::display(const TrialList& trials)
         m_headline->setText(tr("Warming up…"));
         m_detail->setText(tr("Warm-up samples are kept and drawn, but count towards no figure."));
     } else {
-        m_headline->setText(tr("Press Run to race the CPU against the GPU."));
-        m_detail->setText(tr("The sample scene needs no files. To use your own images, drop them on this window."));
+        m_headline->setText(tr("Press Run to measure."));
+        m_detail->setText(tr("It uses the images and settings on the left. To change the images, drop files or a "
+                             "folder on this window."));
     }
     update();
 }

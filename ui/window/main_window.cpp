@@ -24,6 +24,8 @@
 #include <QScreen>
 #include <QStatusBar>
 
+#include <utility>
+
 namespace jetdyno {
 
 MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const Startup& startup)
@@ -103,10 +105,12 @@ void MainWindow::connectFileActions()
 
     connect(&images, &ImagePanel::failed, this, &MainWindow::report);
     connect(&images, &ImagePanel::currentImageChanged, this, &MainWindow::showCurrentImage);
-    connect(&images, &ImagePanel::changed, this, [this] {
+    const auto clearOutputs = [this] {
         m_results->previews().setOutputs({});
         enableActions();
-    });
+    };
+    connect(&images, &ImagePanel::changed, this, clearOutputs);
+    connect(&m_session.model(), &TrialModel::modelReset, this, clearOutputs);
     connect(&m_session, &OpenSession::changed, this, &MainWindow::showSessionState);
 }
 
@@ -118,8 +122,12 @@ void MainWindow::connectRunning()
     connect(&m_results->table(), &TrialTable::restoreRequested, this, [this](int row) { restore({row}); });
 
     connect(&m_controller, &RunController::failed, this, &MainWindow::report);
-    connect(&m_controller, &RunController::busyChanged, this, &MainWindow::enableActions);
-    connect(&m_controller, &RunController::busyChanged, this, &MainWindow::stateChanged);
+    connect(&m_controller, &RunController::busyChanged, this, [this] {
+        if (!m_controller.isBusy() && !m_sessionToOpen.isEmpty())
+            openSession(std::exchange(m_sessionToOpen, {}));
+        enableActions();
+        emit stateChanged();
+    });
     connect(&m_controller, &RunController::rivalsChanged, &m_results->table(), &TrialTable::selectRows);
     connect(&m_controller, &RunController::machineChanged, this, [this] {
         m_results->previews().setHasGpu(m_controller.machine()->gpu.has_value());
@@ -201,8 +209,10 @@ void MainWindow::openPaths(const QStringList& paths)
         return;
     m_results->notice().hide();
     if (paths.size() == 1 && paths.first().endsWith(sessionExtension, Qt::CaseInsensitive)) {
-        openSession(paths.first());
-        return;
+        // A run in progress may be writing its last trials to that very file.
+        m_actions.live->setChecked(false);
+        m_sessionToOpen = paths.first();
+        return m_controller.stop();
     }
     ImageSource source;
     for (const QString& path : paths)
@@ -213,8 +223,6 @@ void MainWindow::openPaths(const QStringList& paths)
 
 bool MainWindow::openSession(const QString& path, bool mayBeNew)
 {
-    m_actions.live->setChecked(false);
-    m_controller.stop();
     try {
         if (const std::vector<std::string> warnings = m_session.open(path, mayBeNew); !warnings.empty())
             report(warnings.size() == 1
@@ -291,8 +299,9 @@ void MainWindow::showSessionState()
     const bool isForeign = recordedOn && m_controller.machine() && !recordedOn->isSameHardware(*m_controller.machine());
     setWindowTitle(m_session.path().isEmpty() ? "jetdyno" : file.completeBaseName() + " – jetdyno");
     m_sessionLabel->setText(isForeign ? tr("Recorded on %1; Run starts a new session").arg(toQt(recordedOn->title()))
-                            : file.exists() ? tr("Saved as %1").arg(file.fileName())
-                                            : QString());
+                            : m_session.hasUnsavedTrials() ? tr("Not saved")
+                            : file.exists()                ? tr("Saved as %1").arg(file.fileName())
+                                                           : QString());
     m_sessionLabel->setToolTip(plainTooltip(m_session.path()));
     if (file.exists() && m_preferences.recent().value(0) != QStringList(m_session.path()))
         m_preferences.addRecent({m_session.path()});

@@ -84,6 +84,7 @@ private:
     QProgressBar* m_progress;
     QLabel* m_sessionLabel;
     std::string m_lastProblem;
+    QString m_sessionToOpen;
 };
 
 } // namespace jetdyno

@@ -1,6 +1,5 @@
 #include "ui/window/run_controller.h"
 
-#include "ui/common/qt_text.h"
 #include "ui/controls/processor_section.h"
 #include "ui/controls/side_bar.h"
 #include "ui/images/image_panel.h"
@@ -28,10 +27,13 @@ RunController::RunController(const Catalogue& catalogue, RunnerFactory factory, 
     connect(&sideBar.images(), &ImagePanel::loadStarted, &m_bridge, &RunBridge::stop);
     connect(&sideBar.images(), &ImagePanel::failed, this, &RunController::stop);
     connect(&sideBar.images(), &ImagePanel::loadEnded, this, &RunController::startIfReady);
-    connect(&session.model(), &TrialModel::modelReset, this, [this] {
+    const auto forgetResults = [this] {
         m_keptRows.clear();
         m_finishedRows.clear();
-    });
+    };
+    connect(&session.model(), &TrialModel::modelReset, this, forgetResults);
+    // The same paths may now hold other pixels.
+    connect(&sideBar.images(), &ImagePanel::currentImageChanged, this, forgetResults);
 }
 
 void RunController::openDevice(std::optional<int> gpuIndex)
@@ -140,6 +142,8 @@ void RunController::take(const RunUpdate& update)
     const int rowsBefore = model.rowCount();
     const bool wasUnderway = model.isFollowingRun();
     model.apply(update);
+    if (update.saveFailed)
+        m_session.noteFailedSave();
     if (!update.started.empty() && model.rowCount() > rowsBefore)
         emit rivalsChanged(withKeptRows());
     if (update.ended && (wasUnderway || !update.started.empty()) && !m_bridge.worker().isRunning())
@@ -195,8 +199,8 @@ void RunController::checkGeometry()
         section.showLaunches(launches);
         if (m_machine->gpu && !notCompiled.empty())
             m_bridge.worker().askResources(std::move(notCompiled), inputs);
-    } catch (const InputError& error) {
-        section.showWhyNoLaunch(asSentence(error.what()));
+    } catch (const InputError&) {
+        section.showWhyNoLaunch(tr("This workload cannot run on these images."));
     }
 }
 
