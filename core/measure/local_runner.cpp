@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace jetdyno {
 namespace {
@@ -113,7 +114,8 @@ void LocalRunner::reserve(const Config& config, const InputRecord& inputs)
     const std::unique_ptr<Job> job = plan(config, inputs);
     requireMemory(*job, {config}, 0);
     releaseBuffersExcept(&backendFor(config));
-    backendFor(config).open(*job, config);
+    // Ordinary memory gets its pages only when first written.
+    std::memset(backendFor(config).open(*job, config)->inputs(), 0, job->layout().inputBytes());
 }
 
 std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& observer)
