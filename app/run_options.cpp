@@ -62,6 +62,10 @@ void addSelectionOptions(CLI::App& command, Selection& selection)
     command.add_flag("--allocate-per-frame", selection.allocatePerFrame, "Allocate the working buffers in every frame");
     command.add_option_function<int>(
         "--threads", [&](int threads) { selection.threads = threads; }, "CPU threads (default: one for each core)");
+    command
+        .add_option("--cores", selection.cores,
+                    "Hold the CPU's threads on a list of cores, or on a group that info lists")
+        ->type_name("all|0,3-5|GROUP");
 }
 
 void addSamplingOptions(CLI::App& command, Sampling& sampling)

@@ -28,6 +28,8 @@ int workloads(bool asJson);
 int inspect(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
 int run(const RunOptions& options, bool asJson);
 int check(const CheckOptions& options, bool asJson);
+int listPowerModes(bool asJson);
+int showPowerState(bool asJson);
 int selfTest(std::optional<int> gpuIndex, bool asJson);
 
 } // namespace jetdyno::cli

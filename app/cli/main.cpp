@@ -69,6 +69,16 @@ int dispatch(int argc, char** argv, bool asJson)
                      [&] { return selfTest(options.gpuIndex, asJson); }),
                  options.gpuIndex);
 
+    std::string powerVerb;
+    add("power", "List a Jetson's power modes, or show the present one",
+        [&] {
+            return findChoice(powerVerb, {"list", "show"}, "power command") == 0 ? listPowerModes(asJson)
+                                                                                 : showPowerState(asJson);
+        })
+        .add_option("what", powerVerb)
+        ->type_name("list|show")
+        ->required();
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -77,7 +87,7 @@ int dispatch(int argc, char** argv, bool asJson)
         throw InputError(std::string(error.what()) + " (see --help)");
     }
     if (app.get_subcommands().empty())
-        throw InputError("name a command: info, workloads, inspect, run, check or selftest (see --help)");
+        throw InputError("name a command: info, workloads, inspect, run, check, power or selftest (see --help)");
     return actions.at(app.get_subcommands().front())();
 }
 

@@ -33,6 +33,7 @@ std::vector<Finding> distinctFindings(const std::vector<Trial>& trials)
 
 void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
 {
+
     fmt::print("{} of {} on {}\n\n", describeWorkload(trials.front().config), describe(trials.front().inputs),
                machine.title());
     std::vector<std::vector<std::string>> rows{{"Trial", titleOf(Figure::Kernel), titleOf(Figure::Total), "p95", "p99",

@@ -1,6 +1,7 @@
 #include "core/board/machine.h"
 
 #include "core/board/host_memory.h"
+#include "core/board/power_state.h"
 #include "core/board/sysroot.h"
 
 #include <fmt/core.h>
@@ -32,10 +33,33 @@ std::string Machine::title() const
     return fmt::format("{} ({})", hostName, gpu ? gpu->limits.name : cpu);
 }
 
+CoreSet Machine::findCores(const std::string& text) const
+{
+    CoreSet listed = parseCoreList(text);
+    if (listed.empty()) {
+        std::vector<std::string> names{"all"};
+        for (const CoreGroup& group : coreGroups)
+            names.push_back(group.name);
+        try {
+            const std::size_t index = findChoice(text, names, "core set");
+            return index == 0 ? CoreSet{} : coreGroups[index - 1].cores;
+        } catch (const InputError& error) {
+            throw InputError(std::string(error.what()) + ", or a list such as 0,3-5");
+        }
+    }
+    for (const int core : listed) {
+        if (!onlineCores.empty() && onlineCores.count(core) == 0)
+            throw InputError(fmt::format("core {} is not online; these are: {}", core, toText(onlineCores)));
+    }
+    return listed;
+}
+
 bool Machine::isSameHardware(const Machine& other) const
 {
     const auto gpuName = [](const Machine& machine) { return machine.gpu ? machine.gpu->limits.name : ""; };
-    return hostName == other.hostName && cpu == other.cpu && gpuName(*this) == gpuName(other);
+    // A power mode can take every core of one type offline, and with them part of the CPU's name.
+    return hostName == other.hostName && board == other.board && (cpu == other.cpu || !board.empty()) &&
+           gpuName(*this) == gpuName(other);
 }
 
 Machine describeHost()
@@ -49,6 +73,11 @@ Machine describeHost()
     machine.board = readSystemFile("/proc/device-tree/model");
     machine.system = orElse(readSystemFields("/etc/os-release", '=')["PRETTY_NAME"], kernel.sysname);
     machine.cpu = orElse(readSystemFields("/proc/cpuinfo", ':')["model name"], kernel.machine);
+    if (const std::string armCores = describeArmCores(); !armCores.empty())
+        machine.cpu = armCores;
+    machine.jetPack = readJetPack();
+    machine.onlineCores = readOnlineCores();
+    machine.coreGroups = readCoreGroups();
     machine.cores = usableCores();
     machine.memoryBytes = totalHostMemory();
     return machine;

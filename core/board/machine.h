@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/board/core_set.h"
 #include "core/board/device_limits.h"
 #include "core/workload/memory_mode.h"
 
@@ -32,9 +33,13 @@ struct Machine {
     /// The device tree's model; empty on a PC.
     std::string board;
     std::string system;
+    /// Empty except on a Jetson.
+    std::string jetPack;
     std::string cpu;
     /// Those that this process may use.
     int cores = 0;
+    CoreSet onlineCores;
+    std::vector<CoreGroup> coreGroups;
     std::string instructionSet;
     std::uint64_t memoryBytes = 0;
 
@@ -46,6 +51,9 @@ struct Machine {
 
     /// "orin-7 (Orin)".
     std::string title() const;
+
+    /// "all", which gives an empty set, a group's name, or a list. Throws InputError.
+    CoreSet findCores(const std::string& text) const;
 
     /// Whether trials from both belong in one session. Cores and driver may change on one machine.
     bool isSameHardware(const Machine& other) const;

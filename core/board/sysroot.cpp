@@ -17,23 +17,39 @@ std::string trimmed(const std::string& text)
 
 } // namespace
 
-std::string readSystemFile(const std::string& absolutePath)
+std::string readWholeSystemFile(const std::string& absolutePath)
 {
+    const std::string root = environmentValue("JETDYNO_SYSROOT");
+    // nvpmodel.conf is an absolute link, which must not lead out of the root.
+    std::error_code notALink;
+    const std::filesystem::path target = std::filesystem::read_symlink(root + absolutePath, notALink);
     try {
-        return trimmed(readFile(environmentValue("JETDYNO_SYSROOT") + absolutePath));
+        return readFile(root + (target.is_absolute() ? target.string() : absolutePath));
     } catch (const InputError&) {
         return {};
     }
 }
 
-std::map<std::string, std::string> readSystemFields(const std::string& absolutePath, char separator)
+std::string readSystemFile(const std::string& absolutePath)
 {
-    std::map<std::string, std::string> fields;
-    for (const std::string& line : split(readSystemFile(absolutePath), '\n')) {
+    return trimmed(readWholeSystemFile(absolutePath));
+}
+
+std::vector<std::pair<std::string, std::string>> readSystemFieldsInOrder(const std::string& absolutePath,
+                                                                         char separator)
+{
+    std::vector<std::pair<std::string, std::string>> fields;
+    for (const std::string& line : split(readWholeSystemFile(absolutePath), '\n')) {
         if (const std::size_t at = line.find(separator); at != std::string::npos)
-            fields.emplace(trimmed(line.substr(0, at)), trimmed(line.substr(at + 1)));
+            fields.emplace_back(trimmed(line.substr(0, at)), trimmed(line.substr(at + 1)));
     }
     return fields;
+}
+
+std::map<std::string, std::string> readSystemFields(const std::string& absolutePath, char separator)
+{
+    const auto fields = readSystemFieldsInOrder(absolutePath, separator);
+    return {fields.begin(), fields.end()};
 }
 
 } // namespace jetdyno

@@ -2,13 +2,20 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
+/// For system files such as "/proc/meminfo". JETDYNO_SYSROOT stands in for "/", and a file that cannot be read is
+/// empty.
 namespace jetdyno {
 
-/// The text of a system file such as "/proc/meminfo", or an empty string. JETDYNO_SYSROOT stands in for "/".
+std::string readWholeSystemFile(const std::string& absolutePath);
+/// Trimmed, for a file that holds one value.
 std::string readSystemFile(const std::string& absolutePath);
 
-/// The "name<separator>value" lines of a system file, trimmed. Where a name repeats, its first value counts.
+/// Its "name<separator>value" lines, trimmed.
+std::vector<std::pair<std::string, std::string>> readSystemFieldsInOrder(const std::string& absolutePath,
+                                                                         char separator);
+/// Where a name repeats, its first value counts.
 std::map<std::string, std::string> readSystemFields(const std::string& absolutePath, char separator);
 
 } // namespace jetdyno

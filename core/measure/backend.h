@@ -32,6 +32,9 @@ public:
     /// nothing but the kernel.
     virtual std::optional<double> timeKernel(bool flushL2) = 0;
 
+    /// Where its threads are now, if it computes on the CPU.
+    virtual CoreSet coresInUse() const { return {}; }
+
     /// Where the kernel writes to a copy of output(), these carry it there and back, untimed.
     virtual void pushOutput() {}
     virtual void pullOutput() {}

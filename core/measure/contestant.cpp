@@ -91,6 +91,7 @@ void Contestant::sampleBurst(Executor& executor)
     for (Tally burst; !isBurstOver(m_race.request.sampling, burst, m_tally.samples) && goOn();)
         recordSample(executor, false, burst);
     m_waitedMs += waits.longestMs();
+    m_trial.conditions.coresUsed.merge(executor.coresInUse());
 }
 
 void Contestant::recordSample(Executor& executor, bool warmUp, Tally& tally)

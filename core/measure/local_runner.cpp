@@ -136,7 +136,8 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
         }
     }
     blank.bytesMoved = job->layout().bytesMoved();
-    blank.conditions = {utcTimestamp(), request.sampling.quiet, request.sampling.flushL2, "", "", m_ceilings};
+    blank.conditions = {
+        utcTimestamp(), request.sampling.quiet, request.sampling.flushL2, "", "", m_ceilings, readPowerState(), {}};
     const Race race{request, *job, m_references.get(request, *job, observer), observer, {}};
 
     observer.progressed("Compiling", 0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/board/occupancy.h"
+#include "core/board/power_state.h"
 #include "core/diagnose/finding.h"
 #include "core/image/difference.h"
 #include "core/image/image_set.h"
@@ -22,6 +23,9 @@ struct Conditions {
     /// How the CPU waits for the GPU; empty for a CPU trial.
     std::string waiting;
     Ceilings ceilings;
+    PowerState power;
+    /// Where a CPU trial's threads were found after each burst.
+    CoreSet coresUsed;
 };
 
 /// What a GPU trial's config came to on its device.

@@ -40,8 +40,13 @@ std::string labelAmong(const NumberedTrial& entry, const std::vector<NumberedTri
         addIfItVaries(false, [](const Trial& trial) { return "grid " + gridText(trial.config.grid); });
     } else {
         addIfItVaries(false, [](const Trial& trial) { return fmt::format("×{}", trial.config.threads); });
+        addIfItVaries(false, [](const Trial& trial) {
+            return trial.config.cores.empty() ? "" : "on " + toText(trial.config.cores);
+        });
     }
     addIfItVaries(false, [](const Trial& trial) { return trial.config.allocatePerFrame ? "allocating" : ""; });
+    addIfItVaries(true, [](const Trial& trial) { return trial.conditions.power.modeName; });
+    addIfItVaries(true, [](const Trial& trial) { return trial.conditions.power.clocksLocked == true ? "locked" : ""; });
     return label;
 }
 

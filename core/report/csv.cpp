@@ -103,6 +103,22 @@ void addTimes(Table& table, const Trial& trial)
     table.number("bandwidth_share", trial.bandwidthShare().value_or(0), trial.bandwidthShare().has_value());
 }
 
+void addBoardState(Table& table, const Trial& trial)
+{
+    const PowerState& power = trial.conditions.power;
+    table.count("power_mode_id", power.modeId.value_or(0), power.modeId.has_value());
+    table.text("power_mode", power.modeName);
+    table.count("clocks_locked", power.clocksLocked == true ? 1 : 0, power.clocksLocked.has_value());
+    // One by one, because a spreadsheet would take "1-2" for a date.
+    for (const auto& [column, cores] :
+         {std::pair("cores", trial.config.cores), std::pair("cores_used", trial.conditions.coresUsed)}) {
+        std::vector<std::string> numbers;
+        for (const int core : cores)
+            numbers.push_back(std::to_string(core));
+        table.text(column, join(numbers, " "));
+    }
+}
+
 void addTrial(Table& table, const Machine& machine, int number, const Trial& trial)
 {
     addIdentity(table, number, trial);
@@ -126,6 +142,10 @@ void addTrial(Table& table, const Machine& machine, int number, const Trial& tri
     table.text("run_started_at", trial.conditions.runStartedAt);
     table.text("cpu", machine.cpu);
     table.text("gpu", machine.gpu ? machine.gpu->limits.name : "");
+    addBoardState(table, trial);
+    table.text("jetpack", machine.jetPack);
+    table.text("cuda_driver", machine.gpu ? machine.gpu->driverVersion : "");
+    table.text("nvrtc", machine.gpu ? machine.gpu->compilerVersion : "");
 }
 
 void addSample(Table& table, int number, const Trial& trial, std::size_t index)
@@ -143,6 +163,7 @@ void addSample(Table& table, int number, const Trial& trial, std::size_t index)
                     !sample.warmUp);
     for (const Phase phase : allValues<Phase>())
         table.number("phase_" + nameOf(phase) + "_ms", sample.phases[phase].busyMs);
+    addBoardState(table, trial);
 }
 
 } // namespace

@@ -36,6 +36,10 @@ std::string describeConditions(const Trial& trial)
                                     trial.launch->resources.registers, formatShare(trial.launch->occupancy)));
         lines.emplace_back(conditions.flushL2 ? "L2 flushed before the kernel pass" : "L2 left warm");
     }
+    if (!conditions.coresUsed.empty())
+        lines.push_back("Ran on cores " + toText(conditions.coresUsed));
+    if (const std::string power = describe(conditions.power); !power.empty())
+        lines.push_back("Power: " + power);
     lines.emplace_back(conditions.quiet ? "Nothing was drawn while sampling" : "The window was drawing while sampling");
     lines.push_back(fmt::format("Started {}; stop reason: {}", conditions.runStartedAt, nameOf(trial.stopReason)));
     for (const Finding& finding : trial.findings)

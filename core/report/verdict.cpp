@@ -104,6 +104,15 @@ std::string describeReversal(const TrialList& byTotal)
                        nameAmong(byFrame, byTotal), timeOf(byFrame, Figure::Frame), timeOf(best, Figure::Frame));
 }
 
+std::string describePower(const TrialList& trials)
+{
+    const std::string power = describe(trials.front()->conditions.power);
+    if (std::any_of(trials.begin(), trials.end(),
+                    [&](const Trial* trial) { return describe(trial->conditions.power) != power; }))
+        return " These trials ran under different power settings.";
+    return power.empty() ? "" : fmt::format(" Power: {}.", power);
+}
+
 } // namespace
 
 Verdict judge(const TrialList& trials)
@@ -125,6 +134,7 @@ Verdict judge(const TrialList& trials)
         const TrialList byTotal = fastestFirst(timed, Figure::Total);
         writeHeadline(byTotal, verdict);
         verdict.detail = describeKernel(fastestFirst(timed, Figure::Kernel)) + describeReversal(byTotal);
+        verdict.detail += describePower(timed);
         if (std::any_of(timed.begin(), timed.end(), [](const Trial* trial) { return trial->hasFinding(noisyMachine); }))
             verdict.detail += " Threads had to wait for cores, so these times are not to be trusted.";
         if (failed != nullptr)

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 /// The one JSON form of each value, shared by session files and `--json`. Keys never change their name or meaning.
+/// A key that was added after a format's first release is optional when reading.
 /// Reading throws Json::exception for a malformed value and InputError for an impossible one.
 namespace jetdyno {
 
@@ -34,6 +35,8 @@ void to_json(Json& json, const GpuInfo& gpu);
 void from_json(const Json& json, GpuInfo& gpu);
 void to_json(Json& json, const Machine& machine);
 void from_json(const Json& json, Machine& machine);
+void to_json(Json& json, const PowerState& state);
+void from_json(const Json& json, PowerState& state);
 void to_json(Json& json, const Ceilings& ceilings);
 void from_json(const Json& json, Ceilings& ceilings);
 

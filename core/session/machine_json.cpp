@@ -81,7 +81,12 @@ void to_json(Json& json, const Machine& machine)
             {"memory_bytes", machine.memoryBytes},
             {"gpu", orNull(machine.gpu)},
             {"no_gpu_reason", machine.noGpuReason},
-            {"gpus", machine.gpuNames}};
+            {"gpus", machine.gpuNames},
+            {"jetpack", machine.jetPack},
+            {"online_cores", machine.onlineCores},
+            {"core_groups", Json::object()}};
+    for (const CoreGroup& group : machine.coreGroups)
+        json["core_groups"][group.name] = group.cores;
 }
 
 void from_json(const Json& json, Machine& machine)
@@ -96,6 +101,23 @@ void from_json(const Json& json, Machine& machine)
     readOptional(json, "gpu", machine.gpu);
     json.at("no_gpu_reason").get_to(machine.noGpuReason);
     json.at("gpus").get_to(machine.gpuNames);
+    machine.jetPack = json.value("jetpack", "");
+    machine.onlineCores = json.value("online_cores", CoreSet{});
+    const Json groups = json.value("core_groups", Json::object());
+    for (const auto& group : groups.items())
+        machine.coreGroups.push_back({group.key(), group.value().get<CoreSet>()});
+}
+
+void to_json(Json& json, const PowerState& state)
+{
+    json = {{"id", orNull(state.modeId)}, {"name", state.modeName}, {"clocks_locked", orNull(state.clocksLocked)}};
+}
+
+void from_json(const Json& json, PowerState& state)
+{
+    readOptional(json, "id", state.modeId);
+    json.at("name").get_to(state.modeName);
+    readOptional(json, "clocks_locked", state.clocksLocked);
 }
 
 void to_json(Json& json, const Ceilings& ceilings)

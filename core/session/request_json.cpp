@@ -39,6 +39,7 @@ void to_json(Json& json, const Config& config)
             {"allocate_per_frame", config.allocatePerFrame}};
     if (config.processor == Processor::Cpu) {
         json["threads"] = config.threads;
+        json["cores"] = config.cores;
         return;
     }
     json["block"] = toText(config.block);
@@ -59,6 +60,7 @@ void from_json(const Json& json, Config& config)
     json.at("allocate_per_frame").get_to(config.allocatePerFrame);
     if (config.processor == Processor::Cpu) {
         json.at("threads").get_to(config.threads);
+        config.cores = json.value("cores", CoreSet{});
         return;
     }
     config.block = parseDim2(json.at("block").get<std::string>(), "block");

@@ -107,7 +107,9 @@ Json conditionsToJson(const Conditions& conditions)
             {"flush_l2", conditions.flushL2},
             {"target", conditions.target},
             {"waiting", conditions.waiting},
-            {"ceilings", conditions.ceilings}};
+            {"ceilings", conditions.ceilings},
+            {"power", conditions.power},
+            {"cores_used", conditions.coresUsed}};
 }
 
 Conditions conditionsFromJson(const Json& json)
@@ -117,7 +119,9 @@ Conditions conditionsFromJson(const Json& json)
             json.at("flush_l2").get<bool>(),
             json.at("target").get<std::string>(),
             json.at("waiting").get<std::string>(),
-            json.at("ceilings").get<Ceilings>()};
+            json.at("ceilings").get<Ceilings>(),
+            json.value("power", PowerState{}),
+            json.value("cores_used", CoreSet{})};
 }
 
 Json launchToJson(const Launch& launch)

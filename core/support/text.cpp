@@ -57,6 +57,18 @@ std::vector<std::string> split(std::string_view text, char separator)
     return parts;
 }
 
+std::vector<std::string> words(std::string_view text)
+{
+    constexpr std::string_view space = " \t\r\n";
+    std::vector<std::string> parts;
+    for (std::size_t begin = text.find_first_not_of(space); begin != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(space, begin);
+        parts.emplace_back(text.substr(begin, end - begin));
+        begin = text.find_first_not_of(space, end);
+    }
+    return parts;
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator)
 {
     std::string text;

@@ -13,6 +13,8 @@ std::string lowerCase(std::string_view text);
 std::string upperCase(std::string_view text);
 
 std::vector<std::string> split(std::string_view text, char separator);
+/// The runs of text between white space.
+std::vector<std::string> words(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
 /// Empty unless the whole text is a decimal integer.

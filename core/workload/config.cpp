@@ -15,7 +15,8 @@ bool Config::operator==(const Config& other) const
 {
     const auto fields = [](const Config& config) {
         return std::tie(config.workload, config.parameters, config.processor, config.variant, config.allocatePerFrame,
-                        config.threads, config.block, config.grid, config.memory, config.streams, config.hints);
+                        config.threads, config.cores, config.block, config.grid, config.memory, config.streams,
+                        config.hints);
     };
     return fields(*this) == fields(other);
 }
@@ -43,6 +44,8 @@ std::string describeSetup(const Config& config)
     std::vector<std::string> parts;
     if (config.processor == Processor::Cpu) {
         parts.push_back(fmt::format("{} thread{}", config.threads, config.threads == 1 ? "" : "s"));
+        if (!config.cores.empty())
+            parts.back() += " on " + toText(config.cores);
     } else {
         parts.push_back(nameOf(config.memory));
         if (const std::string options = describeMemoryOptions(config); !options.empty())

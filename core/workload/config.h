@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/board/core_set.h"
 #include "core/workload/geometry.h"
 #include "core/workload/memory_mode.h"
 
@@ -37,6 +38,8 @@ struct Config {
 
     // CPU
     int threads = 0;
+    /// Empty leaves the threads to the scheduler.
+    CoreSet cores;
 
     // GPU
     Dim2 block;

@@ -55,6 +55,7 @@ void Selection::adopt(const std::vector<Config>& configs)
             addOnce(processors, config.processor);
         if (config.processor == Processor::Cpu) {
             threads = config.threads;
+            cores = config.cores.empty() ? "all" : toText(config.cores);
             continue;
         }
         block = config.block;
@@ -79,6 +80,11 @@ std::vector<MemoryMode> everydayMemoryModes(const GpuInfo& gpu)
     return modes;
 }
 
+int defaultThreads(const CoreSet& cores, const Machine& machine)
+{
+    return std::min(cores.empty() ? machine.cores : static_cast<int>(cores.size()), maxThreads);
+}
+
 std::vector<Config> expand(const Selection& selection, const Catalogue& catalogue, const Machine& machine)
 {
     const Workload& workload = findWorkload(catalogue, selection.workload);
@@ -88,7 +94,8 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
         return selection.processors.empty() || contains(selection.processors, processor);
     };
 
-    const int threads = selection.threads.value_or(std::min(machine.cores, maxThreads));
+    const CoreSet cores = wanted(Processor::Cpu) ? machine.findCores(selection.cores) : CoreSet{};
+    const int threads = selection.threads.value_or(defaultThreads(cores, machine));
     const Dim2 block = selection.block.value_or(workload.defaultBlock);
     requireWithin(threads, maxThreads, "threads");
     requireWithin(selection.streams, maxStreams, "streams");
@@ -113,8 +120,11 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
 
     std::vector<Config> configs;
     if (wanted(Processor::Cpu)) {
-        for (const std::string& variant : variants)
-            configs.emplace_back(rival(Processor::Cpu, variant)).threads = threads;
+        for (const std::string& variant : variants) {
+            Config& config = configs.emplace_back(rival(Processor::Cpu, variant));
+            config.threads = threads;
+            config.cores = cores;
+        }
     }
     if (wanted(Processor::Gpu) && machine.gpu) {
         for (const MemoryMode mode : memoryModesOf(selection, *machine.gpu)) {

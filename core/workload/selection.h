@@ -14,8 +14,10 @@ struct Selection {
     std::vector<Processor> processors;
     std::vector<std::string> variants;
     bool allocatePerFrame = false;
-    /// By default, one for each core.
+    /// By default, one for each core of the set.
     std::optional<int> threads;
+    /// As Machine::findCores takes it.
+    std::string cores = "all";
     std::optional<Dim2> block;
     std::optional<Dim2> grid;
     /// By default, pinned.
@@ -31,6 +33,8 @@ struct Selection {
 
 /// The modes that "all" stands for. Managed memory can hang a discrete GPU, so there it runs only when named.
 std::vector<MemoryMode> everydayMemoryModes(const GpuInfo& gpu);
+
+int defaultThreads(const CoreSet& cores, const Machine& machine);
 
 /// One config for each rival, CPU first. Throws InputError for whatever cannot run on this machine.
 std::vector<Config> expand(const Selection& selection, const Catalogue& catalogue, const Machine& machine);

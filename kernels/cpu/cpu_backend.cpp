@@ -3,6 +3,7 @@
 #include "core/board/host_memory.h"
 #include "core/support/clock.h"
 #include "kernels/cpu/parallel.h"
+#include "kernels/cpu/thread_placement.h"
 
 #include <omp.h>
 
@@ -13,8 +14,9 @@ namespace {
 
 class CpuExecutor : public Executor {
 public:
-    CpuExecutor(const Job& job, std::string variant, CpuTarget target, CpuBackend::Buffers& buffers)
-        : m_job(job), m_variant(std::move(variant)), m_target(target), m_buffers(buffers)
+    CpuExecutor(const Job& job, const Config& config, InstructionSet instructions, CpuBackend::Buffers& buffers)
+        : m_job(job), m_variant(config.variant), m_target{config.threads, instructions},
+          m_placement(config.threads, config.cores), m_buffers(buffers)
     {
         for (int index = 0; index < job.layout().inputCount; ++index)
             m_inputs.push_back(job.layout().inputView(buffers.inputs.data(), index));
@@ -34,11 +36,13 @@ public:
         m_job.runOnCpu(m_variant, m_target, m_inputs, m_job.layout().outputView(output()));
     }
     std::optional<double> timeKernel(bool /*flushL2*/) override { return std::nullopt; }
+    CoreSet coresInUse() const override { return m_placement.coresInUse(); }
 
 private:
     const Job& m_job;
     std::string m_variant;
     CpuTarget m_target;
+    ThreadPlacement m_placement;
     CpuBackend::Buffers& m_buffers;
     std::vector<ImageView> m_inputs;
 };
@@ -100,7 +104,7 @@ std::unique_ptr<Executor> CpuBackend::open(const Job& job, const Config& config)
         const FrameLayout& layout = job.layout();
         m_buffers = {layout, HostBuffer(layout.inputBytes()), HostBuffer(layout.outputBytes())};
     }
-    return std::make_unique<CpuExecutor>(job, config.variant, CpuTarget{config.threads, m_instructions}, *m_buffers);
+    return std::make_unique<CpuExecutor>(job, config, m_instructions, *m_buffers);
 }
 
 } // namespace jetdyno

@@ -123,6 +123,8 @@ TEST_F(Cli, BadInputExitsWithTwoNamesTheCauseAndLeavesTheSessionAlone)
         {{"mean", "--csv", "/no/such/folder/out.csv"}, "cannot write"},
         {{"mean", "--csv", session}, "would be overwritten"},
         {{"median", small, "--save-output", m_folder / "./small.pgm"}, "would be overwritten"},
+        {{"mean", "--cores", "1000"}, "core 1000 is not online"},
+        {{"mean", "--cores", "fast"}, "unknown core set"},
         {{"mean", "--frobnicate"}, "--frobnicate"},
         {{"blurr"}, "unknown workload 'blurr'"},
     };
@@ -131,6 +133,26 @@ TEST_F(Cli, BadInputExitsWithTwoNamesTheCauseAndLeavesTheSessionAlone)
         EXPECT_THAT(cliJson(arguments, 2).at("error").get<std::string>(), HasSubstr(cause));
     }
     EXPECT_EQ(readFile(session), before);
+}
+
+TEST_F(Cli, ListsPowerModesFromTheFileAloneAndRecordsThePresentOne)
+{
+    const ScopedVariable sysroot("JETDYNO_SYSROOT", m_folder / "");
+    EXPECT_TRUE(cliJson({"power", "list"}).at("profiles").empty());
+    m_folder.write("etc/nvpmodel.conf", "< POWER_MODEL ID=0 NAME=MAXN >\nGPU_POWER_GATING GPU_PG_MASK 0\n"
+                                        "< POWER_MODEL ID=2 NAME=30W >\nGPU_POWER_GATING GPU_PG_MASK 240\n"
+                                        "< PM_CONFIG DEFAULT=2 >\n");
+    const Json profiles = cliJson({"power", "list"}).at("profiles");
+    EXPECT_TRUE(profiles.at(0).at("needs_reboot") == true && profiles.at(0).at("default") == false);
+    EXPECT_TRUE(profiles.at(1).at("needs_reboot") == false && profiles.at(1).at("default") == true);
+
+    m_folder.write("var/lib/nvpmodel/status", "pmode:0000");
+    EXPECT_EQ(cliJson({"power", "list"}).at("profiles").at(1).at("needs_reboot"), true);
+    EXPECT_EQ(cliJson({"power", "show"}).at("power").at("name"), "MAXN");
+    cliJson({"run", "mean", "--synthetic", "8x8", "--samples", "1", "--csv", m_folder / "t.csv", "--session",
+             m_folder / "s.jetdyno"});
+    EXPECT_THAT(readFile(m_folder / "t.csv"), HasSubstr(",0,MAXN,"));
+    EXPECT_EQ(describe(readSession(m_folder / "s.jetdyno").trials.at(0).conditions.power), "MAXN (0)");
 }
 
 TEST_F(Cli, CheckWorksAgainstPresets)

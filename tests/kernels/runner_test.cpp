@@ -8,6 +8,8 @@
 
 #include <gmock/gmock.h>
 
+#include <sched.h>
+
 #include <filesystem>
 
 namespace jetdyno::test {
@@ -199,6 +201,23 @@ TEST_F(StandInRunner, ABlockThatNeedsTooManyRegistersFailsWithoutLaunching)
     const std::vector<Trial> trials = run();
     EXPECT_EQ(trials[0].status(), "ok");
     EXPECT_THAT(trials[1].status(), HasSubstr("32,768 registers"));
+}
+
+TEST_F(StandInRunner, HoldsThreadsOnTheChosenCoresAndLetsThemGoAgain)
+{
+    useBoard("orin");
+    const int core = ::sched_getcpu();
+    m_selection.cores = std::to_string(core);
+    m_selection.processors = {Processor::Cpu};
+    EXPECT_EQ(run().at(0).config.threads, 1);
+    m_selection.threads = 2;
+    EXPECT_EQ(run(1).at(0).conditions.coresUsed, CoreSet{core});
+    EXPECT_EQ(describeHost().cores, m_runner->machine().cores);
+
+    RunRequest request{m_inputs, expand(m_selection, builtInWorkloads(), m_runner->machine()), {}};
+    request.configs[0].cores = {core, 1023};
+    EXPECT_THAT(m_runner->run(request, m_recorder).at(0).status(), HasSubstr("core 1023 is offline"));
+    EXPECT_EQ(describeHost().cores, m_runner->machine().cores);
 }
 
 TEST_F(StandInRunner, ChoosesTheDevice)

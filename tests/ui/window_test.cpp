@@ -16,12 +16,15 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QCheckBox>
+#include <QComboBox>
 #include <QHeaderView>
 #include <QListWidget>
 #include <QMenu>
 #include <QSpinBox>
 #include <QTest>
 #include <QXmlStreamReader>
+
+#include <sched.h>
 
 namespace jetdyno::test {
 
@@ -161,6 +164,21 @@ private slots:
         QCOMPARE(user.trials().size(), 2U);
         QCOMPARE(describeWorkload(user.trials()[1].config), "intensity formula=sum");
         QCOMPARE(user.trials()[1].config.variant, "naive");
+    }
+
+    void placesThreadsOnTypedCores()
+    {
+        WindowDriver user;
+        const int core = ::sched_getcpu();
+        auto& box = user.find<QComboBox>("cores");
+        QTest::keyClick(&box, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(&box, QString::number(core));
+        user.run();
+        QCOMPARE(describeSetup(user.trials().at(0).config), "1 thread on " + std::to_string(core));
+        QCOMPARE(user.trials()[0].conditions.coresUsed, CoreSet{core});
+        QTest::keyClicks(&box, "x");
+        user.run();
+        QVERIFY(user.text("noticeText").contains("Unknown core set"));
     }
 
     void badInputIsNamedAndLosesNothing()

@@ -8,16 +8,19 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QEvent>
+#include <QLineEdit>
 #include <QSpinBox>
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace jetdyno {
 
 ProcessorSection::ProcessorSection(QWidget* parent)
     : FormSection(parent), m_onCpu(makeCheckBox("onCpu", tr("CPU"), tr("Measure on the CPU"))),
       m_threads(makeSpinBox("threads", tr("CPU threads"), 1, maxThreads)),
+      m_cores(makeComboBox("cores", tr("The cores to hold the threads on: all, a group, or a list such as 0,3-5"))),
       m_onGpu(makeCheckBox("onGpu", tr("GPU"), {})),
       m_device(makeComboBox("device", tr("The GPU to use, or without one the board to check the geometry against"))),
       m_blockX(makeSpinBox("blockX", tr("Block width in threads"), 1, maxBlockThreads)),
@@ -38,6 +41,9 @@ ProcessorSection::ProcessorSection(QWidget* parent)
     m_unavailable->setForegroundRole(QPalette::PlaceholderText);
 
     addRow(m_onCpu, {m_threads});
+    m_cores->setEditable(true);
+    m_cores->setInsertPolicy(QComboBox::NoInsert);
+    addRow(tr("Cores"), {m_cores});
     addRow(m_onGpu, {m_device});
     addRow(tr("Block"), {m_blockX, new QLabel("×"), m_blockY});
     addRow(tr("Grid"), {m_gridX, new QLabel("×"), m_gridY, m_autoGrid});
@@ -48,6 +54,8 @@ ProcessorSection::ProcessorSection(QWidget* parent)
     addWide(m_unavailable);
     colourSwatches();
 
+    connect(m_cores, &QComboBox::activated, this, &ProcessorSection::takeCores);
+    connect(m_cores->lineEdit(), &QLineEdit::editingFinished, this, &ProcessorSection::takeCores);
     connect(m_memory, &CheckGroup::changed, this, &FormSection::changed);
     connect(this, &FormSection::changed, this, &ProcessorSection::enableWhatApplies);
     connect(m_device, &QComboBox::activated, this, [this](int index) {
@@ -61,6 +69,12 @@ ProcessorSection::ProcessorSection(QWidget* parent)
 void ProcessorSection::setMachine(const Machine& machine)
 {
     m_machine = machine;
+    m_cores->clear();
+    m_cores->addItem("all");
+    for (const CoreGroup& group : machine.coreGroups) {
+        m_cores->addItem(toQt(group.name));
+        m_cores->setItemData(m_cores->count() - 1, toQt(toText(group.cores)), Qt::ToolTipRole);
+    }
     m_device->clear();
     if (machine.gpu) {
         for (const std::string& name : machine.gpuNames)
@@ -73,6 +87,19 @@ void ProcessorSection::setMachine(const Machine& machine)
     }
     m_onGpu->setToolTip(plainTooltip(machine.gpu ? tr("Measure on the GPU") : asSentence(machine.noGpuReason)));
     offerMemoryModes();
+}
+
+void ProcessorSection::takeCores()
+{
+    if (std::exchange(m_coresText, m_cores->currentText()) == m_cores->currentText())
+        return;
+    try {
+        const QSignalBlocker oneChangeNotTwo(this);
+        m_threads->setValue(defaultThreads(m_machine.findCores(m_coresText.trimmed().toStdString()), m_machine));
+    } catch (const InputError&) {
+        // A run says what is wrong with it.
+    }
+    emit changed();
 }
 
 void ProcessorSection::offerMemoryModes()
@@ -102,6 +129,7 @@ void ProcessorSection::readInto(Selection& selection) const
     if (m_onGpu->isChecked())
         selection.processors.push_back(Processor::Gpu);
     selection.threads = m_threads->value();
+    selection.cores = m_cores->currentText().trimmed().toStdString();
     selection.block = {m_blockX->value(), m_blockY->value()};
     if (!m_autoGrid->isChecked())
         selection.grid = {m_gridX->value(), m_gridY->value()};
@@ -120,7 +148,12 @@ void ProcessorSection::display(const Selection& selection, const Workload& workl
     };
     m_onGpu->setChecked(m_machine.gpu && wanted(Processor::Gpu));
     m_onCpu->setChecked(!m_onGpu->isChecked() || wanted(Processor::Cpu));
-    m_threads->setValue(selection.threads.value_or(m_machine.cores));
+    m_threads->setValue(m_machine.cores);
+    m_coresText = "all";
+    m_cores->setCurrentText(toQt(selection.cores));
+    takeCores();
+    if (selection.threads)
+        m_threads->setValue(*selection.threads);
     const Dim2 block = selection.block.value_or(workload.defaultBlock);
     m_blockX->setValue(block.x);
     m_blockY->setValue(block.y);
@@ -147,6 +180,7 @@ void ProcessorSection::enableWhatApplies()
     m_onGpu->setEnabled(m_machine.gpu.has_value());
     m_threads->setSuffix(m_threads->value() == 1 ? tr(" thread") : tr(" threads"));
     m_threads->setEnabled(m_onCpu->isChecked());
+    m_cores->setEnabled(m_onCpu->isChecked());
     m_gridX->setEnabled(!m_autoGrid->isChecked());
     m_gridY->setEnabled(!m_autoGrid->isChecked());
     m_memory->setEnabled(m_onGpu->isChecked());

@@ -19,6 +19,9 @@ public:
     void readInto(Selection& selection) const;
     void display(const Selection& selection, const Workload& workload);
 
+    /// Acts on the text of the cores box if it has changed, and gives that set one thread for each core.
+    void takeCores();
+
     /// The GPU's limits, or without one those of the preset that the user picked.
     const DeviceLimits& limits() const;
     void showLaunches(const std::vector<VariantLaunch>& launches);
@@ -40,6 +43,9 @@ private:
     Machine m_machine;
     QCheckBox* m_onCpu;
     QSpinBox* m_threads;
+    QComboBox* m_cores;
+    /// The text last acted on, since leaving the box counts as finishing an edit.
+    QString m_coresText;
     QCheckBox* m_onGpu;
     QComboBox* m_device;
     QSpinBox* m_blockX;

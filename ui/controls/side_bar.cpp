@@ -93,6 +93,7 @@ void SideBar::commitTyping()
 {
     if (auto* box = qobject_cast<QAbstractSpinBox*>(focusWidget()))
         box->interpretText();
+    m_processors->takeCores();
 }
 
 } // namespace jetdyno

@@ -39,6 +39,7 @@ Selection Preferences::selection() const
             selection.block = parseDim2(text("run/block"), "block");
         if (m_settings.contains("run/grid"))
             selection.grid = parseGrid(text("run/grid"));
+        selection.cores = m_settings.value("run/cores", "all").toString().toStdString();
         selection.streams = m_settings.value("run/streams", selection.streams).toInt();
         selection.hints = m_settings.value("run/hints", selection.hints).toBool();
         selection.allocatePerFrame = m_settings.value("run/allocate_per_frame").toBool();
@@ -68,7 +69,9 @@ void Preferences::remember(const Selection& selection, const Sampling& sampling,
     // What the machine dictated is no choice of the user's: a driver may be installed, or cores brought online.
     if (machine.gpu)
         m_settings.setValue("processors", namesOf(selection.processors, nameOf<Processor>));
-    m_settings.setValue("threads", selection.threads == machine.cores ? 0 : selection.threads.value_or(0));
+    m_settings.setValue(
+        "threads", selection.cores == "all" && selection.threads == machine.cores ? 0 : selection.threads.value_or(0));
+    m_settings.setValue("cores", toQt(selection.cores));
     m_settings.setValue("memory", namesOf(selection.memoryModes, nameOf<MemoryMode>));
     m_settings.setValue("block", toQt(toText(selection.block.value_or(Dim2{}))));
     m_settings.setValue("grid", toQt(gridText(selection.grid)));

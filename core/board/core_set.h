@@ -1,0 +1,33 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jetdyno {
+
+/// By the numbers that Linux gives them.
+using CoreSet = std::set<int>;
+
+/// Reads a list such as "0,3-5", with commas or spaces between its parts. Empty if the text is anything else.
+CoreSet parseCoreList(std::string_view text);
+/// "0,3-5".
+std::string toText(const CoreSet& cores);
+
+/// Cores that are worth comparing with the rest: those of one type, or of one clock.
+struct CoreGroup {
+    /// In lower case and without spaces, for the command line: "denver-2", "efficiency", "cluster1".
+    std::string name;
+    CoreSet cores;
+};
+
+CoreSet readOnlineCores();
+
+/// Only online cores, and only groups that leave some core out.
+std::vector<CoreGroup> readCoreGroups();
+
+/// "Cortex-A57 and Denver 2" on Arm, whose /proc/cpuinfo has no useful name; otherwise empty.
+std::string describeArmCores();
+
+} // namespace jetdyno

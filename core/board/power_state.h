@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/board/power_modes.h"
+
+/// Reads a Jetson's files, and needs no privilege. Elsewhere every answer is empty.
+namespace jetdyno {
+
+struct PowerState {
+    std::optional<int> modeId;
+    /// Empty if nvpmodel.conf no longer lists that mode.
+    std::string modeName;
+    /// Whether the GPU and every online core have their lowest clock raised to their highest, as jetson_clocks
+    /// leaves them. The memory clock is not looked at, since only root can.
+    std::optional<bool> clocksLocked;
+};
+
+constexpr const char* powerModesFile = "/etc/nvpmodel.conf";
+
+PowerModes readPowerModes();
+PowerState readPowerState();
+
+/// "MODE_30W (2), clocks not locked", or empty if nothing is known.
+std::string describe(const PowerState& state);
+
+/// "JetPack 6 (L4T R36.4.7)".
+std::string readJetPack();
+
+} // namespace jetdyno
