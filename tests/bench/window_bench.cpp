@@ -90,6 +90,14 @@ void measureLiveMode(MainWindow& window)
         letTimePass(400 + 17 * change);
         delays.push_back(timeBlockChange(window));
     }
+    // A new thread count measures the CPU again, which takes the GPU's buffers away.
+    QTest::keyClick(window.findChild<QSpinBox*>("threads"), Qt::Key_Down);
+    waitUntil([&] {
+        const Trial& last = window.session().trials().back();
+        return last.config.processor == Processor::Cpu && last.stopReason == StopReason::Running &&
+               !last.samples.empty();
+    });
+    fmt::print("changed block to first sample in the CPU's turn: {:.0f} ms\n", timeBlockChange(window));
     window.controller().stop();
     waitUntil([&] { return window.isIdle(); });
     fmt::print("changed block to first sample: median {:.0f} ms, longest {:.0f} ms\n", median(delays),

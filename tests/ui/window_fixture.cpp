@@ -1,0 +1,25 @@
+#include "tests/ui/window_fixture.h"
+
+#include "core/image/image_file.h"
+#include "ui/common/qt_text.h"
+
+#include <QCoreApplication>
+
+namespace jetdyno::test {
+
+void WindowFixture::init()
+{
+    QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    m_home = std::make_unique<Home>();
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, toQt(path("config")));
+}
+
+QString WindowFixture::writeBurst(int frames) const
+{
+    std::filesystem::create_directory(path("burst"));
+    for (int frame = 0; frame < frames; ++frame)
+        writeImage(path("burst/" + std::to_string(frame) + ".png"), renderScene({90, 60, rgb8}, frame)->view());
+    return toQt(path("burst"));
+}
+
+} // namespace jetdyno::test
