@@ -41,6 +41,8 @@ void Theme::choose(ThemeChoice choice)
 
 void Theme::askDesktop()
 {
+    // The slot is matched by its types' names, and Qt registers this one only when a message first needs it.
+    qRegisterMetaType<QDBusVariant>();
     QDBusConnection bus = QDBusConnection::sessionBus();
     bus.connect(portalService, portalPath, portalSettings, "SettingChanged", this,
                 SLOT(onDesktopSetting(QString, QString, QDBusVariant)));
