@@ -80,6 +80,18 @@ private slots:
         QTRY_VERIFY(user.text("geometryFigures").contains("40 registers"));
     }
 
+    void switchesToAnotherGpuInANewSession()
+    {
+        const StandIn twoGpus("discrete");
+        WindowDriver user;
+        user.run();
+        user.choose("device", "discrete B");
+        user.run();
+        QCOMPARE(user.window().session().machine()->gpu->limits.name, "Stand-in discrete B");
+        QCOMPARE(user.trials().size(), 2U);
+        QCOMPARE(user.trials()[1].status(), "ok");
+    }
+
     void buildsControlsFromTheWorkloadsDeclaration()
     {
         WindowDriver user;
