@@ -54,9 +54,7 @@ bool Script::begin()
 
 void Script::saveResults()
 {
-    TrialList trials;
-    for (const NumberedTrial& entry : m_window.results().shownTrials())
-        trials.push_back(entry.trial);
+    const TrialList trials = m_window.results().shownTrialList();
     if (trials.empty() || !m_window.lastProblem().empty())
         return;
     m_anyTrialFailed =

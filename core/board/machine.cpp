@@ -28,6 +28,12 @@ void GpuInfo::requireMode(MemoryMode mode) const
         throw InputError(fmt::format("the {} memory mode is not available: {}", nameOf(mode), reason->second));
 }
 
+void Machine::requireGpu() const
+{
+    if (!gpu)
+        throw InputError("there is no GPU to run on: " + noGpuReason);
+}
+
 std::string Machine::title() const
 {
     return fmt::format("{} ({})", hostName, gpu ? gpu->limits.name : cpu);

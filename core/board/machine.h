@@ -49,6 +49,9 @@ struct Machine {
     /// Every GPU that the driver lists, by index.
     std::vector<std::string> gpuNames;
 
+    /// Throws InputError with the reason if there is none.
+    void requireGpu() const;
+
     /// "orin-7 (Orin)".
     std::string title() const;
 

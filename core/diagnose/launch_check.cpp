@@ -28,7 +28,7 @@ std::optional<Finding> judgeGrid(const WorkShape& work, const LaunchCheck& check
     const Dim2 needed = coveringGrid(work, check.block);
     if (check.coverage < 1) {
         const double missed = check.items - coveredItems(work, check.block, check.grid);
-        return Finding{gridUndersized,
+        return Finding{"grid-undersized",
                        fmt::format("grid {} leaves {} of {} work items without a thread; grid {} covers them",
                                    toText(check.grid), formatCount(missed), formatCount(check.items), toText(needed))};
     }

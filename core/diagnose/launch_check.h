@@ -22,9 +22,10 @@ struct LaunchCheck {
     /// Why the device would refuse the launch.
     std::optional<std::string> illegalReason;
     std::vector<Finding> findings;
-};
 
-constexpr const char* gridUndersized = "grid-undersized";
+    /// Whether it would be refused or leave work undone. The first finding then says why.
+    bool wouldFail() const { return illegalReason || coverage < 1; }
+};
 
 /// The limits that hold on every GPU.
 std::optional<std::string> whyIllegalAnywhere(Dim2 block, Dim2 grid);

@@ -43,7 +43,7 @@ void Contestant::prepare(const Machine& machine)
                                               config.grid, machine.gpu->limits, kernel.resources);
         m_trial.launch = {check.grid, kernel.resources, check.occupancy.share};
         m_trial.findings = check.findings;
-        if (check.illegalReason || check.coverage < 1)
+        if (check.wouldFail())
             m_trial.failure = check.findings.front();
     });
     m_race.observer.trialStarted(m_trial);

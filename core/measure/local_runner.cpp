@@ -71,8 +71,8 @@ std::unique_ptr<Job> LocalRunner::plan(const Config& config, const InputRecord& 
 
 Backend& LocalRunner::backendFor(const Config& config) const
 {
-    if (config.processor == Processor::Gpu && !m_gpu)
-        throw InputError("there is no GPU to run on: " + m_machine.noGpuReason);
+    if (config.processor == Processor::Gpu)
+        m_machine.requireGpu();
     return config.processor == Processor::Gpu ? *m_gpu : *m_cpu;
 }
 

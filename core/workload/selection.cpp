@@ -88,8 +88,8 @@ int defaultThreads(const CoreSet& cores, const Machine& machine)
 std::vector<Config> expand(const Selection& selection, const Catalogue& catalogue, const Machine& machine)
 {
     const Workload& workload = findWorkload(catalogue, selection.workload);
-    if (contains(selection.processors, Processor::Gpu) && !machine.gpu)
-        throw InputError("there is no GPU to run on: " + machine.noGpuReason);
+    if (contains(selection.processors, Processor::Gpu))
+        machine.requireGpu();
     const auto wanted = [&](Processor processor) {
         return selection.processors.empty() || contains(selection.processors, processor);
     };

@@ -37,7 +37,7 @@ void GeometryReadout::display(const std::vector<VariantLaunch>& launches)
 
     m_findingIsFatal = false;
     for (const VariantLaunch& launch : launches) {
-        const bool isFatal = launch.check.illegalReason || launch.check.coverage < 1;
+        const bool isFatal = launch.check.wouldFail();
         if (launch.check.findings.empty() || (!m_finding->isHidden() && (m_findingIsFatal || !isFatal)))
             continue;
         m_findingIsFatal = isFatal;

@@ -110,7 +110,7 @@ void ChartItem::showCurves()
         if (!curve.filled) {
             if (lines == m_lines.size())
                 adopt(m_lines.emplace_back(new QLineSeries));
-            // Any wider, and a jagged line takes ten times as long to draw.
+            // Qt draws one-pixel lines by a quicker path than wider ones.
             m_lines[lines]->setPen(QPen(colour, 1));
             m_lines[lines++]->replace(pointsOf(curve));
             continue;

@@ -1,6 +1,7 @@
 #include "ui/plots/chart_view.h"
 
 #include "ui/common/qt_text.h"
+#include "ui/common/view_keys.h"
 #include "ui/plots/chart_item.h"
 #include "ui/plots/chart_overlay.h"
 
@@ -36,8 +37,7 @@ ChartView::ChartView(ChartKind kind, TrialSource trials, QWidget* parent)
     setInteractive(false);
     setAcceptDrops(false);
     setMinimumSize(240, 140);
-    setStatusTip(
-        tr("Scroll or press + and − to zoom, drag or use the arrow keys to pan, and double-click or press 0 to fit"));
+    setStatusTip(zoomAndPanHint());
 }
 
 Chart ChartView::build() const
@@ -140,17 +140,17 @@ void ChartView::changeEvent(QEvent* event)
 
 void ChartView::wheelEvent(QWheelEvent* event)
 {
-    zoomBy(std::pow(1.4, event->angleDelta().y() / 120.0), event->position().x());
+    zoomBy(zoomFactorOf(*event), event->position().x());
 }
 
 void ChartView::keyPressEvent(QKeyEvent* event)
 {
     const int key = event->key();
-    if (key == Qt::Key_Left || key == Qt::Key_Right)
-        panBy(key == Qt::Key_Left ? 40 : -40);
-    else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
-        zoomBy(key == Qt::Key_Minus ? 0.5 : 2, m_item->plotArea().center().x());
-    else if (key == Qt::Key_0)
+    if (panDistanceOf(key).x() != 0)
+        panBy(panDistanceOf(key).x());
+    else if (zoomFactorOf(key) != 1)
+        zoomBy(zoomFactorOf(key), m_item->plotArea().center().x());
+    else if (key == fitKey)
         resetZoom();
     else
         event->ignore();

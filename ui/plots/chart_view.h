@@ -17,7 +17,6 @@ public:
 
     ChartView(ChartKind kind, TrialSource trials, QWidget* parent = nullptr);
 
-    ChartKind kind() const { return m_kind; }
     /// As it would be shown now, zoom included.
     Chart build() const;
     const Chart& shownChart() const;

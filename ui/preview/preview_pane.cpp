@@ -1,6 +1,7 @@
 #include "ui/preview/preview_pane.h"
 
 #include "ui/common/colours.h"
+#include "ui/common/view_keys.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -23,8 +24,7 @@ PreviewPane::PreviewPane(const QString& title, QWidget* parent) : QWidget(parent
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(100, 80);
-    setStatusTip(
-        tr("Scroll or press + and − to zoom, drag or use the arrow keys to pan, and double-click or press 0 to fit"));
+    setStatusTip(zoomAndPanHint());
 }
 
 void PreviewPane::setPicture(Picture picture)
@@ -188,20 +188,17 @@ void PreviewPane::resizeEvent(QResizeEvent* /*event*/)
 
 void PreviewPane::wheelEvent(QWheelEvent* event)
 {
-    zoomBy(std::pow(1.4, event->angleDelta().y() / 120.0), event->position());
+    zoomBy(zoomFactorOf(*event), event->position());
 }
 
 void PreviewPane::keyPressEvent(QKeyEvent* event)
 {
-    constexpr double step = 40;
-    const std::map<int, QPointF> arrows{
-        {Qt::Key_Left, {step, 0}}, {Qt::Key_Right, {-step, 0}}, {Qt::Key_Up, {0, step}}, {Qt::Key_Down, {0, -step}}};
     const int key = event->key();
-    if (arrows.count(key) > 0)
-        panBy(arrows.at(key));
-    else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
-        zoomBy(key == Qt::Key_Minus ? 0.5 : 2, QRectF(canvas()).center());
-    else if (key == Qt::Key_0)
+    if (!panDistanceOf(key).isNull())
+        panBy(panDistanceOf(key));
+    else if (zoomFactorOf(key) != 1)
+        zoomBy(zoomFactorOf(key), QRectF(canvas()).center());
+    else if (key == fitKey)
         emit viewportRequested({});
     else
         QWidget::keyPressEvent(event);

@@ -41,14 +41,18 @@ std::vector<NumberedTrial> ResultsView::shownTrials() const
     return m_trials.numbered(m_table->shownRows());
 }
 
-void ResultsView::refresh()
+TrialList ResultsView::shownTrialList() const
 {
     TrialList shown;
     for (const NumberedTrial& entry : shownTrials())
         shown.push_back(entry.trial);
-    m_verdict->display(shown);
+    return shown;
+}
+
+void ResultsView::refresh()
+{
+    m_verdict->display(shownTrialList());
     m_charts->refresh();
-    emit refreshed();
 }
 
 } // namespace jetdyno

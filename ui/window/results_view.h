@@ -31,9 +31,7 @@ public:
 
     /// Valid until the model next changes.
     std::vector<NumberedTrial> shownTrials() const;
-
-signals:
-    void refreshed();
+    TrialList shownTrialList() const;
 
 private:
     void refresh();
