@@ -1,5 +1,7 @@
 #include "app/run_options.h"
 
+#include "core/support/units.h"
+
 #include <CLI/CLI.hpp>
 
 namespace jetdyno {
@@ -78,6 +80,19 @@ void addSamplingOptions(CLI::App& command, Sampling& sampling)
         "Seconds after which a trial stops anyway (default: 3)");
     command.add_flag_callback(
         "--no-flush", [&] { sampling.flushL2 = false; }, "Leave the GPU's L2 cache warm for kernel_ms");
+    command.add_option_function<double>(
+        "--fps", [&](double fps) { sampling.fps = fps; },
+        "Deliver frames at a camera's rate, and count missed deadlines");
+    addText(command, "--duration", "N[s|m|h]", "Run each trial without a break for so long (default with --fps: 5 s)",
+            [&](const std::string& text) { sampling.durationMs = parseDuration(text); });
+    command.add_flag("--energy", sampling.energy, "Also measure each trial's energy per frame, which takes 4 s more");
+    auto* root = command.add_flag_callback(
+        "--root-sensors", [&] { sampling.sensors = SensorUse::Root; },
+        "Ask for authorisation, to read the sensors that only root can");
+    command
+        .add_flag_callback(
+            "--no-sensors", [&] { sampling.sensors = SensorUse::Off; }, "Read no sensors")
+        ->excludes(root);
 }
 
 } // namespace
@@ -88,6 +103,28 @@ void addGpuOption(CLI::App& command, std::optional<int>& gpuIndex)
         "--gpu", [&](int index) { gpuIndex = index; }, "Which GPU to use, from 0");
 }
 
+void addProfileOptions(CLI::App& command, PowerProfile& profile)
+{
+    addText(command, "--power", "ID|NAME", "A Jetson's power mode; see power list",
+            [&](const std::string& text) { profile.modeId = readPowerModes().choose(text).id; });
+    auto* lock = command.add_flag_callback(
+        "--lock-clocks", [&] { profile.lockClocks = true; }, "Hold a Jetson's clocks at the mode's highest");
+    command
+        .add_flag_callback(
+            "--no-lock-clocks", [&] { profile.lockClocks = false; }, "Undo a lock that jetdyno made")
+        ->excludes(lock);
+    addText(command, "--fan", "full|auto", "A Jetson's fan", [&](const std::string& text) {
+        profile.fullFan = findChoice(text, {"full", "auto"}, "fan setting") == 0;
+    });
+}
+
+void addFileOptions(CLI::App& command, RunFiles& files)
+{
+    command.add_option("--save-output", files.output, "Write the last trial's output image")->type_name("FILE");
+    command.add_option("--csv", files.trialsCsv, "Write one row for each trial")->type_name("FILE");
+    command.add_option("--samples-csv", files.samplesCsv, "Write one row for each sample")->type_name("FILE");
+}
+
 void addRunOptions(CLI::App& command, RunOptions& options)
 {
     addText(command, "--synthetic", "WxH[xN][:TYPE]",
@@ -95,12 +132,11 @@ void addRunOptions(CLI::App& command, RunOptions& options)
             [&](const std::string& text) { options.images.scene = parseScene(text); });
     addSelectionOptions(command, options.selection);
     addSamplingOptions(command, options.sampling);
+    addProfileOptions(command, options.selection.power);
     addGpuOption(command, options.gpuIndex);
-    RunFiles& files = options.files;
-    command.add_option("--save-output", files.output, "Write the last trial's output image")->type_name("FILE");
-    command.add_option("--csv", files.trialsCsv, "Write one row for each trial")->type_name("FILE");
-    command.add_option("--samples-csv", files.samplesCsv, "Write one row for each sample")->type_name("FILE");
-    command.add_option("--session", files.session, "Add each trial to this session as it finishes")->type_name("FILE");
+    addFileOptions(command, options.files);
+    command.add_option("--session", options.files.session, "Add each trial to this session as it finishes")
+        ->type_name("FILE");
 }
 
 void requireOneImageSource(const ImageSource& images)

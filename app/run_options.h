@@ -29,6 +29,9 @@ struct RunOptions {
 
 /// Parsing then fills in `options`, and throws InputError for a value that makes no sense.
 void addRunOptions(CLI::App& command, RunOptions& options);
+void addProfileOptions(CLI::App& command, PowerProfile& profile);
+/// All but the session.
+void addFileOptions(CLI::App& command, RunFiles& files);
 void addGpuOption(CLI::App& command, std::optional<int>& gpuIndex);
 
 /// Throws InputError if both files and a scene are named.

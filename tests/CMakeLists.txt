@@ -9,6 +9,7 @@ jetdyno_layer(jetdyno_test_process)
 target_link_libraries(jetdyno_test_process PUBLIC jetdyno_core)
 
 add_subdirectory(stand_in)
+add_subdirectory(boards)
 
 add_library(jetdyno_test_support STATIC support/fixtures.cpp)
 target_link_libraries(jetdyno_test_support PUBLIC jetdyno_test_process ${CMAKE_DL_LIBS})
@@ -35,7 +36,7 @@ jetdyno_test(jetdyno-core-tests core jetdyno_image_files)
 target_compile_definitions(jetdyno-core-tests PRIVATE TEST_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 jetdyno_test(jetdyno-kernel-tests kernels jetdyno_kernels)
 jetdyno_test(jetdyno-gpu-tests gpu jetdyno_kernels)
-jetdyno_test(jetdyno-cli-tests cli jetdyno_image_files)
+jetdyno_test(jetdyno-cli-tests cli jetdyno_image_files jetdyno_generated_board)
 add_dependencies(jetdyno-cli-tests jetdyno-cli)
 
 if(JETDYNO_WINDOW)

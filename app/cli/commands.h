@@ -27,9 +27,11 @@ int info(std::optional<int> gpuIndex, bool asJson);
 int workloads(bool asJson);
 int inspect(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
 int run(const RunOptions& options, bool asJson);
+/// Carries out the plans that are pending in `options.files.session`, or with none named in a session that has some.
+int resume(const RunOptions& options, bool discard, bool asJson);
 int check(const CheckOptions& options, bool asJson);
-int listPowerModes(bool asJson);
-int showPowerState(bool asJson);
+/// `verb` is list, show, set or restore.
+int power(const std::string& verb, const PowerProfile& profile, bool rootSensors, bool asJson);
 int selfTest(std::optional<int> gpuIndex, bool asJson);
 
 } // namespace jetdyno::cli

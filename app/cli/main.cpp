@@ -27,58 +27,103 @@ void addCheckOptions(CLI::App& command, CheckOptions& options)
         ->check(CLI::Range(0, 1 << 24));
 }
 
+/// The commands, and what parsing fills in for them.
+class Commands {
+public:
+    Commands(CLI::App& app, bool asJson) : m_app(app), m_asJson(asJson)
+    {
+        app.add_flag("--json", jsonHelp);
+        addDescribing();
+        addMeasuring();
+        addPower();
+    }
+
+    int runChosen() const
+    {
+        if (m_app.get_subcommands().empty())
+            throw InputError("name a command, such as info, workloads or run (see --help)");
+        return m_actions.at(m_app.get_subcommands().front())();
+    }
+
+private:
+    static constexpr const char* jsonHelp = "Print one JSON object instead of text";
+
+    CLI::App& add(const char* name, const char* help, std::function<int()> action)
+    {
+        CLI::App* command = m_app.add_subcommand(name, help);
+        command->add_flag("--json", jsonHelp);
+        m_actions[command] = std::move(action);
+        return *command;
+    }
+
+    void addDescribing()
+    {
+        addGpuOption(add("info", "Describe this machine and measure its ceilings",
+                         [this] { return info(m_run.gpuIndex, m_asJson); }),
+                     m_run.gpuIndex);
+        add("workloads", "List the workloads and their parameters", [this] { return workloads(m_asJson); });
+
+        CLI::App& inspectCommand = add("inspect", "Describe images as they are loaded",
+                                       [this] { return inspect(m_run.images.paths, m_run.files.output, m_asJson); });
+        inspectCommand.add_option("images", m_run.images.paths, "Image files or folders")->required();
+        inspectCommand.add_option("--save-output", m_run.files.output, "Write the last image's pixels")
+            ->type_name("FILE");
+
+        addCheckOptions(add("check", "Check a block and a grid against the work and a device",
+                            [this] { return check(m_check, m_asJson); }),
+                        m_check);
+        addGpuOption(add("selftest", "Check every workload, variant and memory mode against the reference",
+                         [this] { return selfTest(m_run.gpuIndex, m_asJson); }),
+                     m_run.gpuIndex);
+    }
+
+    void addMeasuring()
+    {
+        CLI::App& runCommand =
+            add("run", "Measure a workload on the CPU and the GPU", [this] { return run(m_run, m_asJson); });
+        runCommand.add_option("workload", m_run.selection.workload, "See the workloads command")->required();
+        runCommand.add_option("images", m_run.images.paths, "Image files or folders (default: the sample scene)");
+        addRunOptions(runCommand, m_run);
+
+        CLI::App& resumeCommand = add("resume", "Measure the trials that are pending in a session",
+                                      [this] { return resume(m_run, m_discard, m_asJson); });
+        resumeCommand.add_option("session", m_run.files.session, "(default: one in which trials were left pending)");
+        resumeCommand.add_flag("--discard", m_discard, "Give those trials up instead");
+        addGpuOption(resumeCommand, m_run.gpuIndex);
+        addFileOptions(resumeCommand, m_run.files);
+    }
+
+    void addPower()
+    {
+        PowerProfile& profile = m_run.selection.power;
+        CLI::App& command = add("power", "List, show, set or restore a Jetson's power settings",
+                                [this] { return power(m_powerVerb, m_run.selection.power, m_rootSensors, m_asJson); });
+        command.add_option("what", m_powerVerb)->type_name("list|show|set|restore")->required();
+        command
+            .add_option_function<std::string>(
+                "mode", [&](const std::string& text) { profile.modeId = readPowerModes().choose(text).id; },
+                "For set: the same as --power")
+            ->type_name("ID|NAME");
+        addProfileOptions(command, profile);
+        command.add_flag("--root-sensors", m_rootSensors, "For show: also read the sensors that only root can");
+    }
+
+    CLI::App& m_app;
+    bool m_asJson;
+    std::map<const CLI::App*, std::function<int()>> m_actions;
+    RunOptions m_run;
+    CheckOptions m_check;
+    std::string m_powerVerb;
+    bool m_rootSensors = false;
+    bool m_discard = false;
+};
+
 int dispatch(int argc, char** argv, bool asJson)
 {
     CLI::App app("Races the CPU against the GPU on image kernels.", "jetdyno-cli");
     app.set_version_flag("--version", "jetdyno " JETDYNO_VERSION);
     app.require_subcommand(0, 1);
-    constexpr const char* jsonHelp = "Print one JSON object instead of text";
-    app.add_flag("--json", jsonHelp);
-
-    RunOptions options;
-    CheckOptions checkOptions;
-    std::map<const CLI::App*, std::function<int()>> actions;
-    const auto add = [&](const char* name, const char* help, std::function<int()> action) -> CLI::App& {
-        CLI::App* command = app.add_subcommand(name, help);
-        command->add_flag("--json", jsonHelp);
-        actions[command] = std::move(action);
-        return *command;
-    };
-
-    addGpuOption(
-        add("info", "Describe this machine and measure its ceilings", [&] { return info(options.gpuIndex, asJson); }),
-        options.gpuIndex);
-    add("workloads", "List the workloads and their parameters", [&] { return workloads(asJson); });
-
-    CLI::App& inspectCommand = add("inspect", "Describe images as they are loaded",
-                                   [&] { return inspect(options.images.paths, options.files.output, asJson); });
-    inspectCommand.add_option("images", options.images.paths, "Image files or folders")->required();
-    inspectCommand.add_option("--save-output", options.files.output, "Write the last image's pixels")
-        ->type_name("FILE");
-
-    CLI::App& runCommand =
-        add("run", "Measure a workload on the CPU and the GPU", [&] { return run(options, asJson); });
-    runCommand.add_option("workload", options.selection.workload, "See the workloads command")->required();
-    runCommand.add_option("images", options.images.paths, "Image files or folders (default: the sample scene)");
-    addRunOptions(runCommand, options);
-
-    addCheckOptions(add("check", "Check a block and a grid against the work and a device",
-                        [&] { return check(checkOptions, asJson); }),
-                    checkOptions);
-    addGpuOption(add("selftest", "Check every workload, variant and memory mode against the reference",
-                     [&] { return selfTest(options.gpuIndex, asJson); }),
-                 options.gpuIndex);
-
-    std::string powerVerb;
-    add("power", "List a Jetson's power modes, or show the present one",
-        [&] {
-            return findChoice(powerVerb, {"list", "show"}, "power command") == 0 ? listPowerModes(asJson)
-                                                                                 : showPowerState(asJson);
-        })
-        .add_option("what", powerVerb)
-        ->type_name("list|show")
-        ->required();
-
+    Commands commands(app, asJson);
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -86,9 +131,7 @@ int dispatch(int argc, char** argv, bool asJson)
     } catch (const CLI::ParseError& error) {
         throw InputError(std::string(error.what()) + " (see --help)");
     }
-    if (app.get_subcommands().empty())
-        throw InputError("name a command: info, workloads, inspect, run, check, power or selftest (see --help)");
-    return actions.at(app.get_subcommands().front())();
+    return commands.runChosen();
 }
 
 } // namespace

@@ -1,32 +1,18 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/output.h"
-#include "core/board/power_state.h"
+#include "core/board/board_sensors.h"
+#include "core/power/helper_client.h"
+#include "core/power/power_record.h"
+#include "core/report/board_text.h"
+#include "core/report/power_text.h"
 #include "core/session/json.h"
+#include "core/session/session_folder.h"
 
 #include <fmt/core.h>
 
 namespace jetdyno::cli {
 namespace {
-
-std::string describeCap(std::optional<std::int64_t> hertz)
-{
-    return hertz ? fmt::format("{:.0f} MHz", static_cast<double>(*hertz) / 1e6) : "no cap";
-}
-
-std::string describeCpuCaps(const PowerMode& mode)
-{
-    std::set<std::int64_t> caps;
-    std::vector<std::string> named;
-    for (const auto& [cluster, cap] : mode.cpuCaps) {
-        caps.insert(cap);
-        named.push_back(cluster + " " + describeCap(cap));
-    }
-    return caps.size() > 1 ? join(named, ", ")
-                           : describeCap(caps.empty() ? std::nullopt : std::optional(*caps.begin()));
-}
-
-} // namespace
 
 int listPowerModes(bool asJson)
 {
@@ -34,13 +20,11 @@ int listPowerModes(bool asJson)
     for (const std::string& warning : listed.warnings)
         printWarning(warning);
     const PowerState state = readPowerState();
-    // A board whose mode was never set runs in the default one.
-    const PowerMode* present = listed.find(state.modeId ? state.modeId : listed.defaultId);
 
     Json profiles = Json::array();
     std::vector<std::vector<std::string>> rows{{"Id", "Name", "Cores", "CPU", "GPU", "Memory", ""}};
     for (const PowerMode& mode : listed.modes) {
-        const bool needsReboot = present != nullptr && mode.needsRebootFrom(*present);
+        const bool needsReboot = listed.needsReboot(mode, state.modeId);
         profiles.push_back({{"id", mode.id},
                             {"name", mode.name},
                             {"default", mode.id == listed.defaultId},
@@ -70,16 +54,94 @@ int listPowerModes(bool asJson)
     return exitDone;
 }
 
-int showPowerState(bool asJson)
+bool never()
+{
+    return false;
+}
+
+int showPowerState(const SensorReport& sensors, bool asJson)
 {
     const PowerState state = readPowerState();
+    const std::string leftover = describeLeftover();
+    const std::optional<FoundState> lasting = readPowerRecord().lasting;
+    const std::vector<PendingPlan> pending = findPendingPlans();
+    if (asJson) {
+        Json plans = Json::array();
+        for (const auto& [session, plan] : pending)
+            plans.push_back(
+                {{"session", session.string()}, {"power", plan.selection.power}, {"ready", canRunNow(plan)}});
+        printJson({{"power", state},
+                   {"online_cores", readOnlineCores()},
+                   {"telemetry", sensors},
+                   {"leftover", leftover.empty() ? Json() : Json(leftover)},
+                   {"before_set", lasting ? Json(lasting->profile) : Json()},
+                   {"pending", plans}});
+        return exitDone;
+    }
     const std::string text = describe(state);
-    if (asJson)
-        printJson({{"power", state}, {"online_cores", readOnlineCores()}});
-    else
-        fmt::print("{}\nOnline cores: {}\n", text.empty() ? "This machine reports no power mode." : text,
-                   toText(readOnlineCores()));
+    fmt::print("{}\nOnline cores: {}\n", text.empty() ? "This machine reports no power mode." : text,
+               toText(readOnlineCores()));
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& [sensor, value] : sensors.values)
+        rows.push_back(
+            {sensor.name.empty() ? titleOf(sensor.quantity) : sensor.name, formatQuantity(sensor.quantity, value)});
+    printTable(rows);
+    for (const std::string& line : describeUnread(sensors.missing))
+        fmt::print("{}\n", line);
+    if (lasting)
+        fmt::print("`jetdyno-cli power restore` goes back to {}.\n", describe(lasting->profile));
+    if (!leftover.empty())
+        printWarning(leftover + "; `jetdyno-cli power restore` gives it back");
+    for (const auto& [session, plan] : pending) {
+        fmt::print("Pending in '{}': {}{}\n", session.string(), describe(plan),
+                   canRunNow(plan) ? "; `jetdyno-cli resume` continues" : "");
+    }
     return exitDone;
+}
+
+SensorReport readSensors(bool asRoot)
+{
+    SensorReport report =
+        asRoot && !findTegraGpu().empty() ? HelperClient(Prompt::Terminal, never).readSensors() : BoardSensors().read();
+    // A count of events needs two readings.
+    report.values.erase({Quantity::OverCurrentEvents});
+    return report;
+}
+
+void setProfile(const PowerProfile& profile)
+{
+    if (profile.asksNothing())
+        throw InputError("say what to set: a mode's id or name, --lock-clocks, --no-lock-clocks or --fan");
+    requireReachable(profile, readPowerModes(), readPowerState());
+    HelperClient helper(Prompt::Terminal, never);
+    // Until it is kept, a failure or a kill undoes it.
+    helper.ask(HelperVerb::Borrow, profile);
+    helper.ask(HelperVerb::Keep);
+}
+
+void restore()
+{
+    if (const PowerRecord record = readPowerRecord(); record.borrowed || record.lasting)
+        HelperClient(Prompt::Terminal, never).ask(HelperVerb::UndoEverything);
+    else
+        printWarning("jetdyno has changed nothing on this machine that is still in force");
+}
+
+} // namespace
+
+int power(const std::string& verb, const PowerProfile& profile, bool rootSensors, bool asJson)
+{
+    const std::vector<std::string> verbs{"list", "show", "set", "restore"};
+    const std::string& chosen = verbs[findChoice(verb, verbs, "power command")];
+    if (chosen != "set" && !profile.asksNothing())
+        throw InputError(fmt::format("power {} takes no profile; power set does", chosen));
+    if (chosen == "list")
+        return listPowerModes(asJson);
+    if (chosen == "set")
+        setProfile(profile);
+    if (chosen == "restore")
+        restore();
+    return showPowerState(chosen == "show" ? readSensors(rootSensors) : SensorReport{}, asJson);
 }
 
 } // namespace jetdyno::cli

@@ -1,72 +1,24 @@
 #include "app/cli/commands.h"
 
-#include "app/cli/output.h"
 #include "app/cli/run_report.h"
+#include "app/cli/run_watcher.h"
 #include "app/run_outputs.h"
 #include "core/image/image_file.h"
 #include "core/image/image_loading.h"
+#include "core/measure/rig.h"
+#include "core/power/power_record.h"
+#include "core/session/json.h"
 #include "core/session/session.h"
+#include "core/session/session_folder.h"
 #include "kernels/catalogue.h"
 #include "kernels/local_machine.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 
 namespace jetdyno::cli {
 namespace {
-
-std::atomic<bool> wasInterrupted = false;
-
-/// The first Ctrl+C ends the run with what it has; a second ends the program.
-void stopOnInterrupt()
-{
-    struct sigaction action {};
-    action.sa_handler = [](int) { wasInterrupted = true; };
-    action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-    ::sigaction(SIGINT, &action, nullptr);
-}
-
-class RunWatcher : public RunObserver {
-public:
-    RunWatcher(const ProgressBar& progress, const Machine& machine, std::string sessionPath, int lastRival)
-        : m_progress(progress), m_machine(machine), m_sessionPath(std::move(sessionPath)), m_lastRival(lastRival)
-    {
-    }
-
-    bool stopRequested() override { return wasInterrupted; }
-    void progressed(const std::string& activity, double share) override { m_progress.show(activity, share); }
-
-    void outputChecked(const Trial& trial, const SharedImage& output) override
-    {
-        if (trial.rival == m_lastRival)
-            m_lastOutput = output;
-    }
-
-    void trialFinished(const Trial& trial) override
-    {
-        try {
-            if (!m_sessionPath.empty())
-                appendTrial(m_sessionPath, m_machine, trial);
-        } catch (const InputError& error) {
-            // The measurements are still worth printing.
-            m_sessionError = error.what();
-        }
-    }
-
-    const SharedImage& lastOutput() const { return m_lastOutput; }
-    const std::string& sessionError() const { return m_sessionError; }
-
-private:
-    const ProgressBar& m_progress;
-    const Machine& m_machine;
-    std::string m_sessionPath;
-    int m_lastRival;
-    SharedImage m_lastOutput;
-    std::string m_sessionError;
-};
 
 /// Settles which images to load, and refuses what the workload cannot take before any is loaded.
 ImageSource chooseImages(const RunOptions& options, const Workload& workload)
@@ -91,46 +43,160 @@ ImageSource chooseImages(const RunOptions& options, const Workload& workload)
     return source;
 }
 
+/// One invocation's measuring, from the checks beforehand to giving the board back.
+class Measuring {
+public:
+    Measuring(std::optional<int> gpuIndex, RunFiles files)
+        : m_rig([gpuIndex] { return openLocalRunner(gpuIndex); }, Prompt::Terminal), m_files(std::move(files)),
+          m_machine(m_rig.runner().machine()), m_watcher(m_machine, m_files.session)
+    {
+        if (!m_files.session.empty())
+            requireAppendable(m_files.session, m_machine);
+        if (const std::string leftover = describeLeftover(); !leftover.empty())
+            printWarning(leftover + "; `jetdyno-cli power restore` gives it back");
+    }
+
+    const Machine& machine() const { return m_machine; }
+
+    /// Throws RebootNeeded, but only once everything else about the plan has been found right.
+    void carryOut(const Plan& plan)
+    {
+        requireExpandable(plan.selection, builtInWorkloads(), m_machine);
+        requireSafeToWrite(m_files, plan.images.paths);
+        if (!m_machine.gpu && plan.selection.processors.empty())
+            printWarning("running on the CPU alone: " + m_machine.noGpuReason);
+        RunRequest request{load(plan), {}, plan.sampling};
+
+        stopOnInterrupt();
+        m_rig.prepare(plan.selection.power, plan.sampling.sensors, wasInterrupted);
+        m_machine = m_rig.runner().machine();
+        request.configs = expand(plan.selection, builtInWorkloads(), m_machine);
+        m_runs.push_back(m_rig.runner().run(request, m_watcher));
+        m_watcher.progress().clear();
+    }
+
+    int finish(bool asJson)
+    {
+        std::vector<Trial> trials;
+        for (const std::vector<Trial>& run : m_runs) {
+            trials.insert(trials.end(), run.begin(), run.end());
+            if (!asJson)
+                printRunAsText(m_machine, run);
+        }
+        if (asJson)
+            printRunAsJson(m_machine, trials);
+        writeRunFiles(m_files, m_machine, listOf(trials), m_watcher.lastOutput());
+        m_rig.giveBack();
+        m_watcher.requireAllSaved();
+        if (wasInterrupted())
+            return exitInterrupted;
+        const bool anyFailed =
+            std::any_of(trials.begin(), trials.end(), [](const Trial& trial) { return trial.failure.has_value(); });
+        return anyFailed ? exitTrialFailed : exitDone;
+    }
+
+private:
+    ImageSet load(const Plan& plan) const
+    {
+        const ProgressBar progress;
+        ImageSet images = loadImages(
+            plan.images, [&](int ready, int total) { progress.show("Loading images", 1.0 * ready / total); });
+        const InputRecord inputs = images.record();
+        const std::unique_ptr<Job> job = findWorkload(builtInWorkloads(), plan.selection.workload)
+                                             .plan(inputs.format, inputs.count, plan.selection.parameters);
+        if (!m_files.output.empty())
+            requireWritableImage(m_files.output, job->layout().output.pixel);
+        return images;
+    }
+
+    Rig m_rig;
+    RunFiles m_files;
+    Machine m_machine;
+    RunWatcher m_watcher;
+    std::vector<std::vector<Trial>> m_runs;
+};
+
+int reportPending(const RebootNeeded& obstacle, const Plan& plan, const std::string& session, bool asJson)
+{
+    const std::string message = fmt::format(
+        "{}. The trials are pending in '{}'; after the reboot, run `jetdyno-cli resume`", obstacle.what(), session);
+    if (asJson) {
+        printJson(
+            {{"error", message},
+             {"pending", {{"session", session}, {"command", switchCommand(plan.selection.power.modeId.value_or(0))}}}});
+    }
+    printError(message, false);
+    return exitBadInput;
+}
+
+/// The one that can go on now, or else the oldest, so that its obstacle is named.
+std::string findSessionToResume()
+{
+    const std::vector<PendingPlan> pending = findPendingPlans();
+    if (pending.empty())
+        throw InputError("nothing is pending; name a session if it was made under another account or has been moved");
+    const auto ready =
+        std::find_if(pending.begin(), pending.end(), [](const PendingPlan& each) { return canRunNow(each.plan); });
+    return (ready != pending.end() ? *ready : pending.front()).session;
+}
+
 } // namespace
 
 int run(const RunOptions& options, bool asJson)
 {
     const Workload& workload = findWorkload(builtInWorkloads(), options.selection.workload);
     options.sampling.validate();
-    const ImageSource source = chooseImages(options, workload);
-    const std::unique_ptr<Runner> runner = openLocalRunner(options.gpuIndex);
-    const Machine& machine = runner->machine();
-    RunRequest request{{}, expand(options.selection, builtInWorkloads(), machine), options.sampling};
+    const Plan plan = makePlan(chooseImages(options, workload), options.selection, options.sampling);
+    Measuring measuring(options.gpuIndex, options.files);
+    try {
+        measuring.carryOut(plan);
+    } catch (const RebootNeeded& obstacle) {
+        const std::string session = options.files.session.empty() ? newSessionPath().string() : options.files.session;
+        keepPending(session, measuring.machine(), plan);
+        return reportPending(obstacle, plan, session, asJson);
+    }
+    return measuring.finish(asJson);
+}
 
-    const RunFiles& files = options.files;
-    requireSafeToWrite(files, source.paths);
-    if (!files.session.empty())
-        requireAppendable(files.session, machine);
-    if (!machine.gpu && options.selection.processors.empty())
-        printWarning("running on the CPU alone: " + machine.noGpuReason);
+int resume(const RunOptions& options, bool discard, bool asJson)
+{
+    RunFiles files = options.files;
+    files.session = files.session.empty() ? findSessionToResume() : files.session;
+    const Session session = readSession(files.session, SessionPart::Plans);
+    if (session.pending.empty())
+        throw InputError(fmt::format("nothing is pending in '{}'", files.session));
+    if (discard) {
+        for (const Plan& plan : session.pending) {
+            appendPlanEnd(files.session, session.machine, plan);
+            fmt::print(stderr, "Discarded {} in '{}'.\n", describe(plan), files.session);
+        }
+        if (asJson)
+            printJson({{"discarded", session.pending.size()}});
+        return exitDone;
+    }
 
-    const ProgressBar progress;
-    request.inputs =
-        loadImages(source, [&](int ready, int total) { progress.show("Loading images", 1.0 * ready / total); });
-    const InputRecord inputs = request.inputs.record();
-    const std::unique_ptr<Job> job = workload.plan(inputs.format, inputs.count, options.selection.parameters);
-    if (!files.output.empty())
-        requireWritableImage(files.output, job->layout().output.pixel);
-
-    stopOnInterrupt();
-    RunWatcher watcher(progress, machine, files.session, static_cast<int>(request.configs.size()) - 1);
-    const std::vector<Trial> trials = runner->run(request, watcher);
-    progress.clear();
-
-    (asJson ? printRunAsJson : printRunAsText)(machine, trials);
-    writeRunFiles(files, machine, listOf(trials), watcher.lastOutput());
-    if (!watcher.sessionError().empty())
-        throw InputError(watcher.sessionError());
-    if (wasInterrupted)
-        return exitInterrupted;
-    const bool anyFailed =
-        std::any_of(trials.begin(), trials.end(), [](const Trial& trial) { return trial.failure.has_value(); });
-    return anyFailed ? exitTrialFailed : exitDone;
+    Measuring measuring(options.gpuIndex, files);
+    std::vector<std::pair<RebootNeeded, Plan>> blocked;
+    std::string wayBack;
+    for (const Plan& plan : session.pending) {
+        try {
+            measuring.carryOut(plan);
+            if (wasInterrupted())
+                break;
+            appendPlanEnd(files.session, measuring.machine(), plan);
+            wayBack = describeWayBack(plan);
+        } catch (const RebootNeeded& obstacle) {
+            blocked.emplace_back(obstacle, plan);
+        }
+    }
+    if (blocked.size() == session.pending.size())
+        return reportPending(blocked.front().first, blocked.front().second, files.session, asJson);
+    const int status = measuring.finish(asJson);
+    for (const auto& [obstacle, plan] : blocked)
+        printWarning(fmt::format("{} is still pending: {}", describe(plan), obstacle.what()));
+    if (blocked.empty() && !wayBack.empty())
+        printWarning(wayBack);
+    return status;
 }
 
 } // namespace jetdyno::cli

@@ -1,6 +1,7 @@
 #include "app/cli/run_report.h"
 
 #include "app/cli/output.h"
+#include "core/report/board_text.h"
 #include "core/report/trial_text.h"
 #include "core/report/verdict.h"
 #include "core/session/json.h"
@@ -29,11 +30,23 @@ std::vector<Finding> distinctFindings(const std::vector<Trial>& trials)
     return findings;
 }
 
+void printBoardState(const std::vector<Trial>& trials)
+{
+    for (const Trial& trial : trials) {
+        if (!trial.hasTimes() || (!trial.frames && !trial.energy))
+            continue;
+        fmt::print("\n{}\n", describe(trial.config));
+        for (const std::string& line : {describeFrames(trial), describeEnergy(trial), describeSeen(trial)}) {
+            if (!line.empty())
+                fmt::print("  {}\n", line);
+        }
+    }
+}
+
 } // namespace
 
 void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
 {
-
     fmt::print("{} of {} on {}\n\n", describeWorkload(trials.front().config), describe(trials.front().inputs),
                machine.title());
     std::vector<std::vector<std::string>> rows{{"Trial", titleOf(Figure::Kernel), titleOf(Figure::Total), "p95", "p99",
@@ -50,6 +63,7 @@ void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
                         fmt::format("{} ({})", formatCount(total.count), nameOf(trial.stopReason))});
     }
     printTable(rows);
+    printBoardState(trials);
 
     const Verdict verdict = judge(listOf(trials));
     fmt::print("\n{}\n{}\n", verdict.headline, verdict.detail);

@@ -42,7 +42,7 @@ bool Script::begin()
         return false;
     // The controls would quietly give way on what this machine cannot do.
     if (m_options.startup.selection)
-        expand(*m_options.startup.selection, builtInWorkloads(), *m_window.controller().machine());
+        requireExpandable(*m_options.startup.selection, builtInWorkloads(), *m_window.controller().machine());
     if (!m_options.runAtOnce)
         return false;
     if (!m_options.run.files.session.empty())
@@ -54,6 +54,9 @@ bool Script::begin()
 
 void Script::saveResults()
 {
+    // The window only offers the way on, but a script needs to hear that nothing was measured.
+    if (!m_options.screenshot.empty())
+        requireReachable(m_options.run.selection.power, readPowerModes(), readPowerState());
     const TrialList trials = m_window.results().shownTrialList();
     if (trials.empty() || !m_window.lastProblem().empty())
         return;

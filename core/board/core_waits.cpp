@@ -24,6 +24,8 @@ double CoreWaits::longestMs() const
 {
     std::int64_t longest = 0;
     for (const auto& [thread, waited] : read()) {
+        if (thread == m_ignoredThread)
+            continue;
         const auto before = m_atStart.find(thread);
         longest = std::max(longest, waited - (before != m_atStart.end() ? before->second : 0));
     }

@@ -85,6 +85,8 @@ Machine describeHost()
     machine.onlineCores = readOnlineCores();
     machine.coreGroups = readCoreGroups();
     machine.cores = usableCores();
+    if (!machine.onlineCores.empty())
+        machine.cores = std::min(machine.cores, static_cast<int>(machine.onlineCores.size()));
     machine.memoryBytes = totalHostMemory();
     return machine;
 }

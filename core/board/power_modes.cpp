@@ -15,15 +15,10 @@ std::optional<std::string> after(const std::string& text, std::string_view prefi
     return text.rfind(prefix, 0) == 0 ? std::optional(text.substr(prefix.size())) : std::nullopt;
 }
 
-bool has(const std::string& text, const char* part)
-{
-    return text.find(part) != std::string::npos;
-}
-
 std::optional<int> parseId(const std::string& text)
 {
     const auto value = parseInteger(text);
-    return value && *value >= 0 && *value <= 9999 ? std::optional(static_cast<int>(*value)) : std::nullopt;
+    return value && *value >= 0 && *value <= highestModeId ? std::optional(static_cast<int>(*value)) : std::nullopt;
 }
 
 /// -1, 0 and the largest 32- and 64-bit integers all stand for no cap.
@@ -45,13 +40,13 @@ Setting settingAt(const std::string& path)
 {
     if (const auto rest = after(path, "/sys/devices/system/cpu/cpu")) {
         const std::string core = split(*rest, '/').front();
-        if (has(path, "/online"))
+        if (contains(path, "/online"))
             return {"CPU_ONLINE", "CORE_" + core};
-        return {"CPU_" + core, has(path, "max_freq") ? "MAX_FREQ" : ""};
+        return {"CPU_" + core, contains(path, "max_freq") ? "MAX_FREQ" : ""};
     }
-    if (has(path, "emc_iso_cap"))
+    if (contains(path, "emc_iso_cap"))
         return {"EMC", "MAX_FREQ"};
-    return has(path, "devfreq") && has(path, "max_freq") ? Setting{"GPU", "MAX_FREQ"} : Setting{};
+    return contains(path, "devfreq") && contains(path, "max_freq") ? Setting{"GPU", "MAX_FREQ"} : Setting{};
 }
 
 /// Returns false if a setting that we use has no number.
@@ -139,6 +134,41 @@ const PowerMode* PowerModes::find(std::optional<int> id) const
 {
     const auto found = std::find_if(modes.begin(), modes.end(), [&](const PowerMode& mode) { return mode.id == id; });
     return found != modes.end() ? &*found : nullptr;
+}
+
+void PowerModes::requireAny() const
+{
+    if (modes.empty()) {
+        throw InputError(fmt::format("this machine has no power modes ({} is missing or lists none), and jetdyno "
+                                     "never changes the settings of a desktop GPU",
+                                     powerModesFile));
+    }
+}
+
+const PowerMode& PowerModes::choose(const std::string& idOrName) const
+{
+    requireAny();
+    if (const PowerMode* mode = find(parseId(idOrName)))
+        return *mode;
+    std::vector<std::string> titles;
+    for (const PowerMode& mode : modes) {
+        if (lowerCase(mode.name) == lowerCase(idOrName))
+            return mode;
+        titles.push_back(titleOf(mode.id));
+    }
+    throw InputError(fmt::format("unknown power mode '{}'; choose from {}", idOrName, join(titles, ", ")));
+}
+
+std::string PowerModes::titleOf(int id) const
+{
+    const PowerMode* mode = find(id);
+    return fmt::format("{} ({})", mode != nullptr ? mode->name : "an unlisted mode", id);
+}
+
+bool PowerModes::needsReboot(const PowerMode& target, std::optional<int> presentId) const
+{
+    const PowerMode* present = find(presentId ? presentId : defaultId);
+    return present != nullptr && target.needsRebootFrom(*present);
 }
 
 PowerModes parsePowerModes(std::string_view text)

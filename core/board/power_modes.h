@@ -1,12 +1,17 @@
 #pragma once
 
 #include "core/board/core_set.h"
+#include "core/support/error.h"
 
 #include <cstdint>
 #include <map>
 #include <optional>
 
 namespace jetdyno {
+
+constexpr const char* powerModesFile = "/etc/nvpmodel.conf";
+/// nvpmodel records four digits.
+constexpr int highestModeId = 9999;
 
 /// One POWER_MODEL of nvpmodel.conf. Its id says nothing about its speed.
 struct PowerMode {
@@ -37,6 +42,14 @@ struct PowerModes {
 
     /// Null if there is none.
     const PowerMode* find(std::optional<int> id) const;
+    /// These two throw InputError.
+    const PowerMode& choose(const std::string& idOrName) const;
+    void requireAny() const;
+
+    /// "MODE_30W (2)".
+    std::string titleOf(int id) const;
+    /// A board whose mode was never set runs in the default one.
+    bool needsReboot(const PowerMode& target, std::optional<int> presentId) const;
 };
 
 /// Reads today's grammar, and TX2's first, which has paths in place of parameters.

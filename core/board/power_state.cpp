@@ -10,20 +10,15 @@ namespace {
 
 std::optional<bool> isPinned(const std::string& lowestPath, const std::string& highestPath)
 {
-    const auto lowest = parseInteger(readSystemFile(lowestPath));
-    const auto highest = parseInteger(readSystemFile(highestPath));
+    const auto lowest = readSystemInteger(lowestPath);
+    const auto highest = readSystemInteger(highestPath);
     return lowest && highest ? std::optional(*lowest >= *highest) : std::nullopt;
 }
 
 std::optional<bool> readClockLock()
 {
-    std::optional<bool> locked;
-    // From Nano to Thor.
-    for (const char* gpu :
-         {"57000000.gpu", "17000000.gp10b", "17000000.gv11b", "17000000.ga10b", "17000000.gpu", "gpu-gpc-0"}) {
-        const std::string folder = fmt::format("/sys/class/devfreq/{}/", gpu);
-        locked = locked ? locked : isPinned(folder + "min_freq", folder + "max_freq");
-    }
+    const std::string gpu = findTegraGpu();
+    const std::optional<bool> locked = gpu.empty() ? std::nullopt : isPinned(gpu + "/min_freq", gpu + "/max_freq");
     // Offline cores show stale limits.
     for (const int core : locked == true ? readOnlineCores() : CoreSet{}) {
         const std::string folder = fmt::format("/sys/devices/system/cpu/cpu{}/cpufreq/", core);
@@ -34,6 +29,17 @@ std::optional<bool> readClockLock()
 }
 
 } // namespace
+
+std::string findTegraGpu()
+{
+    // From Nano to Thor.
+    for (const char* gpu :
+         {"57000000.gpu", "17000000.gp10b", "17000000.gv11b", "17000000.ga10b", "17000000.gpu", "gpu-gpc-0"}) {
+        if (std::string folder = std::string("/sys/class/devfreq/") + gpu; hasSystemFile(folder))
+            return folder;
+    }
+    return {};
+}
 
 PowerModes readPowerModes()
 {

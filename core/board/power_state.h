@@ -14,7 +14,8 @@ struct PowerState {
     std::optional<bool> clocksLocked;
 };
 
-constexpr const char* powerModesFile = "/etc/nvpmodel.conf";
+/// The devfreq folder of a Jetson's GPU.
+std::string findTegraGpu();
 
 PowerModes readPowerModes();
 PowerState readPowerState();

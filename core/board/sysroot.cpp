@@ -4,6 +4,8 @@
 #include "core/support/files.h"
 #include "core/support/text.h"
 
+#include <algorithm>
+
 namespace jetdyno {
 namespace {
 
@@ -17,14 +19,37 @@ std::string trimmed(const std::string& text)
 
 } // namespace
 
+std::string systemPath(const std::string& absolutePath)
+{
+    return environmentValue("JETDYNO_SYSROOT") + absolutePath;
+}
+
+bool hasSystemFile(const std::string& absolutePath)
+{
+    std::error_code ignored;
+    return std::filesystem::exists(systemPath(absolutePath), ignored);
+}
+
+std::vector<std::string> listSystemFolder(const std::string& absolutePath, const std::string& prefix)
+{
+    std::vector<std::string> paths;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(systemPath(absolutePath), error), end; !error && entry != end;
+         entry.increment(error)) {
+        if (const std::string name = entry->path().filename(); name.rfind(prefix, 0) == 0)
+            paths.push_back(std::filesystem::path(absolutePath) / name);
+    }
+    std::sort(paths.begin(), paths.end(), naturalLess);
+    return paths;
+}
+
 std::string readWholeSystemFile(const std::string& absolutePath)
 {
-    const std::string root = environmentValue("JETDYNO_SYSROOT");
     // nvpmodel.conf is an absolute link, which must not lead out of the root.
     std::error_code notALink;
-    const std::filesystem::path target = std::filesystem::read_symlink(root + absolutePath, notALink);
+    const std::filesystem::path target = std::filesystem::read_symlink(systemPath(absolutePath), notALink);
     try {
-        return readFile(root + (target.is_absolute() ? target.string() : absolutePath));
+        return readFile(systemPath(target.is_absolute() ? target.string() : absolutePath), Waiting::Never);
     } catch (const InputError&) {
         return {};
     }
@@ -33,6 +58,11 @@ std::string readWholeSystemFile(const std::string& absolutePath)
 std::string readSystemFile(const std::string& absolutePath)
 {
     return trimmed(readWholeSystemFile(absolutePath));
+}
+
+std::optional<std::int64_t> readSystemInteger(const std::string& absolutePath)
+{
+    return parseInteger(readSystemFile(absolutePath));
 }
 
 std::vector<std::pair<std::string, std::string>> readSystemFieldsInOrder(const std::string& absolutePath,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,9 +10,16 @@
 /// empty.
 namespace jetdyno {
 
+/// Where it really is.
+std::string systemPath(const std::string& absolutePath);
+bool hasSystemFile(const std::string& absolutePath);
+/// The absolute paths of the entries whose names start with `prefix`, in natural order.
+std::vector<std::string> listSystemFolder(const std::string& absolutePath, const std::string& prefix = {});
+
 std::string readWholeSystemFile(const std::string& absolutePath);
 /// Trimmed, for a file that holds one value.
 std::string readSystemFile(const std::string& absolutePath);
+std::optional<std::int64_t> readSystemInteger(const std::string& absolutePath);
 
 /// Its "name<separator>value" lines, trimmed.
 std::vector<std::pair<std::string, std::string>> readSystemFieldsInOrder(const std::string& absolutePath,

@@ -12,5 +12,6 @@ struct Finding {
 };
 
 constexpr const char* noisyMachine = "noisy";
+constexpr const char* throttledClocks = "throttled";
 
 } // namespace jetdyno

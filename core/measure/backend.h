@@ -32,6 +32,9 @@ public:
     /// nothing but the kernel.
     virtual std::optional<double> timeKernel(bool flushL2) = 0;
 
+    /// In MHz, counted by a kernel that spins for a moment.
+    virtual std::optional<double> measureSmClock() { return std::nullopt; }
+
     /// Where its threads are now, if it computes on the CPU.
     virtual CoreSet coresInUse() const { return {}; }
 
@@ -58,6 +61,9 @@ public:
     /// Adds what it knows.
     virtual void describe(Machine& machine) const = 0;
     virtual void measureCeilings(Ceilings& ceilings) = 0;
+
+    /// The processor's own sensors, for any one thread to read while the backend lives; empty if it has none.
+    virtual SensorSource sensors() { return {}; }
 
     virtual MemoryNeed memoryNeed(const Job& job, const Config& config) const = 0;
     /// Free memory that the host does not share; unset if there is none such.

@@ -2,12 +2,10 @@
 
 #include "core/board/core_waits.h"
 #include "core/diagnose/launch_check.h"
-#include "core/measure/frame.h"
+
 #include "core/support/units.h"
 
 #include <fmt/core.h>
-
-#include <cmath>
 
 namespace jetdyno {
 
@@ -53,63 +51,51 @@ void Contestant::prepare(const Machine& machine)
 
 void Contestant::takeTurn()
 {
+    const Sampling& sampling = m_race.request.sampling;
+    StopReason reason = StopReason::Running;
     failOnException([&] {
         const std::unique_ptr<Executor> executor = m_backend.open(m_race.job, m_trial.config);
+        Turn turn(m_race, m_trial, *executor, m_tally);
         if (m_burst == 0) {
             // The very first sample is shown at once, so that a change of settings gets a prompt answer.
-            Tally first;
-            recordSample(*executor, true, first);
+            turn.takeFirstSample();
             m_race.observer.paused();
         }
         if (m_race.observer.stopRequested())
             return;
-        const std::size_t samplesBefore = m_trial.samples.size();
-        poisonOutput(*executor);
-        sampleBurst(*executor);
-        m_isAbandoned = m_race.observer.isAbandoned();
-        if (m_isAbandoned || m_trial.samples.size() == samplesBefore)
+        sampleAndCheck(*executor, turn);
+        if (m_isAbandoned || m_trial.failure || (sampling.isUnbroken() && m_race.observer.stopRequested()))
             return;
-        checkOutput(*executor);
-        if (m_burst == 0 && !m_trial.failure && m_tally.samples > 0)
-            checkKernelPass(*executor);
+        reason = judgeTrial(sampling, m_trial.samples, m_tally);
+        if (reason != StopReason::Running && sampling.energy && !sampling.isUnbroken()) {
+            m_race.observer.progressed("Measuring the energy of " + describe(m_trial.config), 1);
+            m_race.observer.paused();
+            turn.measureEnergy();
+        }
     });
     if (m_isAbandoned)
         return;
     ++m_burst;
-    const StopReason reason =
-        m_trial.failure ? StopReason::Failed : judgeTrial(m_race.request.sampling, m_trial.samples, m_tally);
-    if (reason != StopReason::Running)
-        finish(reason);
+    if (m_trial.failure || reason != StopReason::Running)
+        finish(m_trial.failure ? StopReason::Failed : reason);
 }
 
-void Contestant::sampleBurst(Executor& executor)
+void Contestant::sampleAndCheck(Executor& executor, Turn& turn)
 {
-    const auto goOn = [&] { return !m_race.observer.stopRequested(); };
-    const CoreWaits waits;
-    for (Tally warmUp; m_race.request.sampling.warmUp && !isWarm(warmUp) && goOn();)
-        recordSample(executor, true, warmUp);
-    for (Tally burst; !isBurstOver(m_race.request.sampling, burst, m_tally.samples) && goOn();)
-        recordSample(executor, false, burst);
+    const std::size_t samplesBefore = m_trial.samples.size();
+    poisonOutput(executor);
+    const CoreWaits waits(m_race.sensors.threadId());
+    if (m_race.request.sampling.isUnbroken())
+        turn.runUnbroken();
+    else
+        turn.runBurst(m_burst);
     m_waitedMs += waits.longestMs();
-    m_trial.conditions.coresUsed.merge(executor.coresInUse());
-}
-
-void Contestant::recordSample(Executor& executor, bool warmUp, Tally& tally)
-{
-    const FrameTask task{m_race.job.layout(), m_race.request.inputs, m_trial.config.allocatePerFrame,
-                         m_race.request.sampling.flushL2, [this] { return m_race.observer.isAbandoned(); }};
-    const double startMs = m_race.clock.elapsedMs();
-    Sample sample = takeSample(executor, task);
-    const double tookMs = m_race.clock.elapsedMs() - startMs;
-    sample.burst = m_burst;
-    sample.warmUp = warmUp;
-    sample.atMs = std::round(startMs * 1e3) / 1e3;
-    ++tally.samples;
-    tally.ms += tookMs;
-    m_tally.samples += warmUp ? 0 : 1;
-    m_tally.ms += tookMs;
-    m_trial.samples.push_back(sample);
-    m_race.observer.sampleTaken(m_trial, sample);
+    m_isAbandoned = m_race.observer.isAbandoned();
+    if (m_isAbandoned || m_trial.samples.size() == samplesBefore)
+        return;
+    checkOutput(executor);
+    if (m_burst == 0 && !m_trial.failure && m_tally.samples > 0)
+        checkKernelPass(executor);
 }
 
 void Contestant::poisonOutput(Executor& executor) const
@@ -164,7 +150,19 @@ double Contestant::progress() const
 void Contestant::finish(StopReason reason)
 {
     m_trial.stopReason = reason;
+    labelThrottled(m_trial.samples, m_trial.readings, m_trial.config.processor, m_race.sensors.periodMs());
     m_trial.summarise();
+    addFindings();
+    m_race.observer.trialFinished(m_trial);
+}
+
+void Contestant::addFindings()
+{
+    if (const int throttled = m_trial.summary.throttledSamples; throttled > 0 && m_trial.hasTimes()) {
+        m_trial.findings.push_back(
+            {throttledClocks, fmt::format("the clocks were held down for heat or power around {} of its {} samples",
+                                          formatCount(throttled), formatCount(m_tally.samples))});
+    }
     constexpr double noticeableWait = 0.2;
     if (m_trial.hasTimes() && m_waitedMs > noticeableWait * m_tally.ms) {
         m_trial.findings.push_back(
@@ -173,7 +171,6 @@ void Contestant::finish(StopReason reason)
                          "about the machine's load than about the code; close other programs or use fewer threads",
                          formatShare(std::min(m_waitedMs / m_tally.ms, 1.0)))});
     }
-    m_race.observer.trialFinished(m_trial);
 }
 
 } // namespace jetdyno

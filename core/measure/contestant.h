@@ -1,19 +1,8 @@
 #pragma once
 
-#include "core/measure/backend.h"
-#include "core/measure/runner.h"
-#include "core/support/clock.h"
+#include "core/measure/turn.h"
 
 namespace jetdyno {
-
-/// What the rivals of one run have in common.
-struct Race {
-    const RunRequest& request;
-    const Job& job;
-    SharedImage reference;
-    RunObserver& observer;
-    Stopwatch clock;
-};
 
 /// Builds one trial, a burst at a time.
 class Contestant {
@@ -35,14 +24,14 @@ public:
     Trial& trial() { return m_trial; }
 
 private:
-    void sampleBurst(Executor& executor);
-    void recordSample(Executor& executor, bool warmUp, Tally& tally);
+    void sampleAndCheck(Executor& executor, Turn& turn);
     void poisonOutput(Executor& executor) const;
     void checkOutput(Executor& executor);
     void checkKernelPass(Executor& executor);
     template <class Step>
     void failOnException(Step step);
     void finish(StopReason reason);
+    void addFindings();
 
     const Race& m_race;
     Trial m_trial;

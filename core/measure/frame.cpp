@@ -57,44 +57,61 @@ Marks runFrame(Executor& executor, const FrameTask& task, bool traced)
 /// From this size on, a frame takes over a millisecond on any GPU, and tracing it costs less than 1%.
 constexpr std::size_t bytesThatHideTracing = std::size_t{128} << 20U;
 
+/// `phases` are those of process(), from its start.
+Sample assemble(const Marks& marks, const Phases& phases, std::optional<double> kernelMs, bool allocates)
+{
+    const auto [written, allocated, processed, read] = marks;
+    Sample sample;
+    sample.phases = phases;
+    for (PhaseSpan& span : sample.phases.spans) {
+        if (span.spanMs > 0)
+            span.startMs += allocated;
+    }
+    sample.phases[Phase::Write] = PhaseSpan::between(0, written);
+    if (allocates)
+        sample.phases[Phase::Allocate] = PhaseSpan::between(written, allocated);
+    sample.phases[Phase::Read] = PhaseSpan::between(processed, read);
+    sample.totalMs = processed - written;
+    sample.frameMs = read;
+    sample.kernelMs = kernelMs.value_or(processed - allocated);
+    if (!kernelMs)
+        sample.phases[Phase::Kernel] = PhaseSpan::between(allocated, processed);
+
+    roundToNanoseconds({&sample.kernelMs, &sample.totalMs, &sample.frameMs});
+    for (PhaseSpan& span : sample.phases.spans)
+        roundToNanoseconds({&span.startMs, &span.spanMs, &span.busyMs});
+    return sample;
+}
+
 } // namespace
 
 Sample takeSample(Executor& executor, const FrameTask& task)
 {
     const FrameLayout& layout = task.layout;
     const bool tracesApart = executor.hasPhases() && layout.bytesMoved() < bytesThatHideTracing;
-    Sample sample;
-    if (tracesApart) {
-        runFrame(executor, task, true);
-        sample.phases = executor.tracedPhases();
-    }
-    const auto [written, allocated, processed, read] = runFrame(executor, task, !tracesApart);
-    if (!tracesApart)
-        sample.phases = executor.tracedPhases();
-    for (PhaseSpan& span : sample.phases.spans) {
-        if (span.spanMs > 0)
-            span.startMs += allocated;
-    }
-    sample.phases[Phase::Write] = PhaseSpan::between(0, written);
-    if (task.allocatePerFrame)
-        sample.phases[Phase::Allocate] = PhaseSpan::between(written, allocated);
-    sample.phases[Phase::Read] = PhaseSpan::between(processed, read);
-    sample.totalMs = processed - written;
-    sample.frameMs = read;
-
+    Marks marks = runFrame(executor, task, true);
+    const Phases phases = executor.tracedPhases();
+    if (tracesApart)
+        marks = runFrame(executor, task, false);
     const std::optional<double> kernelMs = executor.timeKernel(task.flushL2);
-    sample.kernelMs = kernelMs.value_or(processed - allocated);
-    if (!kernelMs)
-        sample.phases[Phase::Kernel] = PhaseSpan::between(allocated, processed);
     // A kernel that writes host memory first takes it out of the CPU's cache. The next frame must pay for that as it
     // would in a real loop, and not find that the pass above has done it.
     if (tracesApart)
         readOnce(executor.output(), layout.outputBytes());
+    return assemble(marks, phases, kernelMs, task.allocatePerFrame);
+}
 
-    roundToNanoseconds({&sample.kernelMs, &sample.totalMs, &sample.frameMs});
-    for (PhaseSpan& span : sample.phases.spans)
-        roundToNanoseconds({&span.startMs, &span.spanMs, &span.busyMs});
-    return sample;
+Sample takeFrame(Executor& executor, const FrameTask& task)
+{
+    const Marks marks = runFrame(executor, task, true);
+    const Phases phases = executor.tracedPhases();
+    return assemble(marks, phases, executor.hasPhases() ? std::optional(phases[Phase::Kernel].busyMs) : std::nullopt,
+                    task.allocatePerFrame);
+}
+
+void runPlainFrame(Executor& executor, const FrameTask& task)
+{
+    runFrame(executor, task, false);
 }
 
 } // namespace jetdyno

@@ -20,4 +20,11 @@ struct FrameTask {
 /// total. Times are rounded to nanoseconds. Throws Cancelled if the task is abandoned.
 Sample takeSample(Executor& executor, const FrameTask& task);
 
+/// One traced frame and nothing else, so that the processor can idle as it would for the user. Its kernel time is the
+/// kernel's phase within that frame.
+Sample takeFrame(Executor& executor, const FrameTask& task);
+
+/// A frame that is neither traced nor timed.
+void runPlainFrame(Executor& executor, const FrameTask& task);
+
 } // namespace jetdyno

@@ -12,13 +12,17 @@
 namespace jetdyno {
 namespace {
 
-void requireOneJob(const std::vector<Config>& configs)
+void requireRunnableTogether(const std::vector<Config>& configs)
 {
     if (configs.empty())
         throw InputError("there is nothing to run");
     for (const Config& config : configs) {
         if (describeWorkload(config) != describeWorkload(configs.front()))
             throw InputError("rivals in one run must share their workload and its parameters");
+        if (const PowerState state = config.power.asksNothing() ? PowerState{} : readPowerState();
+            !config.power.isMetBy(state))
+            throw InputError(
+                fmt::format("the board should be in {}, but is in {}", describe(config.power), describe(state)));
     }
 }
 
@@ -118,10 +122,38 @@ void LocalRunner::reserve(const Config& config, const InputRecord& inputs)
     std::memset(backendFor(config).open(*job, config)->inputs(), 0, job->layout().inputBytes());
 }
 
+SensorSource LocalRunner::allSensors()
+{
+    const bool isJetson = m_machine.gpu && m_machine.gpu->integrated;
+    return [this, isJetson, gpu = m_gpu ? m_gpu->sensors() : SensorSource{}] {
+        SensorReport board = m_privilegedSensors ? m_privilegedSensors() : SensorReport{};
+        if (board.values.empty())
+            board = m_boardSensors.read();
+        SensorReport card = gpu ? gpu() : SensorReport{};
+        // On a Jetson NVML knows little, and only fills gaps.
+        (isJetson ? board : card).fillFrom(isJetson ? card : board);
+        return isJetson ? board : card;
+    };
+}
+
+Conditions LocalRunner::conditionsFor(const RunRequest& request, const SensorReport& sensors) const
+{
+    const Sampling& sampling = request.sampling;
+    Conditions conditions;
+    conditions.runStartedAt = uniqueTimestamp();
+    conditions.quiet = sampling.quiet;
+    conditions.flushL2 = sampling.flushL2 && !sampling.isUnbroken();
+    conditions.ceilings = m_ceilings;
+    conditions.power = readPowerState();
+    conditions.sensorPeriodMs = sampling.sensors == SensorUse::Off ? 0 : sampling.sensorPeriodMs();
+    conditions.unreadSensors = sensors.missing;
+    return conditions;
+}
+
 std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& observer)
 {
     request.sampling.validate();
-    requireOneJob(request.configs);
+    requireRunnableTogether(request.configs);
     Trial blank;
     blank.inputs = request.inputs.record();
     const std::unique_ptr<Job> job = plan(request.configs.front(), blank.inputs);
@@ -136,9 +168,12 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
         }
     }
     blank.bytesMoved = job->layout().bytesMoved();
-    blank.conditions = {
-        utcTimestamp(), request.sampling.quiet, request.sampling.flushL2, "", "", m_ceilings, readPowerState(), {}};
-    const Race race{request, *job, m_references.get(request, *job, observer), observer, {}};
+    const SharedImage reference = m_references.get(request, *job, observer);
+    SensorSource source = request.sampling.sensors == SensorUse::Off ? SensorSource{} : allSensors();
+    const Stopwatch clock;
+    SensorSampler sensors(std::move(source), clock, request.sampling.sensorPeriodMs());
+    blank.conditions = conditionsFor(request, sensors.firstReport());
+    const Race race{request, *job, reference, observer, clock, sensors};
 
     observer.progressed("Compiling", 0);
     std::vector<Contestant> contestants;

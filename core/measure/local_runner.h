@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/board/board_sensors.h"
 #include "core/measure/backend.h"
 #include "core/measure/reference_cache.h"
 #include "core/measure/runner.h"
@@ -20,11 +21,14 @@ public:
     const Ceilings& ceilings() override;
     KernelResources kernelResources(const Config& config, const InputRecord& inputs) override;
     void reserve(const Config& config, const InputRecord& inputs) override;
+    void readBoardThrough(SensorSource source) override { m_privilegedSensors = std::move(source); }
     std::vector<Trial> run(const RunRequest& request, RunObserver& observer) override;
 
 private:
     std::unique_ptr<Job> plan(const Config& config, const InputRecord& inputs) const;
     Backend& backendFor(const Config& config) const;
+    SensorSource allSensors();
+    Conditions conditionsFor(const RunRequest& request, const SensorReport& sensors) const;
     void measureCeilingsOnce(Backend& backend);
     void releaseBuffersExcept(const Backend* kept);
     void requireMemory(const Job& job, const std::vector<Config>& configs, double extraHostBytes);
@@ -37,6 +41,8 @@ private:
     Ceilings m_ceilings;
     std::set<const Backend*> m_haveCeilings;
     ReferenceCache m_references;
+    BoardSensors m_boardSensors;
+    SensorSource m_privilegedSensors;
 };
 
 } // namespace jetdyno

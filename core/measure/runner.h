@@ -6,7 +6,7 @@
 
 namespace jetdyno {
 
-/// Rivals that take turns on the same inputs. They share one workload and its parameters.
+/// Rivals that take turns on the same inputs. They share one workload, its parameters and a power profile.
 struct RunRequest {
     ImageSet inputs;
     std::vector<Config> configs;
@@ -27,6 +27,7 @@ public:
     virtual void progressed(const std::string& /*activity*/, double /*share*/) {}
     virtual void trialStarted(const Trial& /*trial*/) {}
     virtual void sampleTaken(const Trial& /*trial*/, const Sample& /*sample*/) {}
+    virtual void sensorsRead(const Trial& /*trial*/, const Reading& /*reading*/) {}
     /// The first output that was checked, and any later one that was wrong. It is never a live buffer.
     virtual void outputChecked(const Trial& /*trial*/, const SharedImage& /*output*/) {}
     virtual void trialFinished(const Trial& /*trial*/) {}
@@ -50,6 +51,9 @@ public:
 
     /// Allocates now what a run of this config would, so that such a run starts sooner.
     virtual void reserve(const Config& config, const InputRecord& inputs) = 0;
+
+    /// Has the board's sensors read by something with more privilege than ours; an empty source undoes that.
+    virtual void readBoardThrough(SensorSource source) = 0;
 
     /// One trial for each config, in order; what goes wrong in one is recorded in it. Throws InputError if the
     /// request as a whole cannot run, and Cancelled if stopped before any trial began.

@@ -55,6 +55,8 @@ struct Sample {
     double totalMs = 0;
     double frameMs = 0;
     Phases phases;
+    /// A sensor showed its processor's clocks being held down at about that time.
+    bool throttled = false;
 
     double time(Figure figure) const
     {

@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
 namespace jetdyno {
 namespace {
@@ -37,6 +39,38 @@ void Sampling::validate() const
         throw InputError(fmt::format("the number of samples must be from 1 to {}, not {}", mostSamples, *samples));
     if (!(timeLimitMs > 0))
         throw InputError("the time limit must be more than 0 seconds");
+    if (fps && !(*fps >= 0.1 && *fps <= highestFps))
+        throw InputError(fmt::format("the frame rate must be from 0.1 to {:.0f}, not {}", highestFps, *fps));
+    if (durationMs && !(*durationMs >= 1 && *durationMs <= longestDurationMs))
+        throw InputError("the duration must be from a millisecond to a week");
+    if (durationMs && samples)
+        throw InputError("give either a duration or a number of samples, not both");
+    if (energy && sensors == SensorUse::Off)
+        throw InputError("energy cannot be measured with the sensors off");
+}
+
+double Sampling::unbrokenLengthMs() const
+{
+    // Long enough for the power sensor.
+    constexpr double usualMs = 5000;
+    return samples && fps ? *samples * 1000 / *fps : durationMs.value_or(usualMs);
+}
+
+double Sampling::sensorPeriodMs() const
+{
+    // A prime, so that readings do not keep falling on the same moment of a paced frame.
+    constexpr double shortestMs = 97;
+    constexpr double mostReadings = 2000;
+    return isUnbroken() ? shortestMs * std::ceil(unbrokenLengthMs() / mostReadings / shortestMs) : shortestMs;
+}
+
+bool Sampling::operator==(const Sampling& other) const
+{
+    const auto fields = [](const Sampling& each) {
+        return std::tie(each.samples, each.timeLimitMs, each.flushL2, each.quiet, each.warmUp, each.fps,
+                        each.durationMs, each.sensors, each.energy);
+    };
+    return fields(*this) == fields(other);
 }
 
 bool isWarm(const Tally& warmUp)
@@ -58,6 +92,9 @@ StopReason judgeTrial(const Sampling& sampling, const std::vector<Sample>& sampl
 {
     if (sampling.samples)
         return trial.samples >= *sampling.samples ? StopReason::SampleCount : StopReason::Running;
+    if (sampling.isUnbroken())
+        return trial.ms >= sampling.unbrokenLengthMs() && trial.samples > 0 ? StopReason::TimeLimit
+                                                                            : StopReason::Running;
     if (hasConverged(samples, trial.samples))
         return StopReason::Converged;
     if (trial.samples >= mostSamplesUnasked)

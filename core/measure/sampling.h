@@ -8,6 +8,15 @@ namespace jetdyno {
 
 constexpr int mostSamples = 1'000'000;
 
+/// `Root` asks for authorisation if need be, to read what only root can.
+enum class SensorUse { Off, On, Root };
+
+template <>
+struct Names<SensorUse> {
+    static constexpr const char* kind = "use of sensors";
+    static constexpr std::array all{"off", "on", "root"};
+};
+
 /// How long to measure, and under what conditions.
 struct Sampling {
     /// Take exactly this many measured samples, however long that takes.
@@ -20,15 +29,26 @@ struct Sampling {
     /// Off where only the output matters, and the times are thrown away.
     bool warmUp = true;
 
+    /// Either of these makes each trial one unbroken run of frames: at a camera's rate, and for so long.
+    std::optional<double> fps;
+    std::optional<double> durationMs;
+
+    SensorUse sensors = SensorUse::On;
+    /// Ends each trial with as many frames as the power sensor needs.
+    bool energy = false;
+
+    bool isUnbroken() const { return fps || durationMs; }
+    double unbrokenLengthMs() const;
+    double sensorPeriodMs() const;
+
     /// Throws InputError.
     void validate() const;
 
-    bool operator==(const Sampling& other) const
-    {
-        return samples == other.samples && timeLimitMs == other.timeLimitMs && flushL2 == other.flushL2 &&
-               quiet == other.quiet && warmUp == other.warmUp;
-    }
+    bool operator==(const Sampling& other) const;
 };
+
+constexpr double highestFps = 10'000;
+constexpr double longestDurationMs = 7 * 24 * 3600e3;
 
 enum class StopReason { Running, Converged, TimeLimit, SampleCount, Stopped, Failed };
 

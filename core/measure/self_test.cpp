@@ -54,6 +54,7 @@ std::vector<Trial> runSelfTestCase(const SelfTestCase& test, Runner& runner, con
     RunRequest request{randomImages(test.format, test.count, 1), expand(selection, catalogue, runner.machine()), {}};
     request.sampling.samples = 1;
     request.sampling.warmUp = false;
+    request.sampling.sensors = SensorUse::Off;
     RunObserver unobserved;
     return runner.run(request, unobserved);
 }

@@ -9,6 +9,9 @@ void Trial::summarise()
     for (const Figure figure : allValues<Figure>())
         summary.figures[static_cast<std::size_t>(figure)] = jetdyno::summarise(samples, figure);
     summary.phases = medianPhases(samples);
+    summary.seen = summariseReadings(readings);
+    summary.throttledSamples = static_cast<int>(std::count_if(
+        samples.begin(), samples.end(), [](const Sample& sample) { return sample.throttled && !sample.warmUp; }));
 }
 
 bool Trial::hasFinding(const std::string& id) const

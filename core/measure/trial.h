@@ -6,6 +6,8 @@
 #include "core/image/difference.h"
 #include "core/image/image_set.h"
 #include "core/measure/ceilings.h"
+#include "core/measure/energy.h"
+#include "core/measure/pacer.h"
 #include "core/measure/sampling.h"
 #include "core/workload/config.h"
 
@@ -26,6 +28,10 @@ struct Conditions {
     PowerState power;
     /// Where a CPU trial's threads were found after each burst.
     CoreSet coresUsed;
+    /// 0 with the sensors off.
+    double sensorPeriodMs = 0;
+    /// Each with its reason.
+    std::map<Quantity, std::string> unreadSensors;
 };
 
 /// What a GPU trial's config came to on its device.
@@ -39,6 +45,9 @@ struct Launch {
 struct TrialSummary {
     std::array<Distribution, Names<Figure>::all.size()> figures;
     Phases phases;
+    std::map<Quantity, Seen> seen;
+    /// Of the measured samples.
+    int throttledSamples = 0;
 
     const Distribution& operator[](Figure figure) const { return figures[static_cast<std::size_t>(figure)]; }
 };
@@ -52,6 +61,11 @@ struct Trial {
     Conditions conditions;
     std::optional<Launch> launch;
     std::vector<Sample> samples;
+    /// Of the sensors during its own turns, in order of time.
+    std::vector<Reading> readings;
+    /// Set for a paced or soak trial.
+    std::optional<FrameCount> frames;
+    std::optional<Energy> energy;
     StopReason stopReason = StopReason::Running;
     /// How the output differed from the reference; unset if it was never looked at.
     std::optional<Difference> outputCheck;

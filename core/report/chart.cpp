@@ -47,6 +47,9 @@ std::string labelAmong(const NumberedTrial& entry, const std::vector<NumberedTri
     addIfItVaries(false, [](const Trial& trial) { return trial.config.allocatePerFrame ? "allocating" : ""; });
     addIfItVaries(true, [](const Trial& trial) { return trial.conditions.power.modeName; });
     addIfItVaries(true, [](const Trial& trial) { return trial.conditions.power.clocksLocked == true ? "locked" : ""; });
+    addIfItVaries(true, [](const Trial& trial) {
+        return trial.frames && trial.frames->fps ? fmt::format("{:g} fps", *trial.frames->fps) : "";
+    });
     return label;
 }
 
@@ -131,7 +134,8 @@ std::string noteHiddenSamples(const SeriesList& list, Figure figure, const Axis&
 Chart buildChart(ChartKind kind, const std::vector<NumberedTrial>& trials, const ChartOptions& options)
 {
     // In the order of ChartKind.
-    constexpr std::array builders{charts::histogram, charts::boxPlot, charts::timeline, charts::phaseBars};
+    constexpr std::array builders{charts::histogram, charts::boxPlot, charts::timeline, charts::phaseBars,
+                                  charts::boardChart};
     return builders.at(static_cast<std::size_t>(kind))(charts::seriesOf(trials), options);
 }
 

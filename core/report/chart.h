@@ -66,15 +66,18 @@ struct Chart {
     /// What a reader needs in order to read it rightly.
     std::string note;
 
-    bool isEmpty() const { return curves.empty() && boxes.empty(); }
+    /// Its rows are separate plots, and need something to tell them apart.
+    bool hasLanes = false;
+
+    bool isEmpty() const { return curves.empty() && boxes.empty() && dots.empty(); }
 };
 
-enum class ChartKind { Histogram, BoxPlot, Timeline, Phases };
+enum class ChartKind { Histogram, BoxPlot, Timeline, Phases, Board };
 
 template <>
 struct Names<ChartKind> {
     static constexpr const char* kind = "chart";
-    static constexpr std::array all{"histogram", "box-plot", "timeline", "phases"};
+    static constexpr std::array all{"histogram", "box-plot", "timeline", "phases", "board"};
 };
 
 struct ChartOptions {

@@ -34,5 +34,6 @@ Chart histogram(const SeriesList& list, const ChartOptions& options);
 Chart boxPlot(const SeriesList& list, const ChartOptions& options);
 Chart timeline(const SeriesList& list, const ChartOptions& options);
 Chart phaseBars(const SeriesList& list, const ChartOptions& options);
+Chart boardChart(const SeriesList& list, const ChartOptions& options);
 
 } // namespace jetdyno::charts

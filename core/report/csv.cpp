@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace jetdyno {
 namespace {
 
@@ -119,6 +122,40 @@ void addBoardState(Table& table, const Trial& trial)
     }
 }
 
+void addSustainedWork(Table& table, const Trial& trial)
+{
+    const FrameCount frames = trial.frames.value_or(FrameCount{});
+    table.number("fps", frames.fps.value_or(0), frames.fps.has_value());
+    table.number("duration_ms", frames.spanMs, trial.frames.has_value());
+    table.count("frames", frames.processed, trial.frames.has_value());
+    table.count("missed_deadlines", frames.missedDeadlines(), frames.fps.has_value());
+    table.number("slowest_frame_ms", frames.slowestFrameMs, trial.frames.has_value());
+
+    const bool hasEnergy = trial.energy && !trial.failure;
+    const Energy energy = trial.energy.value_or(Energy{1, 1, 1, {}});
+    table.number("energy_mj_per_frame", energy.joulesPerFrame() * 1e3, hasEnergy);
+    table.number("frames_per_joule", energy.framesPerJoule(), hasEnergy);
+    table.text("energy_rail", hasEnergy ? energy.rail : "");
+}
+
+void addSeen(Table& table, const Trial& trial)
+{
+    table.count("full_fan", trial.config.power.fullFan == true ? 1 : 0, trial.config.power.fullFan.has_value());
+    const std::map<Quantity, Seen>& all = trial.summary.seen;
+    table.count("throttled_samples", trial.summary.throttledSamples,
+                all.count(Quantity::OverCurrentEvents) + all.count(trial.config.processor == Processor::Gpu
+                                                                       ? Quantity::GpuThrottled
+                                                                       : Quantity::CpuThrottled) >
+                    0);
+    for (const Quantity quantity : levelQuantities()) {
+        const bool wasSeen = all.count(quantity) > 0;
+        const Seen seen = wasSeen ? all.at(quantity) : Seen{};
+        table.number("min_" + nameOf(quantity), seen.lowest, wasSeen);
+        table.number("median_" + nameOf(quantity), seen.median, wasSeen);
+        table.number("max_" + nameOf(quantity), seen.highest, wasSeen);
+    }
+}
+
 void addTrial(Table& table, const Machine& machine, int number, const Trial& trial)
 {
     addIdentity(table, number, trial);
@@ -146,6 +183,26 @@ void addTrial(Table& table, const Machine& machine, int number, const Trial& tri
     table.text("jetpack", machine.jetPack);
     table.text("cuda_driver", machine.gpu ? machine.gpu->driverVersion : "");
     table.text("nvrtc", machine.gpu ? machine.gpu->compilerVersion : "");
+    addSustainedWork(table, trial);
+    addSeen(table, trial);
+}
+
+/// The value from the reading that is nearest in time, unless even that one is too old to speak for the sample.
+std::optional<double> valueNear(const Trial& trial, const Sample& sample, Quantity quantity)
+{
+    const double reachMs = 2 * trial.conditions.sensorPeriodMs + sample.frameMs;
+    const std::vector<Reading>& readings = trial.readings;
+    auto reading = std::lower_bound(readings.begin(), readings.end(), sample.atMs - reachMs,
+                                    [](const Reading& each, double atMs) { return each.atMs < atMs; });
+    std::optional<double> nearest;
+    for (double distance = reachMs; reading != readings.end() && reading->atMs <= sample.atMs + reachMs; ++reading) {
+        const auto value = reading->values.find({quantity});
+        if (value != reading->values.end() && std::abs(reading->atMs - sample.atMs) <= distance) {
+            distance = std::abs(reading->atMs - sample.atMs);
+            nearest = value->second;
+        }
+    }
+    return nearest;
 }
 
 void addSample(Table& table, int number, const Trial& trial, std::size_t index)
@@ -164,6 +221,11 @@ void addSample(Table& table, int number, const Trial& trial, std::size_t index)
     for (const Phase phase : allValues<Phase>())
         table.number("phase_" + nameOf(phase) + "_ms", sample.phases[phase].busyMs);
     addBoardState(table, trial);
+    table.count("throttled", sample.throttled ? 1 : 0);
+    for (const Quantity quantity : levelQuantities()) {
+        const std::optional<double> value = valueNear(trial, sample, quantity);
+        table.number(nameOf(quantity), value.value_or(0), value.has_value());
+    }
 }
 
 } // namespace

@@ -30,12 +30,12 @@ void addSeries(Chart& chart, const Series& series, Figure figure)
     };
     const auto tooltipOf = [&](Iterator sample) {
         const bool isOutlier = !sample->warmUp && series.trial->summary[figure].isOutlier(sample->time(figure));
-        return fmt::format("{}\nsample {}, burst {}{}\n{}", series.label, sample - samples.begin() + 1,
+        return fmt::format("{}\nsample {}, burst {}{}{}\n{}", series.label, sample - samples.begin() + 1,
                            sample->burst + 1,
                            sample->warmUp ? ", warm-up"
                            : isOutlier    ? ", outlier"
                                           : "",
-                           formatDuration(sample->time(figure)));
+                           sample->throttled ? ", throttled" : "", formatDuration(sample->time(figure)));
     };
 
     Curve curve{series.ink, {}, false};

@@ -1,5 +1,6 @@
 #include "core/report/trial_text.h"
 
+#include "core/report/board_text.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -40,6 +41,12 @@ std::string describeConditions(const Trial& trial)
         lines.push_back("Ran on cores " + toText(conditions.coresUsed));
     if (const std::string power = describe(conditions.power); !power.empty())
         lines.push_back("Power: " + power);
+    for (const std::string& line : {describeSeen(trial), describeEnergy(trial), describeFrames(trial)}) {
+        if (!line.empty())
+            lines.push_back(line);
+    }
+    for (const std::string& line : describeUnread(conditions.unreadSensors))
+        lines.push_back(line);
     lines.emplace_back(conditions.quiet ? "Nothing was drawn while sampling" : "The window was drawing while sampling");
     lines.push_back(fmt::format("Started {}; stop reason: {}", conditions.runStartedAt, nameOf(trial.stopReason)));
     for (const Finding& finding : trial.findings)

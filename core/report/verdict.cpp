@@ -1,6 +1,7 @@
 #include "core/report/verdict.h"
 
 #include "core/measure/comparison.h"
+
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -113,6 +114,28 @@ std::string describePower(const TrialList& trials)
     return power.empty() ? "" : fmt::format(" Power: {}.", power);
 }
 
+/// Deadlines, energy and throttling, for the quickest trial of each processor.
+std::string describeSustainedWork(const TrialList& byTotal)
+{
+    std::vector<std::string> deadlines;
+    std::vector<std::string> energies;
+    for (const Processor processor : allValues<Processor>()) {
+        const Trial* trial = firstOn(byTotal, processor);
+        if (trial != nullptr && trial->frames && trial->frames->fps) {
+            deadlines.push_back(fmt::format(
+                "{} {} of {}", titleOf(processor), formatCount(static_cast<double>(trial->frames->missedDeadlines())),
+                formatCount(static_cast<double>(trial->frames->processed + trial->frames->dropped))));
+        }
+        if (trial != nullptr && trial->energy)
+            energies.push_back(titleOf(processor) + " " + formatEnergy(trial->energy->joulesPerFrame()));
+    }
+    const bool anyThrottled = std::any_of(byTotal.begin(), byTotal.end(),
+                                          [](const Trial* trial) { return trial->hasFinding(throttledClocks); });
+    return (deadlines.empty() ? "" : " Missed deadlines: " + join(deadlines, ", ") + ".") +
+           (energies.empty() ? "" : " Energy per frame: " + join(energies, ", ") + ".") +
+           (anyThrottled ? " Clocks were throttled for heat or power." : "");
+}
+
 } // namespace
 
 Verdict judge(const TrialList& trials)
@@ -134,7 +157,7 @@ Verdict judge(const TrialList& trials)
         const TrialList byTotal = fastestFirst(timed, Figure::Total);
         writeHeadline(byTotal, verdict);
         verdict.detail = describeKernel(fastestFirst(timed, Figure::Kernel)) + describeReversal(byTotal);
-        verdict.detail += describePower(timed);
+        verdict.detail += describePower(timed) + describeSustainedWork(byTotal);
         if (std::any_of(timed.begin(), timed.end(), [](const Trial* trial) { return trial->hasFinding(noisyMachine); }))
             verdict.detail += " Threads had to wait for cores, so these times are not to be trusted.";
         if (failed != nullptr)

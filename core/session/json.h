@@ -1,31 +1,13 @@
 #pragma once
 
+#include "core/board/board_json.h"
 #include "core/measure/runner.h"
-
-#include <nlohmann/json.hpp>
+#include "core/session/plan.h"
 
 /// The one JSON form of each value, shared by session files and `--json`. Keys never change their name or meaning.
 /// A key that was added after a format's first release is optional when reading.
 /// Reading throws Json::exception for a malformed value and InputError for an impossible one.
 namespace jetdyno {
-
-using Json = nlohmann::ordered_json;
-
-/// Bytes that are not UTF-8, which a file name may hold, become U+FFFD rather than an error.
-std::string dump(const Json& json, int indent = -1);
-
-template <class Value>
-Json orNull(const std::optional<Value>& value)
-{
-    return value ? Json(*value) : Json();
-}
-
-template <class Value>
-void readOptional(const Json& json, const char* key, std::optional<Value>& value)
-{
-    if (json.contains(key) && !json.at(key).is_null())
-        value = json.at(key).get<Value>();
-}
 
 // The library finds these by their names.
 // NOLINTBEGIN(readability-identifier-naming)
@@ -52,10 +34,21 @@ void from_json(const Json& json, Sampling& sampling);
 void to_json(Json& json, const RunRequest& request);
 void from_json(const Json& json, RunRequest& request);
 
+void to_json(Json& json, const Plan& plan);
+void from_json(const Json& json, Plan& plan);
+
+void to_json(Json& json, const Energy& energy);
+void from_json(const Json& json, Energy& energy);
+void to_json(Json& json, const FrameCount& count);
+void from_json(const Json& json, FrameCount& count);
 void to_json(Json& json, const Finding& finding);
 void from_json(const Json& json, Finding& finding);
 void to_json(Json& json, const Trial& trial);
 void from_json(const Json& json, Trial& trial);
 // NOLINTEND(readability-identifier-naming)
+
+/// One array of times, and one of values for each sensor, with null where it was not read.
+Json readingsToJson(const std::vector<Reading>& readings);
+std::vector<Reading> readingsFromJson(const Json& json);
 
 } // namespace jetdyno

@@ -24,11 +24,6 @@ constexpr std::array<std::pair<const char*, double Ceilings::*>, 5> ceilingKeys{
 
 } // namespace
 
-std::string dump(const Json& json, int indent)
-{
-    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
-
 void to_json(Json& json, const DeviceLimits& limits)
 {
     json = {{"name", limits.name}};

@@ -37,6 +37,8 @@ void to_json(Json& json, const Config& config)
             {"processor", nameOf(config.processor)},
             {"variant", config.variant},
             {"allocate_per_frame", config.allocatePerFrame}};
+    if (!config.power.asksNothing())
+        json["power"] = config.power;
     if (config.processor == Processor::Cpu) {
         json["threads"] = config.threads;
         json["cores"] = config.cores;
@@ -58,6 +60,7 @@ void from_json(const Json& json, Config& config)
     config.processor = parseName<Processor>(json.at("processor").get<std::string>());
     json.at("variant").get_to(config.variant);
     json.at("allocate_per_frame").get_to(config.allocatePerFrame);
+    config.power = json.value("power", PowerProfile{});
     if (config.processor == Processor::Cpu) {
         json.at("threads").get_to(config.threads);
         config.cores = json.value("cores", CoreSet{});
@@ -76,7 +79,11 @@ void to_json(Json& json, const Sampling& sampling)
             {"time_limit_ms", sampling.timeLimitMs},
             {"flush_l2", sampling.flushL2},
             {"quiet", sampling.quiet},
-            {"warm_up", sampling.warmUp}};
+            {"warm_up", sampling.warmUp},
+            {"fps", orNull(sampling.fps)},
+            {"duration_ms", orNull(sampling.durationMs)},
+            {"sensors", nameOf(sampling.sensors)},
+            {"energy", sampling.energy}};
 }
 
 void from_json(const Json& json, Sampling& sampling)
@@ -86,6 +93,10 @@ void from_json(const Json& json, Sampling& sampling)
     json.at("flush_l2").get_to(sampling.flushL2);
     json.at("quiet").get_to(sampling.quiet);
     json.at("warm_up").get_to(sampling.warmUp);
+    readOptional(json, "fps", sampling.fps);
+    readOptional(json, "duration_ms", sampling.durationMs);
+    sampling.sensors = parseName<SensorUse>(json.value("sensors", "on"));
+    sampling.energy = json.value("energy", false);
 }
 
 void to_json(Json& json, const RunRequest& request)

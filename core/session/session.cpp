@@ -26,6 +26,25 @@ std::string trialLine(const Trial& trial)
     return dump({{"type", "trial"}, {"trial", trial}}) + "\n";
 }
 
+std::string planLine(const Plan& plan)
+{
+    return dump({{"type", "plan"}, {"plan", plan}}) + "\n";
+}
+
+/// A later release may add kinds of record without raising the format.
+void takeRecord(const Json& record, Session& session)
+{
+    std::vector<Plan>& pending = session.pending;
+    if (record.at("type") == "trial")
+        session.trials.push_back(record.at("trial").get<Trial>());
+    else if (record.at("type") == "plan")
+        pending.push_back(record.at("plan").get<Plan>());
+    else if (record.at("type") == "plan-end")
+        pending.erase(std::remove_if(pending.begin(), pending.end(),
+                                     [&](const Plan& plan) { return plan.id == record.at("id"); }),
+                      pending.end());
+}
+
 Machine readHeader(const std::string& line, const fs::path& path)
 {
     const Json header = Json::parse(line, nullptr, false);
@@ -65,19 +84,26 @@ bool endsMidLine(const fs::path& path)
     return file.seekg(-1, std::ios::end) && file.get() != '\n';
 }
 
+void appendLine(const fs::path& path, const Machine& machine, const std::string& line)
+{
+    // A torn last line must not take the new one with it.
+    const std::string lead = isMissingOrEmpty(path) ? headerLine(machine) : endsMidLine(path) ? "\n" : "";
+    appendToFile(path, lead + line);
+}
+
 } // namespace
 
-Session readSession(const fs::path& path)
+Session readSession(const fs::path& path, SessionPart part)
 {
     const std::vector<std::string> lines = split(readFile(path), '\n');
-    Session session{readHeader(lines.front(), path), {}, {}};
+    Session session{readHeader(lines.front(), path), {}, {}, {}};
     for (std::size_t index = 1; index < lines.size(); ++index) {
         if (lines[index].find_first_not_of(" \t\r") == std::string::npos)
             continue;
+        if (part == SessionPart::Plans && lines[index].rfind(R"({"type":"trial")", 0) == 0)
+            continue;
         try {
-            // A later release may add kinds of record without raising the format.
-            if (const Json record = Json::parse(lines[index]); record.at("type") == "trial")
-                session.trials.push_back(record.at("trial").get<Trial>());
+            takeRecord(Json::parse(lines[index]), session);
         } catch (const std::exception&) {
             session.warnings.push_back(fmt::format("line {} of '{}' is cut short or damaged, and was skipped",
                                                    index + 1, path.filename().string()));
@@ -87,11 +113,14 @@ Session readSession(const fs::path& path)
     return session;
 }
 
-void writeSession(const fs::path& path, const Machine& machine, const TrialList& trials)
+void writeSession(const fs::path& path, const Machine& machine, const TrialList& trials,
+                  const std::vector<Plan>& pending)
 {
     std::string text = headerLine(machine);
     for (const Trial* trial : trials)
         text += trialLine(*trial);
+    for (const Plan& plan : pending)
+        text += planLine(plan);
     writeFile(path, text);
 }
 
@@ -111,9 +140,17 @@ void requireAppendable(const fs::path& path, const Machine& machine)
 
 void appendTrial(const fs::path& path, const Machine& machine, const Trial& trial)
 {
-    // A torn last line must not take the new one with it.
-    const std::string lead = isMissingOrEmpty(path) ? headerLine(machine) : endsMidLine(path) ? "\n" : "";
-    appendToFile(path, lead + trialLine(trial));
+    appendLine(path, machine, trialLine(trial));
+}
+
+void appendPlan(const fs::path& path, const Machine& machine, const Plan& plan)
+{
+    appendLine(path, machine, planLine(plan));
+}
+
+void appendPlanEnd(const fs::path& path, const Machine& machine, const Plan& plan)
+{
+    appendLine(path, machine, dump({{"type", "plan-end"}, {"id", plan.id}}) + "\n");
 }
 
 } // namespace jetdyno

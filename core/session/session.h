@@ -2,6 +2,7 @@
 
 #include "core/board/machine.h"
 #include "core/measure/trial.h"
+#include "core/session/plan.h"
 
 #include <filesystem>
 
@@ -16,18 +17,26 @@ struct Session {
     std::vector<Trial> trials;
     /// One message for each line that could not be read.
     std::vector<std::string> warnings;
+    /// Plans that have not been carried out, oldest first.
+    std::vector<Plan> pending;
 };
 
+enum class SessionPart { Everything, Plans };
+
 /// Throws InputError for a file that is no session, or is from a newer release.
-Session readSession(const std::filesystem::path& path);
+Session readSession(const std::filesystem::path& path, SessionPart part = SessionPart::Everything);
 
 /// Replaces whatever is at `path`.
-void writeSession(const std::filesystem::path& path, const Machine& machine, const TrialList& trials);
+void writeSession(const std::filesystem::path& path, const Machine& machine, const TrialList& trials,
+                  const std::vector<Plan>& pending = {});
 
 /// Throws InputError unless `path` is free, or holds a session from this machine.
 void requireAppendable(const std::filesystem::path& path, const Machine& machine);
 
-/// Adds one line, after the header if the file is new, and returns once it is on the disk.
+/// Each adds one line, after the header if the file is new, and returns once it is on the disk.
 void appendTrial(const std::filesystem::path& path, const Machine& machine, const Trial& trial);
+void appendPlan(const std::filesystem::path& path, const Machine& machine, const Plan& plan);
+/// The plan has been carried out, or given up.
+void appendPlanEnd(const std::filesystem::path& path, const Machine& machine, const Plan& plan);
 
 } // namespace jetdyno

@@ -36,6 +36,8 @@ Json samplesToJson(const std::vector<Sample>& samples)
     Json json = {{"burst", column(samples, &Sample::burst)}, {"warm_up", column(samples, &Sample::warmUp)}};
     for (const auto& [key, field] : timeKeys)
         json[key] = column(samples, field);
+    if (std::any_of(samples.begin(), samples.end(), std::mem_fn(&Sample::throttled)))
+        json["throttled"] = column(samples, &Sample::throttled);
     Json phases = Json::object();
     for (const Phase phase : allValues<Phase>()) {
         const auto values = [&](double PhaseSpan::*field) {
@@ -57,6 +59,8 @@ std::vector<Sample> samplesFromJson(const Json& json)
     std::vector<Sample> samples(json.at("burst").size());
     readColumn(json.at("burst"), samples, &Sample::burst);
     readColumn(json.at("warm_up"), samples, &Sample::warmUp);
+    if (json.contains("throttled"))
+        readColumn(json.at("throttled"), samples, &Sample::throttled);
     for (const auto& [key, field] : timeKeys)
         readColumn(json.at(key), samples, field);
     for (const auto& entry : json.at("phases").items()) {
@@ -98,6 +102,7 @@ void addSummary(Json& json, const Trial& trial)
     json["phases_ms"] = ifTimed(phases);
     json["bandwidth_gb_s"] = ifTimed(trial.bandwidth());
     json["bandwidth_share"] = orNull(trial.bandwidthShare());
+    json["throttled_samples"] = trial.summary.throttledSamples;
 }
 
 Json conditionsToJson(const Conditions& conditions)
@@ -109,7 +114,9 @@ Json conditionsToJson(const Conditions& conditions)
             {"waiting", conditions.waiting},
             {"ceilings", conditions.ceilings},
             {"power", conditions.power},
-            {"cores_used", conditions.coresUsed}};
+            {"cores_used", conditions.coresUsed},
+            {"sensor_period_ms", conditions.sensorPeriodMs},
+            {"unread_sensors", reasonsToJson(conditions.unreadSensors)}};
 }
 
 Conditions conditionsFromJson(const Json& json)
@@ -121,7 +128,9 @@ Conditions conditionsFromJson(const Json& json)
             json.at("waiting").get<std::string>(),
             json.at("ceilings").get<Ceilings>(),
             json.value("power", PowerState{}),
-            json.value("cores_used", CoreSet{})};
+            json.value("cores_used", CoreSet{}),
+            json.value("sensor_period_ms", 0.0),
+            reasonsFromJson(json.value("unread_sensors", Json::object()))};
 }
 
 Json launchToJson(const Launch& launch)
@@ -183,7 +192,13 @@ void to_json(Json& json, const Trial& trial)
     json["stop_reason"] = nameOf(trial.stopReason);
     json["findings"] = trial.findings;
     json["conditions"] = conditionsToJson(trial.conditions);
+    Json& seen = json["conditions"]["seen"] = Json::object();
+    for (const auto& [quantity, values] : trial.summary.seen)
+        seen[nameOf(quantity)] = {{"min", values.lowest}, {"median", values.median}, {"max", values.highest}};
+    json["frames"] = orNull(trial.frames);
+    json["energy"] = trial.failure ? Json() : orNull(trial.energy);
     json["samples"] = samplesToJson(trial.samples);
+    json["telemetry"] = readingsToJson(trial.readings);
 }
 
 void from_json(const Json& json, Trial& trial)
@@ -201,7 +216,11 @@ void from_json(const Json& json, Trial& trial)
     trial.stopReason = parseName<StopReason>(json.at("stop_reason").get<std::string>());
     json.at("findings").get_to(trial.findings);
     trial.conditions = conditionsFromJson(json.at("conditions"));
+    readOptional(json, "frames", trial.frames);
+    readOptional(json, "energy", trial.energy);
     trial.samples = samplesFromJson(json.at("samples"));
+    if (json.contains("telemetry"))
+        trial.readings = readingsFromJson(json.at("telemetry"));
     trial.summarise();
 }
 

@@ -16,4 +16,13 @@ std::string utcTimestamp()
                        utc.tm_hour, utc.tm_min, utc.tm_sec, now.tv_nsec / 1'000'000);
 }
 
+std::string uniqueTimestamp()
+{
+    thread_local std::string last;
+    std::string now = utcTimestamp();
+    while (now == last)
+        now = utcTimestamp();
+    return last = now;
+}
+
 } // namespace jetdyno

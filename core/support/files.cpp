@@ -1,11 +1,9 @@
 #include "core/support/files.h"
 
+#include "core/support/descriptor.h"
 #include "core/support/error.h"
 
 #include <fmt/core.h>
-
-#include <fcntl.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -21,28 +19,11 @@ namespace fs = std::filesystem;
     throw InputError(fmt::format("cannot {} '{}': {}", verb, path.string(), std::generic_category().message(error)));
 }
 
-class Descriptor {
-public:
-    Descriptor(const fs::path& path, int flags) : m_number(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
-    Descriptor(const Descriptor&) = delete;
-    Descriptor& operator=(const Descriptor&) = delete;
-    ~Descriptor()
-    {
-        if (m_number >= 0)
-            ::close(m_number);
-    }
-
-    int number() const { return m_number; }
-
-private:
-    int m_number;
-};
-
 /// Returns 0 or an errno value.
 int writeDurably(const fs::path& path, int flags, std::string_view content)
 {
     const Descriptor file(path, O_WRONLY | O_CREAT | flags);
-    if (file.number() < 0)
+    if (!file.isOpen())
         return errno;
     while (!content.empty()) {
         const ssize_t written = ::write(file.number(), content.data(), content.size());
@@ -58,13 +39,13 @@ int writeDurably(const fs::path& path, int flags, std::string_view content)
 
 } // namespace
 
-std::string readFile(const fs::path& path)
+std::string readFile(const fs::path& path, Waiting waiting)
 {
-    const Descriptor file(path, O_RDONLY);
-    if (file.number() < 0)
+    const Descriptor file(path, waiting == Waiting::Allowed ? O_RDONLY : O_RDONLY | O_NONBLOCK);
+    if (!file.isOpen())
         fail("read", path);
     std::string content;
-    std::array<char, 65536> block{};
+    std::array<char, 16384> block{};
     while (const ssize_t count = ::read(file.number(), block.data(), block.size())) {
         if (count > 0)
             content.append(block.data(), static_cast<std::size_t>(count));

@@ -7,7 +7,10 @@
 /// Each function throws InputError with the path and the system's reason.
 namespace jetdyno {
 
-std::string readFile(const std::filesystem::path& path);
+/// Whether a read may wait for a device or a pipe that has nothing yet.
+enum class Waiting { Allowed, Never };
+
+std::string readFile(const std::filesystem::path& path, Waiting waiting = Waiting::Allowed);
 
 /// Replaces the file in one step, so that a failure leaves what was there. Devices and pipes are written directly.
 void writeFile(const std::filesystem::path& path, std::string_view content);

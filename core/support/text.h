@@ -12,6 +12,16 @@ namespace jetdyno {
 std::string lowerCase(std::string_view text);
 std::string upperCase(std::string_view text);
 
+inline bool contains(std::string_view text, std::string_view part)
+{
+    return text.find(part) != std::string_view::npos;
+}
+
+inline bool endsWith(std::string_view text, std::string_view end)
+{
+    return text.size() >= end.size() && text.substr(text.size() - end.size()) == end;
+}
+
 std::vector<std::string> split(std::string_view text, char separator);
 /// The runs of text between white space.
 std::vector<std::string> words(std::string_view text);
@@ -19,6 +29,9 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 
 /// Empty unless the whole text is a decimal integer.
 std::optional<std::int64_t> parseInteger(std::string_view text);
+
+/// Empty unless the whole text is a finite decimal number.
+std::optional<double> parseNumber(std::string_view text);
 
 /// Reads "32x8", "32X8", "32,8" or "32×8". Empty unless every part is an integer from 1 to INT_MAX.
 std::vector<int> parseDimensions(std::string_view text);

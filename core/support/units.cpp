@@ -1,8 +1,12 @@
 #include "core/support/units.h"
 
+#include "core/support/error.h"
+#include "core/support/text.h"
+
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 
 namespace jetdyno {
 namespace {
@@ -12,9 +16,7 @@ constexpr double nextUnit = 999.5;
 
 std::string threeDigits(double value, const char* unit)
 {
-    const double size = std::abs(value);
-    const int decimals = size >= 99.95 ? 0 : size >= 9.995 ? 1 : 2;
-    return fmt::format("{:.{}f} {}", value, decimals, unit);
+    return formatNumber(value) + " " + unit;
 }
 
 std::string formatInThousands(double value, std::initializer_list<const char*> units)
@@ -26,6 +28,23 @@ std::string formatInThousands(double value, std::initializer_list<const char*> u
 }
 
 } // namespace
+
+std::string formatNumber(double value)
+{
+    const double size = std::abs(value);
+    if (size > 0 && size < 0.9995)
+        return fmt::format("{:#.3g}", value);
+    return size >= nextUnit ? formatCount(value)
+                            : fmt::format("{:.{}f}", value,
+                                          size >= 99.95   ? 0
+                                          : size >= 9.995 ? 1
+                                                          : 2);
+}
+
+std::string formatEnergy(double joules)
+{
+    return formatInThousands(joules * 1e6, {"µJ", "mJ", "J"});
+}
 
 std::string formatDuration(double milliseconds)
 {
@@ -68,6 +87,19 @@ std::string formatShare(double share)
     if (share >= 0.995 && share < 1)
         return ">99%";
     return formatCount(share * 100) + "%";
+}
+
+double parseDuration(const std::string& text)
+{
+    static const std::map<std::string, double> units{{"", 1e3},   {"ms", 1},     {"s", 1e3},
+                                                     {"m", 60e3}, {"min", 60e3}, {"h", 3600e3}};
+    const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+    const std::optional<double> number = parseNumber(text.substr(0, end));
+    const auto unit = units.find(lowerCase(join(words(text.substr(end)), " ")));
+    if (!number || unit == units.end())
+        throw InputError("a duration is a number of seconds, or has a unit as in 90s, 10m or 2h; '" + text +
+                         "' is neither");
+    return *number * unit->second;
 }
 
 } // namespace jetdyno

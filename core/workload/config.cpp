@@ -15,8 +15,8 @@ bool Config::operator==(const Config& other) const
 {
     const auto fields = [](const Config& config) {
         return std::tie(config.workload, config.parameters, config.processor, config.variant, config.allocatePerFrame,
-                        config.threads, config.cores, config.block, config.grid, config.memory, config.streams,
-                        config.hints);
+                        config.power, config.threads, config.cores, config.block, config.grid, config.memory,
+                        config.streams, config.hints);
     };
     return fields(*this) == fields(other);
 }
@@ -56,6 +56,8 @@ std::string describeSetup(const Config& config)
     }
     if (config.allocatePerFrame)
         parts.emplace_back("allocating");
+    if (!config.power.asksNothing())
+        parts.push_back(describe(config.power));
     return join(parts, ", ");
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/board/core_set.h"
+#include "core/board/power_profile.h"
 #include "core/workload/geometry.h"
 #include "core/workload/memory_mode.h"
 
@@ -35,6 +35,8 @@ struct Config {
     std::string variant;
     /// Each frame allocates its working buffers again, as a first program often does.
     bool allocatePerFrame = false;
+    /// What was asked for. A trial's conditions say what the board was in.
+    PowerProfile power;
 
     // CPU
     int threads = 0;

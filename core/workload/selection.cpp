@@ -50,6 +50,7 @@ void Selection::adopt(const std::vector<Config>& configs)
         workload = config.workload;
         parameters = config.parameters;
         allocatePerFrame = config.allocatePerFrame;
+        power = config.power;
         addOnce(variants, config.variant);
         if (!processors.empty())
             addOnce(processors, config.processor);
@@ -115,6 +116,7 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
         config.processor = processor;
         config.variant = variant;
         config.allocatePerFrame = selection.allocatePerFrame;
+        config.power = selection.power;
         return config;
     };
 
@@ -139,6 +141,17 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
         }
     }
     return configs;
+}
+
+void requireExpandable(const Selection& selection, const Catalogue& catalogue, const Machine& machine)
+{
+    if (!selection.power.asksNothing())
+        readPowerModes().requireAny();
+    Selection known = selection;
+    // Another mode has other cores, and Linux does not say of what type an offline core is.
+    if (selection.power.modeId && selection.power.modeId != readPowerState().modeId)
+        known.cores = "all";
+    expand(known, catalogue, machine);
 }
 
 } // namespace jetdyno

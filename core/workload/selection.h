@@ -26,6 +26,7 @@ struct Selection {
     bool allMemoryModes = false;
     int streams = 4;
     bool hints = true;
+    PowerProfile power;
 
     /// Changes what it takes to run these rivals, and leaves the settings of a processor that is not among them alone.
     void adopt(const std::vector<Config>& configs);
@@ -38,5 +39,8 @@ int defaultThreads(const CoreSet& cores, const Machine& machine);
 
 /// One config for each rival, CPU first. Throws InputError for whatever cannot run on this machine.
 std::vector<Config> expand(const Selection& selection, const Catalogue& catalogue, const Machine& machine);
+
+/// Throws what expand() would, as far as that is known before the board is in the selection's power mode.
+void requireExpandable(const Selection& selection, const Catalogue& catalogue, const Machine& machine);
 
 } // namespace jetdyno

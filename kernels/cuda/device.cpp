@@ -60,6 +60,13 @@ std::uint64_t Device::freeMemory() const
     return free;
 }
 
+std::string Device::busId() const
+{
+    std::array<char, 32> text{};
+    m_driver.deviceBusId(text.data(), static_cast<int>(text.size()) - 1, m_handle);
+    return text.data();
+}
+
 int Device::attribute(DeviceAttribute which) const
 {
     int value = 0;

@@ -21,6 +21,8 @@ public:
     bool hasConcurrentManagedAccess() const { return m_concurrentManagedAccess; }
 
     std::uint64_t freeMemory() const;
+    /// Of a discrete GPU.
+    std::string busId() const;
 
 private:
     int attribute(DeviceAttribute which) const;

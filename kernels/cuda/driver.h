@@ -50,6 +50,7 @@ public:
     DriverCall<int*> deviceCount{m_library, "cuDeviceGetCount"};
     DriverCall<int*, int> deviceAt{m_library, "cuDeviceGet"};
     DriverCall<char*, int, int> deviceName{m_library, "cuDeviceGetName"};
+    DriverCall<char*, int, int> deviceBusId{m_library, "cuDeviceGetPCIBusId"};
     DriverCall<int*, DeviceAttribute, int> deviceAttribute{m_library, "cuDeviceGetAttribute"};
     DriverCall<ContextHandle*, unsigned, int> createContext{m_library, "cuCtxCreate_v2"};
     DriverCall<ContextHandle> destroyContext{m_library, "cuCtxDestroy_v2"};

@@ -17,6 +17,14 @@ void GpuBackend::measureCeilings(Ceilings& ceilings)
     measureGpuCeilings(m_device, m_kernels, m_timer, ceilings);
 }
 
+SensorSource GpuBackend::sensors()
+{
+    // NVML and CUDA number their GPUs differently.
+    if (!m_nvml)
+        m_nvml = std::make_unique<Nvml>(m_device.info().integrated ? "" : m_device.busId());
+    return [this] { return m_nvml->read(); };
+}
+
 MemoryNeed GpuBackend::memoryNeed(const Job& job, const Config& config) const
 {
     const auto bytes = static_cast<double>(job.layout().inputBytes() + job.layout().outputBytes());

@@ -3,6 +3,7 @@
 #include "core/measure/backend.h"
 #include "kernels/cuda/frame_buffer.h"
 #include "kernels/cuda/gpu_timer.h"
+#include "kernels/cuda/nvml.h"
 
 namespace jetdyno::cuda {
 
@@ -13,6 +14,7 @@ public:
 
     void describe(Machine& machine) const override;
     void measureCeilings(Ceilings& ceilings) override;
+    SensorSource sensors() override;
     MemoryNeed memoryNeed(const Job& job, const Config& config) const override;
     std::optional<std::uint64_t> freeDeviceMemory() const override;
     CompiledKernel compile(const Job& job, const Config& config) override;
@@ -26,6 +28,7 @@ private:
     KernelLibrary m_kernels;
     GpuTimer m_timer;
     std::optional<FrameBuffers> m_buffers;
+    std::unique_ptr<Nvml> m_nvml;
 };
 
 } // namespace jetdyno::cuda

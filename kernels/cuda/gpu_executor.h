@@ -21,6 +21,7 @@ public:
     bool hasPhases() const override { return true; }
     Phases tracedPhases() override;
     std::optional<double> timeKernel(bool flushL2) override;
+    std::optional<double> measureSmClock() override { return m_timer.measureSmClock(m_streams.front().get()); }
     void pushOutput() override;
     void pullOutput() override;
 

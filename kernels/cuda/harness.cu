@@ -10,3 +10,13 @@ extern "C" __global__ void holdStream(const volatile unsigned* released, unsigne
 }
 
 extern "C" __global__ void doNothing() {}
+
+// Spins for at least so many of the SM's cycles, and says how many it took.
+extern "C" __global__ void countCycles(unsigned* counted, unsigned cycles)
+{
+    const long long start = clock64();
+    long long spent = 0;
+    while (spent < cycles)
+        spent = clock64() - start;
+    *counted = (unsigned)spent;
+}

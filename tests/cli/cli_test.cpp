@@ -2,9 +2,7 @@
 #include "core/session/json.h"
 #include "core/session/session.h"
 #include "core/support/files.h"
-#include "tests/support/fixtures.h"
-
-#include <gmock/gmock.h>
+#include "tests/cli/cli_driver.h"
 
 namespace jetdyno::test {
 namespace {
@@ -13,20 +11,6 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
-
-ProcessResult cli(std::vector<std::string> arguments)
-{
-    arguments.insert(arguments.begin(), siblingProgram("jetdyno-cli"));
-    return runProcess(arguments);
-}
-
-Json cliJson(std::vector<std::string> arguments, int expectedStatus = 0)
-{
-    arguments.emplace_back("--json");
-    const ProcessResult result = cli(arguments);
-    EXPECT_EQ(result.status, expectedStatus) << result.errors;
-    return Json::parse(result.output);
-}
 
 class Cli : public testing::Test {
 protected:

@@ -1,5 +1,7 @@
+#include "core/board/board_sensors.h"
 #include "core/board/machine.h"
 #include "core/board/power_state.h"
+#include "core/power/jetson_tools.h"
 #include "core/support/files.h"
 #include "tests/support/fixtures.h"
 
@@ -145,6 +147,54 @@ TEST_F(Board, ReadsTheCapturedFiles)
         }
     }
     EXPECT_GE(releases, 10);
+}
+
+TEST(JetsonTools, ReadTheCapturedAnswers)
+{
+    const std::string captures = testData("jetson/captures/");
+    if (captures.empty())
+        GTEST_SKIP() << "JETDYNO_TEST_DATA is not set";
+    const std::map<std::string, std::optional<int>> modes{{"agx-orin/nvpmodel_q_r36.5_nonroot.txt", 2},
+                                                          {"agx-orin/nvpmodel_q_verbose_r36.5.txt", 2},
+                                                          {"agx-xavier/nvpmodel_q_jp4.txt", 0},
+                                                          {"nano/nvpmodel_q_nonroot.txt", 1},
+                                                          {"orin-nano-super/nvpmodel_q_25w_nonroot.txt", 1},
+                                                          {"orin-nano-super/nvpmodel_q_maxn_super.txt", 2},
+                                                          {"orin-nano/nvpmodel_q.txt", 0},
+                                                          {"thor/nvpmodel_q_verbose_locked.txt", 0},
+                                                          {"thor/nvpmodel_m_reboot_declined.txt", std::nullopt}};
+    for (const auto& [file, id] : modes) {
+        EXPECT_EQ(tools::parseModeQuery(readFile(captures + file)), id) << file;
+        EXPECT_EQ(tools::asksForReboot(readFile(captures + file)), !id) << file;
+    }
+    for (const char* file : {"nano/jetson_clocks_store_locked.txt", "nano/jetson_clocks_store_unlocked.txt",
+                             "tx2/jetson_clocks_store_unlocked.txt"}) {
+        std::string rewritten;
+        int aboutFan = 0;
+        for (const tools::StoredValue& line : tools::parseStoredClocks(readFile(captures + file))) {
+            rewritten += line.path + ":" + line.value + "\n";
+            aboutFan += line.isAboutFan() ? 1 : 0;
+        }
+        EXPECT_EQ(words(rewritten), words(readFile(captures + file)));
+        EXPECT_EQ(aboutFan, 2);
+    }
+}
+
+TEST_F(Board, ReadsTheCapturedThermalZones)
+{
+    const std::string capture = testData("jetson/captures/agx-orin/thermal_zones_r36.5.txt");
+    if (capture.empty())
+        GTEST_SKIP() << "JETDYNO_TEST_DATA is not set";
+    int zone = 0;
+    for (const std::string& line : words(readFile(capture))) {
+        const std::string folder = "sys/class/thermal/thermal_zone" + std::to_string(zone++);
+        m_root.write(folder + "/type", split(line, '=').front());
+        m_root.write(folder + "/temp", split(line, '=').back());
+    }
+    const SensorValues values = BoardSensors().read().values;
+    EXPECT_DOUBLE_EQ(values.at({Quantity::GpuTemperature}), 41.437);
+    EXPECT_DOUBLE_EQ(values.at({Quantity::Zone, "tj-thermal"}), 46.093);
+    EXPECT_EQ(values.count({Quantity::Zone, "cv0-thermal"}), 0U);
 }
 
 } // namespace

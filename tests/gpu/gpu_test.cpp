@@ -171,6 +171,28 @@ TEST_P(Gpu, MeasuresEveryCeiling)
         EXPECT_GT(value, 0);
 }
 
+TEST_P(Gpu, APacedTrialHasKernelTimesFromItsOwnFramesAndACountedClock)
+{
+    Selection selection = everyRival("median");
+    selection.variants = {"tuned"};
+    selection.processors = {Processor::Gpu};
+    RunRequest request{
+        randomImages({64, 48, gray8}, 1, 1), expand(selection, builtInWorkloads(), m_runner->machine()), {}};
+    request.sampling.fps = 100;
+    request.sampling.samples = 12;
+    RunObserver unobserved;
+    for (const Trial& trial : m_runner->run(request, unobserved)) {
+        SCOPED_TRACE(describe(trial.config));
+        EXPECT_EQ(trial.status(), "ok");
+        EXPECT_EQ(trial.frames.value_or(FrameCount{}).processed, 12);
+        EXPECT_FALSE(trial.conditions.flushL2);
+        EXPECT_EQ(trial.samples.back().kernelMs, trial.samples.back().phases[Phase::Kernel].busyMs);
+        if (GetParam() == "Hardware") {
+            EXPECT_GT(trial.summary.seen.at(Quantity::SmClock).median, 0);
+        }
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(On, Gpu, testing::Values("Hardware", "StandIn"), [](const auto& test) { return test.param; });
 
 } // namespace

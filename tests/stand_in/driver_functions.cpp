@@ -132,6 +132,11 @@ Status cuDeviceGetName(char* name, int size, int device)
     (board().name + (device > 0 ? " B" : "")).copy(name, size);
     return Success;
 }
+Status cuDeviceGetPCIBusId(char* text, int size, int device)
+{
+    ("stand-in:" + std::to_string(device)).copy(text, size);
+    return Success;
+}
 Status cuDeviceGetAttribute(int* value, DeviceAttribute attribute, int)
 {
     return board().attributes.count(attribute) > 0 ? answer(value, board().attributes.at(attribute)) : InvalidValue;

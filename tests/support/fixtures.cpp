@@ -21,7 +21,7 @@ Trial constructedTrial(Processor processor, double kernelMs, double totalMs, dou
     trial.config.variant = "tuned";
     trial.inputs = {{{}, SceneSpec{1000, 1000, 5, gray8}}, {1000, 1000, gray8}, 5};
     trial.bytesMoved = 6'000'000;
-    trial.conditions = {"2026-01-01T00:00:00.000Z", true, true, "test", "", {10, 100, 20, 20, 0.002}, {}, {}};
+    trial.conditions = {"2026-01-01T00:00:00.000Z", true, true, "test", "", {10, 100, 20, 20, 0.002}, {}, {}, 0, {}};
     if (processor == Processor::Cpu) {
         trial.config.threads = 4;
     } else {
@@ -64,8 +64,8 @@ std::string testData(const std::string& relativePath)
 
 StandIn::StandIn(const std::string& board)
     : m_driver("JETDYNO_CUDA_DRIVER", STAND_IN_LIBRARY), m_compiler("JETDYNO_NVRTC", STAND_IN_LIBRARY),
-      m_board("STAND_IN_BOARD", board), m_disabledModes("JETDYNO_DISABLE_MEMORY", ""),
-      m_architecture("JETDYNO_GPU_ARCH", "")
+      m_sensors("JETDYNO_NVML", STAND_IN_LIBRARY), m_board("STAND_IN_BOARD", board),
+      m_disabledModes("JETDYNO_DISABLE_MEMORY", ""), m_architecture("JETDYNO_GPU_ARCH", "")
 {
 }
 

@@ -47,7 +47,7 @@ public:
     static int compilations();
 
 private:
-    ScopedVariable m_driver, m_compiler, m_board, m_disabledModes, m_architecture;
+    ScopedVariable m_driver, m_compiler, m_sensors, m_board, m_disabledModes, m_architecture;
 };
 
 /// Hides any GPU for as long as it lives.

@@ -56,7 +56,7 @@ void WindowDriver::click(const QString& buttonName)
 
 void WindowDriver::type(const QString& spinBoxName, int value)
 {
-    auto& box = find<QSpinBox>(spinBoxName);
+    auto& box = find<QAbstractSpinBox>(spinBoxName);
     box.setFocus();
     QTest::keyClick(&box, Qt::Key_A, Qt::ControlModifier);
     QTest::keyClicks(&box, QString::number(value));
@@ -66,7 +66,7 @@ void WindowDriver::type(const QString& spinBoxName, int value)
 void WindowDriver::choose(const QString& comboBoxName, const QString& item)
 {
     auto& box = find<QComboBox>(comboBoxName);
-    const int wanted = box.findText(item, Qt::MatchContains);
+    const int wanted = box.findText(item) >= 0 ? box.findText(item) : box.findText(item, Qt::MatchContains);
     for (int steps = std::abs(wanted - box.currentIndex()); steps > 0; --steps)
         QTest::keyClick(&box, wanted > box.currentIndex() ? Qt::Key_Down : Qt::Key_Up);
     if (box.currentIndex() != wanted)

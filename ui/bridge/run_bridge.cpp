@@ -8,17 +8,31 @@ RunBridge::RunBridge(RunnerFactory factory, QObject* parent)
     : QObject(parent), m_worker(std::move(factory),
                                 [this] { QMetaObject::invokeMethod(this, &RunBridge::deliver, Qt::QueuedConnection); })
 {
-    m_clock.setInterval(50);
+
     connect(&m_clock, &QTimer::timeout, this, &RunBridge::deliver);
 }
 
 void RunBridge::start(RunRequest request, std::string sessionPath)
 {
+    // An unbroken run is long, and drawing takes from it.
     if (request.sampling.quiet)
         m_clock.stop();
     else
-        m_clock.start();
+
+        m_clock.start(request.sampling.isUnbroken() ? 250 : 50);
     m_worker.start(std::move(request), std::move(sessionPath));
+    setRunning(true);
+}
+
+void RunBridge::switchPower(const PowerProfile& profile)
+{
+    m_worker.switchPower(profile);
+    setRunning(true);
+}
+
+void RunBridge::giveBackLeftover()
+{
+    m_worker.giveBackLeftover();
     setRunning(true);
 }
 

@@ -16,6 +16,8 @@ public:
 
     RunWorker& worker() { return m_worker; }
     void start(RunRequest request, std::string sessionPath);
+    void switchPower(const PowerProfile& profile);
+    void giveBackLeftover();
     void stop();
     bool isRunning() const { return m_isRunning; }
 

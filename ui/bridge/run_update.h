@@ -21,9 +21,22 @@ struct Outputs {
     SharedImage differenceMap;
 };
 
+struct BoardPower {
+    PowerModes modes;
+    PowerState state;
+    /// What the board is being kept in for us.
+    PowerProfile held;
+    /// As describeLeftover() says it.
+    std::string leftover;
+    /// The profile that was asked for needs a reboot.
+    bool needsReboot = false;
+};
+
 /// What the worker has to tell since the window last listened. The parts happened in the order of the members.
 struct RunUpdate {
+    /// These two come together, when a device has been opened or the board switched.
     std::optional<Machine> machine;
+    BoardPower board;
     /// By kernelKey().
     std::map<std::string, KernelResources> resources;
     std::string activity;
@@ -31,6 +44,7 @@ struct RunUpdate {
     std::vector<Trial> started;
     /// By rival.
     std::map<int, std::vector<Sample>> samples;
+    std::map<int, std::vector<Reading>> readings;
     std::optional<Outputs> outputs;
     std::vector<Trial> finished;
     std::string problem;

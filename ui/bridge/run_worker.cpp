@@ -1,5 +1,6 @@
 #include "ui/bridge/run_worker.h"
 
+#include "core/power/power_record.h"
 #include "core/session/session.h"
 
 #include <algorithm>
@@ -40,16 +41,64 @@ void RunWorker::openDevice(std::optional<int> gpuIndex)
 {
     stop();
     schedule(Open, [this, gpuIndex] {
-        // Only one context can be current, so the old one goes first. If the new one fails, the default is used.
-        m_runner.reset();
         try {
-            m_runner = m_factory(gpuIndex);
+            m_rig->replaceRunner([this, gpuIndex] { return m_factory(gpuIndex); });
+            m_rig->runner();
         } catch (const InputError& error) {
             post([&](RunUpdate& update) { update.problem = error.what(); });
-            m_runner = m_factory(std::nullopt);
+            m_rig->replaceRunner([this] { return m_factory(std::nullopt); });
         }
-        post([&](RunUpdate& update) { update.machine = m_runner->machine(); });
+        postMachine({});
     });
+}
+
+void RunWorker::postMachine(BoardPower board)
+{
+    board.modes = readPowerModes();
+    board.state = readPowerState();
+    board.held = m_held;
+    board.leftover = describeLeftover();
+    const Machine& machine = m_rig->runner().machine();
+    post([&](RunUpdate& update) {
+        update.machine = machine;
+        update.board = board;
+    });
+}
+
+void RunWorker::switchPower(const PowerProfile& profile)
+{
+    schedule(Run, [this, profile] {
+        changeBoard(profile, [&] { m_rig->prepare(profile, SensorUse::On, [this] { return stopRequested(); }); });
+    });
+}
+
+void RunWorker::giveBackLeftover()
+{
+    schedule(Run, [this] { changeBoard({}, [this] { m_rig->giveBackLeftover([this] { return stopRequested(); }); }); });
+}
+
+void RunWorker::changeBoard(const PowerProfile& profile, const std::function<void()>& change)
+{
+    progressed(profile.asksNothing() ? "Giving the board back" : "Switching to " + describe(profile), 0);
+    m_wake();
+    BoardPower board;
+    const auto attempt = [&](const std::function<void()>& step) {
+        try {
+            step();
+            return true;
+        } catch (const RebootNeeded&) {
+            board.needsReboot = true;
+        } catch (const InputError& error) {
+            post([&](RunUpdate& update) { update.problem = error.what(); });
+        } catch (const Cancelled&) {
+            // The user asked for it.
+        }
+        return false;
+    };
+    m_held = attempt(change) ? profile : PowerProfile{};
+    if (m_held != profile)
+        attempt([this] { m_rig->giveBack(); });
+    postMachine(board);
 }
 
 void RunWorker::start(RunRequest request, std::string sessionPath)
@@ -66,7 +115,7 @@ void RunWorker::askResources(std::vector<Config> configs, InputRecord inputs)
 {
     schedule(Resources, [this, wanted = std::move(configs), record = std::move(inputs)] {
         for (const Config& config : wanted) {
-            const KernelResources resources = m_runner->kernelResources(config, record);
+            const KernelResources resources = m_rig->runner().kernelResources(config, record);
             post([&](RunUpdate& update) { update.resources[kernelKey(config, record)] = resources; });
         }
     });
@@ -75,7 +124,7 @@ void RunWorker::askResources(std::vector<Config> configs, InputRecord inputs)
 void RunWorker::reserve(Config config, InputRecord inputs)
 {
     schedule(Reserve,
-             [this, next = std::move(config), record = std::move(inputs)] { m_runner->reserve(next, record); });
+             [this, next = std::move(config), record = std::move(inputs)] { m_rig->runner().reserve(next, record); });
 }
 
 bool RunWorker::isRunning() const
@@ -102,6 +151,7 @@ void RunWorker::drawn()
 
 void RunWorker::serve()
 {
+    m_rig = std::make_unique<Rig>([this] { return m_factory(std::nullopt); }, Prompt::Desktop);
     const auto nextTask = [this] {
         return static_cast<Task>(
             std::find_if(m_tasks.begin(), m_tasks.end(), [](const auto& work) { return work != nullptr; }) -
@@ -121,8 +171,7 @@ void RunWorker::serve()
         lock.unlock();
 
         try {
-            if (m_runner || task == Open)
-                work();
+            work();
         } catch (const Cancelled&) {
             // The user asked for it.
         } catch (const std::exception& error) {
@@ -134,7 +183,7 @@ void RunWorker::serve()
             post([](RunUpdate& update) { update.ended = true; });
         m_wake();
     }
-    m_runner.reset();
+    m_rig.reset();
 }
 
 void RunWorker::runRequest(const RunRequest& request, const std::string& sessionPath)
@@ -146,7 +195,8 @@ void RunWorker::runRequest(const RunRequest& request, const std::string& session
         m_outputs = {};
         post([](RunUpdate& update) { update.outputs.emplace(); });
     }
-    m_runner->run(request, *this);
+    m_rig->prepare(request.configs.at(0).power, request.sampling.sensors, [this] { return stopRequested(); });
+    m_rig->runner().run(request, *this);
 }
 
 void RunWorker::post(const std::function<void(RunUpdate&)>& change)
@@ -175,6 +225,11 @@ void RunWorker::sampleTaken(const Trial& trial, const Sample& sample)
     post([&](RunUpdate& update) { update.samples[trial.rival].push_back(sample); });
 }
 
+void RunWorker::sensorsRead(const Trial& trial, const Reading& reading)
+{
+    post([&](RunUpdate& update) { update.readings[trial.rival].push_back(reading); });
+}
+
 void RunWorker::outputChecked(const Trial& trial, const SharedImage& output)
 {
     m_outputs.sides[trial.config.processor] = {output, trial.config};
@@ -195,7 +250,7 @@ void RunWorker::trialFinished(const Trial& trial)
         return;
     post([&](RunUpdate& update) { update.finished.push_back(trial); });
     try {
-        appendTrial(m_sessionPath, m_runner->machine(), trial);
+        appendTrial(m_sessionPath, m_rig->runner().machine(), trial);
     } catch (const InputError& error) {
         post([&](RunUpdate& update) {
             update.saveFailed = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/job_identity.h"
+#include "core/measure/rig.h"
 #include "ui/bridge/run_update.h"
 
 #include <atomic>
@@ -26,6 +27,9 @@ public:
     void openDevice(std::optional<int> gpuIndex);
     /// Abandons the run in progress. Each trial is appended to `sessionPath` as it finishes.
     void start(RunRequest request, std::string sessionPath);
+    /// These two take the place of a run. A profile that asks nothing gives the board back.
+    void switchPower(const PowerProfile& profile);
+    void giveBackLeftover();
     /// Ends the run in progress, keeping what it has measured, and forgets one that is waiting.
     void stop();
     void askResources(std::vector<Config> configs, InputRecord inputs);
@@ -46,6 +50,8 @@ private:
     void schedule(Task task, std::function<void()> work);
     void serve();
     void runRequest(const RunRequest& request, const std::string& sessionPath);
+    void changeBoard(const PowerProfile& profile, const std::function<void()>& change);
+    void postMachine(BoardPower board);
     void post(const std::function<void(RunUpdate&)>& change);
 
     bool stopRequested() override { return m_interrupt != Interrupt::None; }
@@ -53,6 +59,7 @@ private:
     void progressed(const std::string& activity, double share) override;
     void trialStarted(const Trial& trial) override;
     void sampleTaken(const Trial& trial, const Sample& sample) override;
+    void sensorsRead(const Trial& trial, const Reading& reading) override;
     void outputChecked(const Trial& trial, const SharedImage& output) override;
     void trialFinished(const Trial& trial) override;
     void paused() override;
@@ -71,7 +78,8 @@ private:
     bool m_quitting = false;
 
     // The worker's own.
-    std::unique_ptr<Runner> m_runner;
+    std::unique_ptr<Rig> m_rig;
+    PowerProfile m_held;
     std::string m_sessionPath;
     bool m_quiet = false;
     Outputs m_outputs;

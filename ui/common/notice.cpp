@@ -5,13 +5,17 @@
 
 #include <QHBoxLayout>
 #include <QPainter>
+#include <QPushButton>
 #include <QToolButton>
+
+#include <memory>
 
 namespace jetdyno {
 
-Notice::Notice(QWidget* parent) : QFrame(parent), m_text(plainLabel("noticeText"))
+Notice::Notice(const QString& name, QWidget* parent)
+    : QFrame(parent), m_text(plainLabel(name + "Text")), m_choices(new QHBoxLayout)
 {
-    setObjectName("notice");
+    setObjectName(name);
     auto* dismiss = new QToolButton;
     dismiss->setText(tr("Dismiss"));
     dismiss->setAutoRaise(true);
@@ -20,22 +24,43 @@ Notice::Notice(QWidget* parent) : QFrame(parent), m_text(plainLabel("noticeText"
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(14, 4, 4, 4);
     layout->addWidget(m_text, 1);
+    layout->addLayout(m_choices);
     layout->addWidget(dismiss);
     hide();
 }
 
 void Notice::report(const std::string& problem)
 {
-    m_text->setText(asSentence(problem));
+    offer(problem, {});
+    m_isProblem = true;
+}
+
+void Notice::offer(const std::string& message, const std::vector<Choice>& choices)
+{
+    while (const std::unique_ptr<QLayoutItem> item{m_choices->takeAt(0)}) {
+        // It may be the very button whose click led here.
+        item->widget()->setParent(nullptr);
+        item->widget()->deleteLater();
+    }
+    for (const Choice& choice : choices) {
+        auto* button = new QPushButton(choice.text);
+        button->setObjectName(choice.objectName);
+        connect(button, &QPushButton::clicked, this, choice.action);
+        m_choices->addWidget(button);
+    }
+    m_isProblem = false;
+    m_text->setText(asSentence(message));
     show();
+    update();
 }
 
 void Notice::paintEvent(QPaintEvent* /*event*/)
 {
     const Colours colours(palette());
+    const QColor colour = m_isProblem ? colours.error : colours.warning;
     QPainter painter(this);
-    painter.fillRect(rect(), blend(colours.background, colours.error, 0.14F));
-    painter.fillRect(0, 0, 4, height(), colours.error);
+    painter.fillRect(rect(), blend(colours.background, colour, 0.14F));
+    painter.fillRect(0, 0, 4, height(), colour);
 }
 
 } // namespace jetdyno

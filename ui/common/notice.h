@@ -2,24 +2,38 @@
 
 #include <QFrame>
 
+#include <functional>
+
+class QHBoxLayout;
 class QLabel;
 
 namespace jetdyno {
 
-/// A strip that says what went wrong without blocking the window. Hidden while it has nothing to say.
+/// A strip that says what went wrong, or offers a next step, without blocking the window. Hidden while it has nothing
+/// to say.
 class Notice : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Notice(QWidget* parent = nullptr);
+    struct Choice {
+        QString objectName;
+        QString text;
+        std::function<void()> action;
+    };
+
+    /// Its label's object name is `name` and "Text".
+    explicit Notice(const QString& name, QWidget* parent = nullptr);
 
     void report(const std::string& problem);
+    void offer(const std::string& message, const std::vector<Choice>& choices);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     QLabel* m_text;
+    QHBoxLayout* m_choices;
+    bool m_isProblem = true;
 };
 
 } // namespace jetdyno

@@ -46,9 +46,10 @@ void FormSection::addWide(QWidget* widget)
     m_layout->addWidget(widget);
 }
 
-QSpinBox* FormSection::makeSpinBox(const char* objectName, const QString& description, int least, int most)
+template <class Box, class Number>
+Box* FormSection::makeNumberBox(const char* objectName, const QString& description, Number least, Number most)
 {
-    auto* box = new QSpinBox;
+    auto* box = new Box;
     box->setObjectName(objectName);
     box->setAccessibleName(description);
     box->setToolTip(description);
@@ -56,7 +57,20 @@ QSpinBox* FormSection::makeSpinBox(const char* objectName, const QString& descri
     // Typing 256 must not measure 2 and 25 on the way.
     box->setKeyboardTracking(false);
     box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    connect(box, &QSpinBox::valueChanged, this, &FormSection::changed);
+    connect(box, &Box::valueChanged, this, &FormSection::changed);
+    return box;
+}
+
+QSpinBox* FormSection::makeSpinBox(const char* objectName, const QString& description, int least, int most)
+{
+    return makeNumberBox<QSpinBox>(objectName, description, least, most);
+}
+
+QDoubleSpinBox* FormSection::makeDecimalBox(const char* objectName, const QString& description, double least,
+                                            double most)
+{
+    auto* box = makeNumberBox<QDoubleSpinBox>(objectName, description, least, most);
+    box->setDecimals(1);
     return box;
 }
 

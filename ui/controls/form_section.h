@@ -4,6 +4,7 @@
 
 class QCheckBox;
 class QComboBox;
+class QDoubleSpinBox;
 class QSpinBox;
 class QVBoxLayout;
 
@@ -26,11 +27,15 @@ protected:
     void addWide(QWidget* widget);
 
     QSpinBox* makeSpinBox(const char* objectName, const QString& description, int least, int most);
+    QDoubleSpinBox* makeDecimalBox(const char* objectName, const QString& description, double least, double most);
     QCheckBox* makeCheckBox(const char* objectName, const QString& text, const QString& tooltip);
     QComboBox* makeComboBox(const QString& objectName, const QString& description);
     static QWidget* makeHeading(const QString& text);
 
 private:
+    template <class Box, class Number>
+    Box* makeNumberBox(const char* objectName, const QString& description, Number least, Number most);
+
     QVBoxLayout* m_layout;
 };
 

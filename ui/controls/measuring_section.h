@@ -4,8 +4,6 @@
 #include "core/workload/selection.h"
 #include "ui/controls/form_section.h"
 
-class QDoubleSpinBox;
-
 namespace jetdyno {
 
 /// How long to measure, and what a sample includes.
@@ -24,6 +22,10 @@ private:
 
     QSpinBox* m_samples;
     QDoubleSpinBox* m_timeLimit;
+    QDoubleSpinBox* m_fps;
+    QDoubleSpinBox* m_duration;
+    QComboBox* m_sensors;
+    QCheckBox* m_energy;
     QCheckBox* m_flush;
     QCheckBox* m_quiet;
     QCheckBox* m_allocate;

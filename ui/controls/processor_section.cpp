@@ -95,7 +95,8 @@ void ProcessorSection::takeCores()
         return;
     try {
         const QSignalBlocker oneChangeNotTwo(this);
-        m_threads->setValue(defaultThreads(m_machine.findCores(m_coresText.trimmed().toStdString()), m_machine));
+        m_threadsByDefault = defaultThreads(m_machine.findCores(m_coresText.trimmed().toStdString()), m_machine);
+        m_threads->setValue(m_threadsByDefault);
     } catch (const InputError&) {
         // A run says what is wrong with it.
     }
@@ -128,8 +129,10 @@ void ProcessorSection::readInto(Selection& selection) const
         selection.processors.push_back(Processor::Cpu);
     if (m_onGpu->isChecked())
         selection.processors.push_back(Processor::Gpu);
-    selection.threads = m_threads->value();
     selection.cores = m_cores->currentText().trimmed().toStdString();
+    // One for each core is no fixed number, since a power mode changes how many there are.
+    if (m_threads->value() != m_threadsByDefault)
+        selection.threads = m_threads->value();
     selection.block = {m_blockX->value(), m_blockY->value()};
     if (!m_autoGrid->isChecked())
         selection.grid = {m_gridX->value(), m_gridY->value()};
@@ -148,7 +151,8 @@ void ProcessorSection::display(const Selection& selection, const Workload& workl
     };
     m_onGpu->setChecked(m_machine.gpu && wanted(Processor::Gpu));
     m_onCpu->setChecked(!m_onGpu->isChecked() || wanted(Processor::Cpu));
-    m_threads->setValue(m_machine.cores);
+    m_threadsByDefault = m_machine.cores;
+    m_threads->setValue(m_threadsByDefault);
     m_coresText = "all";
     m_cores->setCurrentText(toQt(selection.cores));
     takeCores();

@@ -43,6 +43,7 @@ private:
     Machine m_machine;
     QCheckBox* m_onCpu;
     QSpinBox* m_threads;
+    int m_threadsByDefault = 0;
     QComboBox* m_cores;
     /// The text last acted on, since leaving the box counts as finishing an edit.
     QString m_coresText;

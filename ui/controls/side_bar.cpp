@@ -1,6 +1,7 @@
 #include "ui/controls/side_bar.h"
 
 #include "ui/controls/measuring_section.h"
+#include "ui/controls/power_section.h"
 #include "ui/controls/processor_section.h"
 #include "ui/controls/workload_section.h"
 #include "ui/images/image_panel.h"
@@ -13,23 +14,26 @@ namespace jetdyno {
 
 SideBar::SideBar(const Catalogue& catalogue, QWidget* parent)
     : QScrollArea(parent), m_images(new ImagePanel), m_workload(new WorkloadSection(catalogue)),
-      m_processors(new ProcessorSection), m_measuring(new MeasuringSection)
+      m_processors(new ProcessorSection), m_power(new PowerSection), m_measuring(new MeasuringSection)
 {
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(10, 8, 4, 4);
     layout->setSpacing(6);
     layout->addWidget(m_images);
-    for (FormSection* section : std::initializer_list<FormSection*>{m_workload, m_processors, m_measuring}) {
+    for (FormSection* section : std::initializer_list<FormSection*>{m_workload, m_processors, m_power, m_measuring}) {
         auto* rule = new QFrame;
         rule->setFrameShape(QFrame::HLine);
         rule->setForegroundRole(QPalette::Mid);
         layout->addWidget(rule);
+        m_powerRule = section == m_power ? rule : m_powerRule;
         layout->addWidget(section);
         section->setEnabled(false);
         connect(section, &FormSection::changed, this, &SideBar::changed);
     }
     layout->addStretch(1);
+    m_power->hide();
+    m_powerRule->hide();
 
     setWidget(content);
     setWidgetResizable(true);
@@ -60,6 +64,7 @@ Selection SideBar::selection() const
     Selection selection;
     m_workload->readInto(selection);
     m_processors->readInto(selection);
+    m_power->readInto(selection);
     m_measuring->readInto(selection);
     return selection;
 }
@@ -75,16 +80,22 @@ void SideBar::display(const Selection& selection, const Sampling& sampling)
         m_awaitingMachine = selection;
     m_workload->display(selection);
     m_processors->display(selection, workload());
+    m_power->display(selection);
     m_measuring->display(selection, sampling);
     m_images->setWorkload(workload());
 }
 
-void SideBar::setMachine(const Machine& machine)
+void SideBar::setMachine(const Machine& machine, const PowerModes& modes, const std::optional<PowerState>& ownState)
 {
     const Selection wanted = selection();
     m_awaitingMachine.reset();
     m_processors->setMachine(machine);
     m_processors->display(wanted, workload());
+    if (ownState)
+        m_power->setBoard(modes, *ownState);
+    m_power->display(wanted);
+    m_power->setVisible(m_power->hasModes());
+    m_powerRule->setVisible(m_power->hasModes());
     for (FormSection* section : findChildren<FormSection*>())
         section->setEnabled(true);
 }

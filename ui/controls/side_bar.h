@@ -9,6 +9,7 @@ namespace jetdyno {
 
 class ImagePanel;
 class MeasuringSection;
+class PowerSection;
 class ProcessorSection;
 class WorkloadSection;
 
@@ -28,7 +29,8 @@ public:
     /// Does not count as a change by the user.
     void display(const Selection& selection, const Sampling& sampling);
     /// The controls are disabled until there is one. They keep their settings as far as it allows.
-    void setMachine(const Machine& machine);
+    /// `ownState` is unset while the board is in a profile of ours, which is not what "as it is" stands for.
+    void setMachine(const Machine& machine, const PowerModes& modes, const std::optional<PowerState>& ownState);
 
     /// Makes a value that is still being typed count.
     void commitTyping();
@@ -40,7 +42,9 @@ private:
     ImagePanel* m_images;
     WorkloadSection* m_workload;
     ProcessorSection* m_processors;
+    PowerSection* m_power;
     MeasuringSection* m_measuring;
+    QWidget* m_powerRule = nullptr;
     /// What was asked for before the machine was known, and so before defaults could be filled in.
     std::optional<Selection> m_awaitingMachine = Selection{};
 };

@@ -113,6 +113,7 @@ double ChartOverlay::legendHeight(double frameWidth) const
 
 void ChartOverlay::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/)
 {
+    paintLanes(*painter);
     paintBoxes(*painter);
     paintDots(*painter);
     paintLegend(*painter);
@@ -152,6 +153,15 @@ void ChartOverlay::paintYAxis(QPainter& painter) const
     painter.rotate(-90);
     painter.drawText(QRectF(0, 0, m_plot.height(), metrics.height()), Qt::AlignCenter, toQt(m_chart.y.title));
     painter.restore();
+}
+
+void ChartOverlay::paintLanes(QPainter& painter) const
+{
+    painter.setPen(QPen(m_colours.grid, 1));
+    for (std::size_t row = 0; m_chart.hasLanes && row < m_chart.y.rowLabels.size(); ++row) {
+        const double y = toScene({0, 0.5 - static_cast<double>(row)}).y();
+        painter.drawLine(QLineF(m_frame.left() + sideMargin, y, m_plot.right(), y));
+    }
 }
 
 void ChartOverlay::paintBoxes(QPainter& painter) const

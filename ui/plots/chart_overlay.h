@@ -32,6 +32,7 @@ private:
     std::optional<QRectF> visiblePart(const Box& box) const;
     /// One place for each entry, from the legend's corner, and then one for the note.
     std::vector<QRectF> layOutLegend(double frameWidth) const;
+    void paintLanes(QPainter& painter) const;
     void paintBoxes(QPainter& painter) const;
     void paintDots(QPainter& painter) const;
     void paintLegend(QPainter& painter) const;

@@ -8,14 +8,14 @@ namespace jetdyno {
 QString chartTitle(ChartKind kind)
 {
     const std::array titles{ChartsPanel::tr("Histogram"), ChartsPanel::tr("Box plot"),
-                            ChartsPanel::tr("Sample by sample"), ChartsPanel::tr("Phases")};
+                            ChartsPanel::tr("Sample by sample"), ChartsPanel::tr("Phases"), ChartsPanel::tr("Board")};
     return titles.at(static_cast<std::size_t>(kind));
 }
 
 ChartsPanel::ChartsPanel(const ChartView::TrialSource& trials, QWidget* parent) : QSplitter(parent)
 {
-    for (const auto& kinds :
-         {std::array{ChartKind::Histogram, ChartKind::BoxPlot}, std::array{ChartKind::Phases, ChartKind::Timeline}}) {
+    for (const auto& kinds : {std::vector{ChartKind::Histogram, ChartKind::BoxPlot},
+                              std::vector{ChartKind::Phases, ChartKind::Timeline, ChartKind::Board}}) {
         auto* tabs = new QTabWidget;
         for (const ChartKind kind : kinds) {
             auto* chart = m_views[kind] = new ChartView(kind, trials);

@@ -8,7 +8,7 @@ namespace jetdyno {
 
 QString chartTitle(ChartKind kind);
 
-/// The four charts, two at a time: how the times are spread on the left, and where they go on the right.
+/// The charts, two at a time: how the times are spread on the left, and where they go on the right.
 class ChartsPanel : public QSplitter {
     Q_OBJECT
 

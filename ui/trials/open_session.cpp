@@ -1,34 +1,20 @@
 #include "ui/trials/open_session.h"
 
+#include "core/session/json.h"
 #include "core/session/session.h"
+#include "core/session/session_folder.h"
+#include "ui/common/qt_text.h"
 
-#include <QCoreApplication>
-#include <QDateTime>
-#include <QDir>
-#include <QStandardPaths>
+#include <QFileInfo>
 
 namespace jetdyno {
-namespace {
-
-QString freshPath()
-{
-    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/jetdyno/sessions");
-    // If this fails, so does the first write, which tells the user why.
-    folder.mkpath(".");
-    const QString stem = folder.filePath(QDateTime::currentDateTime().toString("yyyy-MM-dd_HH-mm-ss"));
-    QString path = stem + sessionExtension;
-    for (int copy = 2; QFile::exists(path); ++copy)
-        path = stem + "_" + QString::number(copy) + sessionExtension;
-    return path;
-}
-
-} // namespace
 
 void OpenSession::startNew()
 {
     m_model.replace({});
     m_machine.reset();
     m_path.clear();
+    m_pending.clear();
     m_hasUnsavedTrials = false;
     emit changed();
 }
@@ -38,6 +24,7 @@ std::vector<std::string> OpenSession::open(const QString& path, bool mayBeNew)
     const bool isNew = mayBeNew && QFileInfo(path).size() == 0;
     Session session = isNew ? Session{} : readSession(path.toStdString());
     m_model.replace(std::move(session.trials));
+    m_pending = session.pending;
     m_machine = isNew ? std::optional<Machine>() : session.machine;
     m_path = QFileInfo(path).absoluteFilePath();
     m_hasUnsavedTrials = false;
@@ -49,7 +36,9 @@ void OpenSession::saveAs(const QString& path)
 {
     // Writing the file again from memory for no reason would drop any line that could not be read.
     if (m_hasUnsavedTrials || QFileInfo(path) != QFileInfo(m_path) || !QFile::exists(path))
-        writeSession(path.toStdString(), m_machine.value(), listOf(trials()));
+        writeSession(path.toStdString(), m_machine.value(), listOf(trials()), m_pending);
+    if (!m_pending.empty())
+        notePending(path.toStdString());
     m_path = QFileInfo(path).absoluteFilePath();
     m_hasUnsavedTrials = false;
     emit changed();
@@ -61,10 +50,35 @@ std::string OpenSession::pathForRun(const Machine& machine)
         startNew();
     if (!m_machine) {
         m_machine = machine;
-        m_path = m_path.isEmpty() ? freshPath() : m_path;
+        m_path = m_path.isEmpty() ? toQt(newSessionPath()) : m_path;
         emit changed();
     }
     return m_path.toStdString();
+}
+
+Plan OpenSession::keepPending(const Machine& machine, const Plan& plan)
+{
+    const std::string path = pathForRun(machine);
+    for (const Plan& kept : m_pending) {
+        Plan renamed = plan;
+        renamed.id = kept.id;
+        if (Json(renamed) == Json(kept))
+            return kept;
+    }
+    jetdyno::keepPending(path, machine, plan);
+    m_pending.push_back(plan);
+    emit changed();
+    return plan;
+}
+
+void OpenSession::endPlan(const Plan& plan)
+{
+    const auto kept =
+        std::find_if(m_pending.begin(), m_pending.end(), [&](const Plan& each) { return each.id == plan.id; });
+    if (kept == m_pending.end() || !m_machine)
+        return;
+    appendPlanEnd(m_path.toStdString(), *m_machine, plan);
+    m_pending.erase(kept);
 }
 
 } // namespace jetdyno

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/session/plan.h"
 #include "ui/trials/trial_model.h"
 
 namespace jetdyno {
@@ -31,6 +32,11 @@ public:
     /// The file for trials from `machine`. Another machine's session is left as it is, and a new one begun.
     std::string pathForRun(const Machine& machine);
 
+    const std::vector<Plan>& pending() const { return m_pending; }
+    /// Returns the plan as it is kept, which is an earlier one if that asks for the same.
+    Plan keepPending(const Machine& machine, const Plan& plan);
+    void endPlan(const Plan& plan);
+
 signals:
     void changed();
 
@@ -38,6 +44,7 @@ private:
     TrialModel m_model;
     std::optional<Machine> m_machine;
     QString m_path;
+    std::vector<Plan> m_pending;
     bool m_hasUnsavedTrials = false;
 };
 

@@ -60,7 +60,7 @@ std::string stateOf(const Trial& trial)
         return "failed";
     if (trial.stopReason == StopReason::Running || trial.stopReason == StopReason::Stopped)
         return nameOf(trial.stopReason);
-    return trial.hasFinding(noisyMachine) ? "noisy" : "ok";
+    return trial.hasFinding(noisyMachine) ? "noisy" : trial.hasFinding(throttledClocks) ? "throttled" : "ok";
 }
 
 Cell cellOf(const Trial& trial, int row, int column)
@@ -120,6 +120,10 @@ void TrialModel::apply(const RunUpdate& update)
     // Otherwise these are the last words of a run whose session has been closed.
     if (!m_runStart)
         return;
+    for (const auto& [rival, readings] : update.readings) {
+        std::vector<Reading>& all = m_trials.at(*m_runStart + rival).readings;
+        all.insert(all.end(), readings.begin(), readings.end());
+    }
     for (const auto& [rival, samples] : update.samples) {
         Trial& trial = m_trials.at(*m_runStart + rival);
         trial.samples.insert(trial.samples.end(), samples.begin(), samples.end());

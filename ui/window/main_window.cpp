@@ -31,7 +31,8 @@ namespace jetdyno {
 MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const Startup& startup)
     : m_sideBar(new SideBar(catalogue)), m_results(new ResultsView(m_session.model())), m_actions(*this),
       m_dialogs(*this, m_preferences), m_exporter(m_dialogs, m_session, *m_results),
-      m_controller(catalogue, std::move(factory), *m_sideBar, m_session), m_progress(new QProgressBar),
+      m_controller(catalogue, std::move(factory), *m_sideBar, m_session),
+      m_offers(m_results->offer(), m_controller, m_session), m_progress(new QProgressBar),
       m_sessionLabel(plainLabel("sessionState"))
 {
     reserveHeapForDrawing();
@@ -122,15 +123,20 @@ void MainWindow::connectRunning()
     connect(&m_results->table(), &TrialTable::restoreRequested, this, [this](int row) { restore({row}); });
 
     connect(&m_controller, &RunController::failed, this, &MainWindow::report);
+    connect(&m_offers, &Offers::failed, this, &MainWindow::report);
+    connect(&m_offers, &Offers::continueRequested, this, &MainWindow::continuePlan);
+    // Each change would otherwise ask for the password again.
+    connect(&m_controller, &RunController::switchFailed, this, [this] { m_actions.live->setChecked(false); });
     connect(&m_controller, &RunController::busyChanged, this, [this] {
-        if (!m_controller.isBusy() && !m_sessionToOpen.isEmpty())
-            openSession(std::exchange(m_sessionToOpen, {}));
+        if (!m_controller.isBusy() && !m_sessionToOpen.isEmpty() && openSession(std::exchange(m_sessionToOpen, {})))
+            m_offers.refresh();
         enableActions();
         emit stateChanged();
     });
     connect(&m_controller, &RunController::rivalsChanged, &m_results->table(), &TrialTable::selectRows);
     connect(&m_controller, &RunController::machineChanged, this, [this] {
         m_results->previews().setHasGpu(m_controller.machine()->gpu.has_value());
+        m_offers.refresh();
         showSessionState();
     });
     connect(&m_controller, &RunController::runStarted, this, [this] {
@@ -248,11 +254,24 @@ void MainWindow::restore(const std::vector<int>& rows)
     Selection selection = m_sideBar->selection();
     selection.adopt(configs);
     Sampling sampling = m_sideBar->sampling();
-    sampling.flushL2 = last.conditions.flushL2;
+    sampling.flushL2 = last.frames ? sampling.flushL2 : last.conditions.flushL2;
     sampling.quiet = last.conditions.quiet;
+    sampling.fps = last.frames ? last.frames->fps : std::nullopt;
+    sampling.durationMs = last.frames ? std::optional(last.frames->spanMs) : std::nullopt;
     m_sideBar->display(selection, sampling);
     m_sideBar->images().restore(last.inputs);
     m_controller.settingsChanged();
+}
+
+void MainWindow::continuePlan(const PendingPlan& pending)
+{
+    m_actions.live->setChecked(false);
+    if (m_controller.isBusy() ||
+        (pending.session != m_session.path().toStdString() && !openSession(toQt(pending.session))))
+        return;
+    m_sideBar->display(pending.plan.selection, pending.plan.sampling);
+    m_sideBar->images().open(pending.plan.images);
+    m_controller.carryOut(pending.plan);
 }
 
 void MainWindow::askForScene()

@@ -3,6 +3,7 @@
 #include "ui/trials/open_session.h"
 #include "ui/window/exporter.h"
 #include "ui/window/file_dialogs.h"
+#include "ui/window/offers.h"
 #include "ui/window/run_controller.h"
 #include "ui/window/window_actions.h"
 
@@ -66,6 +67,7 @@ private:
 
     bool openSession(const QString& path, bool mayBeNew = false);
     void restore(const std::vector<int>& rows);
+    void continuePlan(const PendingPlan& pending);
     void askForScene();
     void fillRecentMenu();
     void showCurrentImage();
@@ -81,6 +83,7 @@ private:
     FileDialogs m_dialogs;
     Exporter m_exporter;
     RunController m_controller;
+    Offers m_offers;
     QProgressBar* m_progress;
     QLabel* m_sessionLabel;
     std::string m_lastProblem;

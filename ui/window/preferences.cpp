@@ -57,6 +57,11 @@ Sampling Preferences::sampling() const
     sampling.timeLimitMs = m_settings.value("run/time_limit_ms", sampling.timeLimitMs).toDouble();
     sampling.flushL2 = m_settings.value("run/flush_l2", sampling.flushL2).toBool();
     sampling.quiet = m_settings.value("run/quiet", sampling.quiet).toBool();
+    if (const double fps = m_settings.value("run/fps").toDouble(); fps > 0)
+        sampling.fps = fps;
+    if (const double durationMs = m_settings.value("run/duration_ms").toDouble(); durationMs > 0)
+        sampling.durationMs = durationMs;
+    sampling.energy = m_settings.value("run/energy").toBool();
     return sampling;
 }
 
@@ -66,11 +71,10 @@ void Preferences::remember(const Selection& selection, const Sampling& sampling,
     m_settings.setValue("workload", toQt(selection.workload));
     m_settings.setValue("parameters", toQt(describeParameters(selection.parameters)).split(' ', Qt::SkipEmptyParts));
     m_settings.setValue("variants", namesOf(selection.variants, [](const std::string& name) { return name; }));
-    // What the machine dictated is no choice of the user's: a driver may be installed, or cores brought online.
+    // What the machine dictated is no choice of the user's: a driver may yet be installed.
     if (machine.gpu)
         m_settings.setValue("processors", namesOf(selection.processors, nameOf<Processor>));
-    m_settings.setValue(
-        "threads", selection.cores == "all" && selection.threads == machine.cores ? 0 : selection.threads.value_or(0));
+    m_settings.setValue("threads", selection.threads.value_or(0));
     m_settings.setValue("cores", toQt(selection.cores));
     m_settings.setValue("memory", namesOf(selection.memoryModes, nameOf<MemoryMode>));
     m_settings.setValue("block", toQt(toText(selection.block.value_or(Dim2{}))));
@@ -81,7 +85,12 @@ void Preferences::remember(const Selection& selection, const Sampling& sampling,
     m_settings.setValue("samples", sampling.samples.value_or(0));
     m_settings.setValue("time_limit_ms", sampling.timeLimitMs);
     m_settings.setValue("flush_l2", sampling.flushL2);
-    m_settings.setValue("quiet", sampling.quiet);
+    // An unbroken run is never quiet, whatever the user chose.
+    if (!sampling.isUnbroken())
+        m_settings.setValue("quiet", sampling.quiet);
+    m_settings.setValue("fps", sampling.fps.value_or(0));
+    m_settings.setValue("duration_ms", sampling.durationMs.value_or(0));
+    m_settings.setValue("energy", sampling.energy);
     m_settings.endGroup();
 }
 

@@ -9,6 +9,7 @@
 namespace jetdyno {
 
 /// What the window remembers from one start to the next. A value that is missing or makes no sense is the default.
+/// What needs authorisation is not remembered, so that a password is asked for only after a choice.
 class Preferences {
 public:
     Selection selection() const;

@@ -11,9 +11,10 @@
 namespace jetdyno {
 
 ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
-    : QWidget(parent), m_trials(trials), m_notice(new Notice), m_verdict(new VerdictBanner),
-      m_table(new TrialTable(trials)), m_charts(new ChartsPanel([this] { return shownTrials(); })),
-      m_previews(new PreviewPanel), m_splitter(new QSplitter(Qt::Vertical))
+    : QWidget(parent), m_trials(trials), m_notice(new Notice("notice")), m_offer(new Notice("offer")),
+      m_verdict(new VerdictBanner), m_table(new TrialTable(trials)),
+      m_charts(new ChartsPanel([this] { return shownTrials(); })), m_previews(new PreviewPanel),
+      m_splitter(new QSplitter(Qt::Vertical))
 {
     m_splitter->addWidget(m_charts);
     m_splitter->addWidget(m_previews);
@@ -24,6 +25,7 @@ ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 8, 10, 2);
     layout->addWidget(m_notice);
+    layout->addWidget(m_offer);
     layout->addWidget(m_verdict);
     layout->addWidget(m_splitter, 1);
 

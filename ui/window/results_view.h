@@ -24,6 +24,7 @@ public:
     explicit ResultsView(TrialModel& trials, QWidget* parent = nullptr);
 
     Notice& notice() const { return *m_notice; }
+    Notice& offer() const { return *m_offer; }
     ChartsPanel& charts() const { return *m_charts; }
     PreviewPanel& previews() const { return *m_previews; }
     TrialTable& table() const { return *m_table; }
@@ -38,6 +39,7 @@ private:
 
     TrialModel& m_trials;
     Notice* m_notice;
+    Notice* m_offer;
     VerdictBanner* m_verdict;
     TrialTable* m_table;
     ChartsPanel* m_charts;

@@ -6,6 +6,7 @@
 #include "ui/trials/open_session.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace jetdyno {
 
@@ -15,16 +16,21 @@ RunController::RunController(const Catalogue& catalogue, RunnerFactory factory, 
 {
     connect(&m_bridge, &RunBridge::updated, this, &RunController::take);
     connect(&m_bridge, &RunBridge::runningChanged, this, [this](bool running) {
-        if (!running && m_isLive)
-            reserveForNextChange();
+        if (!running)
+            workerStopped();
         emit busyChanged();
     });
+    connect(this, &RunController::failed, this, [this] { m_plan.reset(); });
     connect(&sideBar, &SideBar::changed, this, &RunController::settingsChanged);
     connect(&sideBar.processors(), &ProcessorSection::presetChosen, this, &RunController::checkGeometry);
     connect(&sideBar.processors(), &ProcessorSection::gpuChosen, this, &RunController::openDevice);
 
     // Loading takes every core, which would spoil the times of a run.
-    connect(&sideBar.images(), &ImagePanel::loadStarted, &m_bridge, &RunBridge::stop);
+    connect(&sideBar.images(), &ImagePanel::loadStarted, this, [this] {
+        if (m_bridge.isRunning())
+            m_plan.reset();
+        m_bridge.stop();
+    });
     connect(&sideBar.images(), &ImagePanel::failed, this, &RunController::stop);
     connect(&sideBar.images(), &ImagePanel::loadEnded, this, &RunController::startIfReady);
     const auto forgetResults = [this] {
@@ -45,13 +51,27 @@ void RunController::openDevice(std::optional<int> gpuIndex)
 
 void RunController::run()
 {
+    m_plan.reset();
     m_sideBar.commitTyping();
     request(Scope::Everything);
+}
+
+void RunController::carryOut(const Plan& plan)
+{
+    m_plan = plan;
+    request(Scope::Everything);
+}
+
+void RunController::giveBackLeftover()
+{
+    m_switchingTo.emplace();
+    m_bridge.giveBackLeftover();
 }
 
 void RunController::stop()
 {
     m_waiting.reset();
+    m_plan.reset();
     m_bridge.stop();
     emit busyChanged();
 }
@@ -61,13 +81,17 @@ void RunController::setLive(bool live)
     m_isLive = live;
     if (live && !isBusy())
         request(Scope::WhatChanged);
+    else if (!isBusy())
+        workerStopped();
 }
 
 void RunController::settingsChanged()
 {
     checkGeometry();
-    if (m_isLive)
+    if (m_isLive) {
+        m_plan.reset();
         request(Scope::WhatChanged);
+    }
 }
 
 void RunController::request(Scope scope)
@@ -78,8 +102,13 @@ void RunController::request(Scope scope)
 
 void RunController::startIfReady()
 {
-    if (m_waiting && m_machine && !m_sideBar.images().isLoading()) {
+    if (m_waiting && m_machine && !m_switchingTo && !m_sideBar.images().isLoading()) {
         try {
+            // Which cores there are, and so what the settings come to, is known only after the switch.
+            if (const Selection selection = m_sideBar.selection(); selection.power != m_board.held) {
+                requireExpandable(selection, m_catalogue, *m_machine);
+                return switchPower(selection.power);
+            }
             start(*m_waiting);
         } catch (const InputError& error) {
             if (m_isLive)
@@ -87,8 +116,58 @@ void RunController::startIfReady()
             emit failed(error.what());
         }
         m_waiting.reset();
+        if (!m_bridge.isRunning() && !m_isLive)
+            workerStopped();
     }
     emit busyChanged();
+}
+
+void RunController::switchPower(const PowerProfile& profile)
+{
+    m_switchingTo = profile;
+    m_bridge.switchPower(profile);
+}
+
+void RunController::workerStopped()
+{
+    if (const auto wanted = std::exchange(m_switchingTo, std::nullopt); wanted && *wanted != m_board.held) {
+        if (std::exchange(m_waiting, std::nullopt) == Scope::Everything && m_board.needsReboot)
+            keepPending();
+        emit switchFailed();
+    }
+    if (m_waiting)
+        startIfReady();
+    else if (m_isLive)
+        reserveForNextChange();
+    else if (!m_board.held.asksNothing() && !m_switchingTo)
+        switchPower({});
+    else
+        endPlanIfDone();
+}
+
+void RunController::keepPending()
+{
+    try {
+        const Plan plan = makePlan(m_sideBar.images().inputs().source, m_sideBar.selection(), m_sideBar.sampling());
+        if (const std::optional<Plan> continued = std::exchange(m_plan, std::nullopt))
+            emit planKept(*continued);
+        else if (m_machine)
+            emit planKept(m_session.keepPending(*m_machine, plan));
+    } catch (const InputError& error) {
+        emit failed(error.what());
+    }
+}
+
+void RunController::endPlanIfDone()
+{
+    try {
+        if (const std::optional<Plan> plan = std::exchange(m_plan, std::nullopt)) {
+            m_session.endPlan(*plan);
+            emit planFinished(*plan);
+        }
+    } catch (const InputError& error) {
+        emit failed(error.what());
+    }
 }
 
 void RunController::start(Scope scope)
@@ -149,13 +228,8 @@ void RunController::take(const RunUpdate& update)
     if (update.ended && (wasUnderway || !update.started.empty()) && !m_bridge.worker().isRunning())
         m_finishedRows = withKeptRows();
 
-    if (update.machine) {
-        m_machine = update.machine;
-        m_sideBar.setMachine(*m_machine);
-        emit machineChanged();
-        settingsChanged();
-        startIfReady();
-    }
+    if (update.machine)
+        takeMachine(update);
     if (!update.resources.empty()) {
         m_resources.insert(update.resources.begin(), update.resources.end());
         checkGeometry();
@@ -166,6 +240,20 @@ void RunController::take(const RunUpdate& update)
             m_waiting.reset();
         emit failed(update.problem);
     }
+}
+
+void RunController::takeMachine(const RunUpdate& update)
+{
+    const bool isNewDevice = !m_machine;
+    m_machine = update.machine;
+    m_board = update.board;
+    m_sideBar.setMachine(*m_machine, m_board.modes,
+                         m_board.held.asksNothing() ? std::optional(m_board.state) : std::nullopt);
+    if (!isNewDevice)
+        return checkGeometry();
+    emit machineChanged();
+    settingsChanged();
+    startIfReady();
 }
 
 void RunController::checkGeometry()

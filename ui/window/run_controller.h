@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workload/selection.h"
+#include "core/session/plan.h"
 #include "ui/bridge/run_bridge.h"
 
 namespace jetdyno {
@@ -19,8 +19,13 @@ public:
     void openDevice(std::optional<int> gpuIndex);
     const std::optional<Machine>& machine() const { return m_machine; }
 
-    /// Starts now, or as soon as the machine is known and the images are loaded.
+    const BoardPower& board() const { return m_board; }
+
+    /// Starts now, or as soon as the machine is known, the images are loaded and the board is in its profile.
     void run();
+    /// The same, for a pending plan whose settings the side bar shows. It ends the plan if it runs to its end.
+    void carryOut(const Plan& plan);
+    void giveBackLeftover();
     void stop();
     /// In live mode any change of the settings measures again.
     void setLive(bool live);
@@ -35,6 +40,10 @@ public:
 signals:
     void machineChanged();
     void busyChanged();
+    /// The board could not be put into the profile, so nothing was measured.
+    void switchFailed();
+    void planKept(const jetdyno::Plan& plan);
+    void planFinished(const jetdyno::Plan& plan);
     void runStarted();
     /// The session's model has taken it in already.
     void updated(const jetdyno::RunUpdate& update);
@@ -47,6 +56,11 @@ private:
 
     void request(Scope scope);
     void startIfReady();
+    void switchPower(const PowerProfile& profile);
+    void workerStopped();
+    void keepPending();
+    void endPlanIfDone();
+    void takeMachine(const RunUpdate& update);
     void start(Scope scope);
     void leaveOutWhatIsMeasured(RunRequest& request);
     void take(const RunUpdate& update);
@@ -60,6 +74,10 @@ private:
     std::map<std::string, KernelResources> m_resources;
     std::optional<Scope> m_waiting;
     bool m_isLive = false;
+    BoardPower m_board;
+    /// Set while the worker is switching to it.
+    std::optional<PowerProfile> m_switchingTo;
+    std::optional<Plan> m_plan;
 
     /// Finished rows that a live run does not measure again, and the conditions under which they were measured.
     std::vector<int> m_keptRows;

@@ -1,0 +1,51 @@
+#include "core/board/power_profile.h"
+
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno {
+
+PowerProfile PowerProfile::over(const PowerProfile& base) const
+{
+    return {modeId ? modeId : base.modeId, lockClocks ? lockClocks : base.lockClocks, fullFan ? fullFan : base.fullFan};
+}
+
+bool PowerProfile::isMetBy(const PowerState& state) const
+{
+    return (!modeId || modeId == state.modeId) && (!lockClocks || lockClocks == state.clocksLocked);
+}
+
+std::string describe(const PowerProfile& profile)
+{
+    std::vector<std::string> parts;
+    if (profile.modeId)
+        parts.push_back(fmt::format("mode {}", *profile.modeId));
+    if (profile.lockClocks)
+        parts.emplace_back(*profile.lockClocks ? "locked" : "unlocked");
+    if (profile.fullFan)
+        parts.emplace_back(*profile.fullFan ? "full fan" : "automatic fan");
+    return join(parts, ", ");
+}
+
+RebootNeeded::RebootNeeded(const PowerModes& modes, int modeId)
+    : InputError(fmt::format("{} needs a reboot, which jetdyno never makes. Save your work, run `{}` and answer YES",
+                             modes.titleOf(modeId), switchCommand(modeId)))
+{
+}
+
+std::string switchCommand(int modeId)
+{
+    return fmt::format("sudo nvpmodel -m {}", modeId);
+}
+
+void requireReachable(const PowerProfile& profile, const PowerModes& modes, const PowerState& state)
+{
+    if (profile.asksNothing())
+        return;
+    modes.requireAny();
+    if (profile.modeId && modes.needsReboot(modes.choose(std::to_string(*profile.modeId)), state.modeId))
+        throw RebootNeeded(modes, *profile.modeId);
+}
+
+} // namespace jetdyno

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/board/power_state.h"
+
+#include <tuple>
+
+namespace jetdyno {
+
+/// What is asked of a Jetson. Whatever is unset stays as it is.
+struct PowerProfile {
+    std::optional<int> modeId;
+    std::optional<bool> lockClocks;
+    std::optional<bool> fullFan;
+
+    bool asksNothing() const { return *this == PowerProfile{}; }
+
+    /// With what it leaves open taken from `base`.
+    PowerProfile over(const PowerProfile& base) const;
+
+    /// As far as can be seen without privilege, which leaves out the fan.
+    bool isMetBy(const PowerState& state) const;
+
+    bool operator==(const PowerProfile& other) const
+    {
+        return std::tie(modeId, lockClocks, fullFan) == std::tie(other.modeId, other.lockClocks, other.fullFan);
+    }
+    bool operator!=(const PowerProfile& other) const { return !(*this == other); }
+};
+
+/// "mode 2, locked, full fan".
+std::string describe(const PowerProfile& profile);
+
+/// The board can only get into the wanted mode by way of a reboot, which is the user's to make.
+class RebootNeeded : public InputError {
+public:
+    RebootNeeded(const PowerModes& modes, int modeId);
+};
+
+/// "sudo nvpmodel -m 2".
+std::string switchCommand(int modeId);
+
+/// Throws InputError if this machine has no such mode or no modes at all, and RebootNeeded.
+void requireReachable(const PowerProfile& profile, const PowerModes& modes, const PowerState& state);
+
+} // namespace jetdyno

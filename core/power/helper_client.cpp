@@ -1,0 +1,81 @@
+#include "core/power/helper_client.h"
+
+#include "core/board/board_json.h"
+#include "core/board/sysroot.h"
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+namespace jetdyno {
+namespace {
+
+constexpr const char* pkexec = "/usr/bin/pkexec";
+constexpr const char* sudo = "/usr/bin/sudo";
+
+std::vector<std::string> helperCommand(Prompt prompt)
+{
+    const std::string helper = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "jetdyno-power-helper";
+    if (!std::filesystem::exists(helper))
+        throw InputError("changing power settings needs " + helper + ", which is missing");
+    // Under JETDYNO_SYSROOT the board is not this machine, and the helper would change this machine.
+    if (::geteuid() == 0 && systemPath("").empty())
+        return {helper};
+
+    const bool hasDesktop = !(environmentValue("DISPLAY") + environmentValue("WAYLAND_DISPLAY")).empty();
+    const bool prefersSudo = prompt == Prompt::Terminal && (Descriptor("/dev/tty", O_RDONLY).isOpen() || !hasDesktop);
+    for (const char* launcher : {prefersSudo ? sudo : pkexec, prefersSudo ? pkexec : sudo}) {
+        if (hasSystemFile(launcher))
+            return {systemPath(launcher), helper};
+    }
+    throw InputError(fmt::format("changing power settings needs root, and there is neither {} nor {} to ask for it",
+                                 systemPath(pkexec), systemPath(sudo)));
+}
+
+} // namespace
+
+HelperClient::HelperClient(Prompt prompt, const GiveUp& giveUp)
+    : m_process(helperCommand(prompt), ChildProcess::Role::Partner)
+{
+    const std::optional<std::string> greeting = m_process.readLine(giveUp);
+    if (!greeting && giveUp()) {
+        m_process.signal(SIGTERM);
+        throw Cancelled();
+    }
+    if (!greeting)
+        throw InputError("authorisation was declined or failed, so nothing that needs root was done");
+    if (Json::parse(*greeting, nullptr, false) != Json{{"protocol", helperProtocolVersion}})
+        throw InputError("jetdyno-power-helper is from another release than this program");
+}
+
+Json HelperClient::exchange(const HelperRequest& request)
+{
+    // The helper limits the time of each of its steps.
+    const auto line =
+        !m_hasGone && m_process.sendLine(toText(request)) ? m_process.readLine([] { return false; }) : std::nullopt;
+    Json answer = Json::parse(line.value_or(""), nullptr, false);
+    m_hasGone = !answer.is_object();
+    return answer;
+}
+
+void HelperClient::ask(HelperVerb verb, const PowerProfile& profile)
+{
+    const Json answer = exchange({verb, profile});
+    if (m_hasGone) {
+        throw InputError(fmt::format("the power helper ended unexpectedly, with the board in {}; "
+                                     "`jetdyno-cli power restore` gives it back",
+                                     describe(readPowerState())));
+    }
+    if (answer.contains("needs_reboot") && profile.modeId)
+        throw RebootNeeded(readPowerModes(), *profile.modeId);
+    if (answer.contains("error"))
+        throw InputError(answer.at("error").get<std::string>());
+}
+
+SensorReport HelperClient::readSensors()
+{
+    const Json answer = exchange({HelperVerb::ReadSensors, {}});
+    return m_hasGone || answer.contains("error") ? SensorReport{} : answer.get<SensorReport>();
+}
+
+} // namespace jetdyno

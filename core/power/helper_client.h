@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/board/sensors.h"
+#include "core/power/helper_protocol.h"
+#include "core/support/child_process.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace jetdyno {
+
+/// Where the user can be asked for a password.
+enum class Prompt { Terminal, Desktop };
+
+/// The privileged helper, as the program that started it sees it. One thread uses it at a time.
+class HelperClient {
+public:
+    /// Asks for authorisation, and waits for the answer. Throws InputError if it is refused, and Cancelled on giving
+    /// up.
+    HelperClient(Prompt prompt, const GiveUp& giveUp);
+
+    /// Throws InputError or RebootNeeded.
+    void ask(HelperVerb verb, const PowerProfile& profile = {});
+    /// Empty if the helper has gone.
+    SensorReport readSensors();
+
+    bool hasGone() const { return m_hasGone; }
+
+private:
+    nlohmann::ordered_json exchange(const HelperRequest& request);
+
+    ChildProcess m_process;
+    bool m_hasGone = false;
+};
+
+} // namespace jetdyno

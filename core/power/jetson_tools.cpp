@@ -1,0 +1,137 @@
+#include "core/power/jetson_tools.h"
+
+#include "core/board/sysroot.h"
+#include "core/power/power_record.h"
+#include "core/support/child_process.h"
+#include "core/support/files.h"
+#include "core/support/text.h"
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+namespace jetdyno::tools {
+namespace {
+
+constexpr const char* nvpmodel = "/usr/sbin/nvpmodel";
+constexpr const char* jetsonClocks = "/usr/bin/jetson_clocks";
+/// JetPack 4 has it only here, and later releases link this folder to /usr/bin.
+constexpr const char* systemctl = "/bin/systemctl";
+
+struct Result {
+    std::string command;
+    int status = 0;
+    std::string output;
+
+    void requireSuccess() const
+    {
+        if (status != 0)
+            throw InputError(fmt::format("`{}` failed with status {} ({})", command, status, join(words(output), " ")));
+    }
+};
+
+Result run(std::vector<std::string> command)
+{
+    Result result{join(command, " "), 0, {}};
+    command.front() = systemPath(command.front());
+    ChildProcess tool(std::move(command), ChildProcess::Role::Tool);
+    const GiveUp isStuck = afterSeconds(60);
+    while (const auto line = tool.readLine(isStuck))
+        result.output += *line + "\n";
+    const std::optional<int> status = tool.waitForExit(isStuck);
+    if (!status) {
+        tool.signal(SIGKILL);
+        throw InputError(fmt::format("`{}` did not finish within a minute", result.command));
+    }
+    result.status = *status;
+    return result;
+}
+
+std::string clocksFile()
+{
+    return powerRecordFolder() + "/clocks.conf";
+}
+
+} // namespace
+
+std::optional<int> parseModeQuery(std::string_view output)
+{
+    bool followsName = false;
+    for (const std::string& line : split(output, '\n')) {
+        const auto id = parseInteger(join(words(line), " "));
+        if (followsName && id && *id >= 0 && *id <= highestModeId)
+            return static_cast<int>(*id);
+        followsName = followsName || contains(line, "NV Power Mode:");
+    }
+    return std::nullopt;
+}
+
+bool asksForReboot(std::string_view output)
+{
+    return contains(lowerCase(output), "reboot required");
+}
+
+bool StoredValue::isAboutFan() const
+{
+    return contains(path, "fan") || contains(path, "pwm");
+}
+
+std::vector<StoredValue> parseStoredClocks(std::string_view text)
+{
+    std::vector<StoredValue> values;
+    for (const std::string& line : split(text, '\n')) {
+        // A device's name may hold a colon too.
+        if (const std::size_t colon = line.rfind(':'); colon != std::string::npos && line.front() == '/')
+            values.push_back({line.substr(0, colon), join(words(line.substr(colon + 1)), " ")});
+    }
+    return values;
+}
+
+std::optional<int> queryMode()
+{
+    return parseModeQuery(run({nvpmodel, "-q"}).output);
+}
+
+bool switchMode(int modeId)
+{
+    const Result result = run({nvpmodel, "-m", std::to_string(modeId)});
+    if (asksForReboot(result.output))
+        return false;
+    result.requireSuccess();
+    return true;
+}
+
+std::string storeClocks()
+{
+    // It would ask before replacing a file.
+    std::error_code ignored;
+    std::filesystem::remove(clocksFile(), ignored);
+    run({jetsonClocks, "--store", clocksFile()}).requireSuccess();
+    std::string stored = readFile(clocksFile());
+    if (parseStoredClocks(stored).empty())
+        throw InputError("`jetson_clocks --store` stored nothing, so a change could not be undone");
+    return stored;
+}
+
+void restoreClocks(const std::string& stored)
+{
+    writeFile(clocksFile(), stored);
+    run({jetsonClocks, "--restore", clocksFile()}).requireSuccess();
+}
+
+void lockClocks(bool withFullFan)
+{
+    (withFullFan ? run({jetsonClocks, "--fan"}) : run({jetsonClocks})).requireSuccess();
+}
+
+bool isFanControlRunning()
+{
+    return hasSystemFile(systemctl) && run({systemctl, "is-active", "nvfancontrol"}).status == 0;
+}
+
+void startFanControl()
+{
+    run({systemctl, "start", "nvfancontrol"}).requireSuccess();
+}
+
+} // namespace jetdyno::tools

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// NVIDIA's nvpmodel and jetson_clocks, which need root. Their exit statuses prove little, so callers read back what
+/// they asked for. Each function throws InputError with the tool's own words if the tool admits to failing.
+namespace jetdyno::tools {
+
+/// The id in the output of `nvpmodel -q`, whatever warnings and errors surround it.
+std::optional<int> parseModeQuery(std::string_view output);
+
+/// Whether the output of `nvpmodel -m` holds that question.
+bool asksForReboot(std::string_view output);
+
+struct StoredValue {
+    std::string path;
+    std::string value;
+
+    bool isAboutFan() const;
+};
+
+/// The lines of a file that `jetson_clocks --store` wrote.
+std::vector<StoredValue> parseStoredClocks(std::string_view text);
+
+std::optional<int> queryMode();
+/// False if nvpmodel asked for a reboot, which is declined.
+bool switchMode(int modeId);
+
+/// Returns the text of the stored file.
+std::string storeClocks();
+void restoreClocks(const std::string& stored);
+void lockClocks(bool withFullFan);
+
+/// The service that `jetson_clocks --fan` stops.
+bool isFanControlRunning();
+void startFanControl();
+
+} // namespace jetdyno::tools

@@ -1,0 +1,95 @@
+#include "core/session/session_folder.h"
+
+#include "core/session/json.h"
+#include "core/session/session.h"
+#include "core/support/files.h"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+
+namespace jetdyno {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path dataFolder()
+{
+    const fs::path chosen = environmentValue("XDG_DATA_HOME");
+    return (chosen.is_absolute() ? chosen : fs::path(environmentValue("HOME")) / ".local/share") / "jetdyno";
+}
+
+fs::path notesFile()
+{
+    return dataFolder() / "pending.json";
+}
+
+std::vector<std::string> notedSessions()
+{
+    try {
+        return Json::parse(readFile(notesFile())).get<std::vector<std::string>>();
+    } catch (const std::exception&) {
+        return {};
+    }
+}
+
+/// If this fails, so does the first write, which tells the user why.
+void createFolder(const fs::path& folder)
+{
+    std::error_code ignored;
+    fs::create_directories(folder, ignored);
+}
+
+} // namespace
+
+fs::path newSessionPath()
+{
+    createFolder(dataFolder() / "sessions");
+    const std::string stem =
+        dataFolder() / "sessions" / fmt::format("{:%Y-%m-%d_%H-%M-%S}", fmt::localtime(std::time(nullptr)));
+    fs::path path = stem + sessionExtension;
+    std::error_code ignored;
+    for (int copy = 2; fs::exists(path, ignored); ++copy)
+        path = fmt::format("{}_{}{}", stem, copy, sessionExtension);
+    return path;
+}
+
+void keepPending(const fs::path& session, const Machine& machine, const Plan& plan)
+{
+    appendPlan(session, machine, plan);
+    notePending(session);
+}
+
+void notePending(const fs::path& session)
+{
+    std::vector<std::string> sessions;
+    const auto add = [&](const std::string& path) {
+        if (std::find(sessions.begin(), sessions.end(), path) == sessions.end())
+            sessions.push_back(path);
+    };
+    for (const PendingPlan& pending : findPendingPlans())
+        add(pending.session);
+    add(fs::absolute(session).lexically_normal());
+    createFolder(dataFolder());
+    try {
+        writeFile(notesFile(), dump(sessions));
+    } catch (const InputError&) {
+        // The plan is safe in its session, which can still be opened by its name.
+    }
+}
+
+std::vector<PendingPlan> findPendingPlans()
+{
+    std::vector<PendingPlan> found;
+    for (const std::string& path : notedSessions()) {
+        try {
+            for (Plan& plan : readSession(path, SessionPart::Plans).pending)
+                found.push_back({path, std::move(plan)});
+        } catch (const InputError&) {
+            // It has been moved or removed.
+        }
+    }
+    return found;
+}
+
+} // namespace jetdyno

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/support/descriptor.h"
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace jetdyno {
+
+/// Asked about ten times a second during a wait, which ends when it says yes.
+using GiveUp = std::function<bool()>;
+
+GiveUp afterSeconds(double seconds);
+
+/// A program, started by its full path and with no shell, whose output is read line by line.
+class ChildProcess {
+public:
+    enum class Role {
+        /// Reads what is sent to it, and shares our environment, terminal and standard error.
+        Partner,
+        /// Has no input, a fixed environment and no terminal, so that Ctrl+C cannot cut its work short. Its errors
+        /// are part of its output.
+        Tool,
+    };
+
+    /// Throws InputError if it cannot be started.
+    ChildProcess(std::vector<std::string> command, Role role);
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+    /// Ends its input, and gives it a moment to exit.
+    ~ChildProcess();
+
+    /// False if it no longer listens.
+    bool sendLine(const std::string& line) const;
+    /// Unset once its output has ended, or on giving up.
+    std::optional<std::string> readLine(const GiveUp& giveUp);
+    /// Its exit status, or 128 plus the signal that ended it. Unset on giving up.
+    std::optional<int> waitForExit(const GiveUp& giveUp);
+    void signal(int number) const;
+
+private:
+    Descriptor m_channel;
+    pid_t m_id = 0;
+    std::optional<int> m_status;
+    std::string m_unread;
+};
+
+} // namespace jetdyno

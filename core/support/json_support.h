@@ -1,0 +1,30 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+
+namespace jetdyno {
+
+using Json = nlohmann::ordered_json;
+
+/// Bytes that are not UTF-8, which a file name may hold, become U+FFFD rather than an error.
+inline std::string dump(const Json& json, int indent = -1)
+{
+    return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+template <class Value>
+Json orNull(const std::optional<Value>& value)
+{
+    return value ? Json(*value) : Json();
+}
+
+template <class Value>
+void readOptional(const Json& json, const char* key, std::optional<Value>& value)
+{
+    if (json.contains(key) && !json.at(key).is_null())
+        value = json.at(key).get<Value>();
+}
+
+} // namespace jetdyno

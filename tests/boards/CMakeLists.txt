@@ -1,0 +1,9 @@
+add_library(jetdyno_board_model STATIC board_model.cpp)
+target_link_libraries(jetdyno_board_model PUBLIC jetdyno_test_process)
+
+add_executable(jetdyno-board-tool board_tool.cpp)
+target_link_libraries(jetdyno-board-tool PRIVATE jetdyno_board_model)
+
+add_library(jetdyno_generated_board STATIC generated_board.cpp)
+target_link_libraries(jetdyno_generated_board PUBLIC jetdyno_board_model)
+add_dependencies(jetdyno_generated_board jetdyno-board-tool jetdyno-power-helper)

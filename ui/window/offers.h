@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/session/session_folder.h"
+
+#include <QObject>
+
+namespace jetdyno {
+
+class Notice;
+class OpenSession;
+class RunController;
+
+/// Offers what is left over from earlier: a board that was never given back, and trials that are pending.
+class Offers : public QObject {
+    Q_OBJECT
+
+public:
+    Offers(Notice& strip, RunController& controller, OpenSession& session, QObject* parent = nullptr);
+
+    /// Shows the most pressing offer, if there is any. It reads files, so it is not for calling during a run.
+    void refresh();
+
+signals:
+    void continueRequested(const jetdyno::PendingPlan& pending);
+    void failed(const std::string& problem);
+
+private:
+    void offerPlan(const PendingPlan& pending, bool isReady);
+    void discard(const PendingPlan& pending);
+
+    Notice& m_strip;
+    RunController& m_controller;
+    OpenSession& m_session;
+};
+
+} // namespace jetdyno
