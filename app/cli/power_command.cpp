@@ -121,8 +121,10 @@ void setProfile(const PowerProfile& profile)
 
 void restore()
 {
-    if (const PowerRecord record = readPowerRecord(); record.borrowed || record.lasting)
-        HelperClient(Prompt::Terminal, never).ask(HelperVerb::UndoEverything);
+    // A run that died is undone first and alone, since the user may well want what they had set before it.
+    if (hasPowerRecord())
+        HelperClient(Prompt::Terminal, never)
+            .ask(readPowerRecord().borrowed ? HelperVerb::GiveBackLeftover : HelperVerb::UndoEverything);
     else
         printWarning("jetdyno has changed nothing on this machine that is still in force");
 }

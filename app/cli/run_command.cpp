@@ -116,10 +116,16 @@ private:
     std::vector<std::vector<Trial>> m_runs;
 };
 
-int reportPending(const RebootNeeded& obstacle, const Plan& plan, const std::string& session, bool asJson)
+int reportPending(const RebootNeeded& obstacle, const Plan& plan, const RunFiles& files, bool asJson)
 {
-    const std::string message = fmt::format(
-        "{}. The trials are pending in '{}'; after the reboot, run `jetdyno-cli resume`", obstacle.what(), session);
+    std::string command = "jetdyno-cli resume " + quotedForShell(files.session);
+    for (const auto& [option, path] :
+         {std::pair("--csv", files.trialsCsv), std::pair("--samples-csv", files.samplesCsv),
+          std::pair("--save-output", files.output)})
+        command += path.empty() ? "" : fmt::format(" {} {}", option, quotedForShell(std::filesystem::absolute(path)));
+    const std::string& session = files.session;
+    const std::string message =
+        fmt::format("{}. The trials are pending; after the reboot, run `{}`", obstacle.what(), command);
     if (asJson) {
         printJson(
             {{"error", message},
@@ -151,9 +157,10 @@ int run(const RunOptions& options, bool asJson)
     try {
         measuring.carryOut(plan);
     } catch (const RebootNeeded& obstacle) {
-        const std::string session = options.files.session.empty() ? newSessionPath().string() : options.files.session;
-        keepPending(session, measuring.machine(), plan);
-        return reportPending(obstacle, plan, session, asJson);
+        RunFiles files = options.files;
+        files.session = files.session.empty() ? newSessionPath() : std::filesystem::absolute(files.session);
+        keepPending(files.session, measuring.machine(), plan);
+        return reportPending(obstacle, plan, files, asJson);
     }
     return measuring.finish(asJson);
 }
@@ -190,7 +197,7 @@ int resume(const RunOptions& options, bool discard, bool asJson)
         }
     }
     if (blocked.size() == session.pending.size())
-        return reportPending(blocked.front().first, blocked.front().second, files.session, asJson);
+        return reportPending(blocked.front().first, blocked.front().second, files, asJson);
     const int status = measuring.finish(asJson);
     for (const auto& [obstacle, plan] : blocked)
         printWarning(fmt::format("{} is still pending: {}", describe(plan), obstacle.what()));

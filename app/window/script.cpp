@@ -48,6 +48,9 @@ bool Script::begin()
     if (!m_options.run.files.session.empty())
         requireAppendable(m_options.run.files.session, *m_window.controller().machine());
     m_step = Step::Running;
+    // Another machine's session makes way for a new one.
+    connect(&m_window.session().model(), &TrialModel::modelReset, this, [this] { m_trialsBefore = 0; });
+    m_trialsBefore = m_window.session().trials().size();
     m_window.controller().run();
     return true;
 }
@@ -58,7 +61,7 @@ void Script::saveResults()
     if (!m_options.screenshot.empty())
         requireReachable(m_options.run.selection.power, readPowerModes(), readPowerState());
     const TrialList trials = m_window.results().shownTrialList();
-    if (trials.empty() || !m_window.lastProblem().empty())
+    if (m_window.session().trials().size() == m_trialsBefore)
         return;
     m_anyTrialFailed =
         std::any_of(trials.begin(), trials.end(), [](const Trial* trial) { return trial->failure.has_value(); });

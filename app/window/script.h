@@ -21,6 +21,7 @@ private:
     MainWindow& m_window;
     const WindowOptions& m_options;
     Step m_step = Step::Starting;
+    std::size_t m_trialsBefore = 0;
     bool m_anyTrialFailed = false;
 };
 

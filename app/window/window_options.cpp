@@ -44,6 +44,10 @@ bool parse(int argc, char** argv, WindowOptions& options)
     app.add_option_function<std::string>(
            "--theme", [&](const std::string& name) { options.startup.theme = parseName<ThemeChoice>(name); })
         ->type_name("desktop|light|dark");
+    app.add_option_function<std::string>(
+           "--chart", [&](const std::string& name) { options.startup.chart = parseName<ChartKind>(name); },
+           "The chart to start with, such as board")
+        ->type_name("NAME");
     app.add_option("--workload", options.run.selection.workload, "The workload to start with (default: mean)");
     const std::size_t windowOptionCount = app.get_options().size();
     addRunOptions(app, options.run);

@@ -21,6 +21,10 @@ double Pacer::takeNextFrame(double nowMs)
 
 void Pacer::frameEnded(double nowMs, double frameMs)
 {
+    if (m_count.fps)
+        m_count.longestWakeUpMs =
+            std::max(m_count.longestWakeUpMs, nowMs - frameMs - std::max(m_lastEndMs, arrivalOf(m_frame)));
+    m_lastEndMs = nowMs;
     ++m_frame;
     ++m_count.processed;
     m_count.dropped += m_skipped;

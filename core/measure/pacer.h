@@ -16,6 +16,8 @@ struct FrameCount {
     /// Replaced by a newer one before their turn came.
     std::int64_t dropped = 0;
     double slowestFrameMs = 0;
+    /// The longest from when a frame could have started until it did, which is the scheduler's doing.
+    double longestWakeUpMs = 0;
 
     std::int64_t missedDeadlines() const { return late + dropped; }
 };
@@ -41,6 +43,7 @@ private:
 
     double m_startMs;
     double m_countedFromMs;
+    double m_lastEndMs = 0;
     std::int64_t m_frame = 0;
     std::int64_t m_skipped = 0;
     FrameCount m_count;

@@ -1,7 +1,5 @@
 #include "core/measure/rig.h"
 
-#include "core/power/power_record.h"
-
 #include <cstdio>
 
 namespace jetdyno {
@@ -42,10 +40,8 @@ void Rig::prepare(const PowerProfile& profile, SensorUse sensors, const GiveUp& 
         giveBack();
     const PowerState state = readPowerState();
     requireReachable(profile, readPowerModes(), state);
-    // A board that is as it should be needs no password.
-    const bool isMet =
-        profile.isMetBy(state) &&
-        (m_borrowed ? *m_borrowed == profile : !profile.fullFan || *profile.fullFan == readPowerRecord().hasRaisedFan);
+    // A board that is as it should be needs no password. Only root can tell who has the fan.
+    const bool isMet = profile.isMetBy(state) && (m_borrowed ? *m_borrowed == profile : !profile.fullFan);
     if (!isMet) {
         HelperClient& client = helper(giveUp);
         m_runner.reset();

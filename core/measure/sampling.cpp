@@ -45,6 +45,8 @@ void Sampling::validate() const
         throw InputError("the duration must be from a millisecond to a week");
     if (durationMs && samples)
         throw InputError("give either a duration or a number of samples, not both");
+    if (energy && isUnbroken() && unbrokenLengthMs() < 4000)
+        throw InputError("a paced or soak run must last 4 seconds for its energy to be measured");
     if (energy && sensors == SensorUse::Off)
         throw InputError("energy cannot be measured with the sensors off");
 }

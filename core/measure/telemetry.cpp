@@ -6,12 +6,12 @@
 
 namespace jetdyno {
 
-std::map<Quantity, Seen> summariseReadings(const std::vector<Reading>& readings)
+std::map<Quantity, Seen> summariseReadings(const std::vector<Reading>& readings, double untilMs)
 {
     std::map<Quantity, std::vector<double>> columns;
     for (const Reading& reading : readings) {
         for (const auto& [sensor, value] : reading.values) {
-            if (sensor.name.empty())
+            if (sensor.name.empty() && reading.atMs <= untilMs)
                 columns[sensor.quantity].push_back(value);
         }
     }

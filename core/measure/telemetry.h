@@ -18,8 +18,8 @@ struct Seen {
     double highest = 0;
 };
 
-/// Of each quantity that has no name and was read at all.
-std::map<Quantity, Seen> summariseReadings(const std::vector<Reading>& readings);
+/// Of each quantity that has no name and was read by then.
+std::map<Quantity, Seen> summariseReadings(const std::vector<Reading>& readings, double untilMs);
 
 /// Whether it says that this processor's clocks were being held down.
 bool showsThrottling(const Reading& reading, Processor processor);

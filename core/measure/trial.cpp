@@ -1,6 +1,7 @@
 #include "core/measure/trial.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace jetdyno {
 
@@ -9,7 +10,11 @@ void Trial::summarise()
     for (const Figure figure : allValues<Figure>())
         summary.figures[static_cast<std::size_t>(figure)] = jetdyno::summarise(samples, figure);
     summary.phases = medianPhases(samples);
-    summary.seen = summariseReadings(readings);
+    // The frames that measure energy follow the samples, and load the board differently.
+    const bool endsWithEnergy = energy && !frames && !samples.empty();
+    summary.seen = summariseReadings(readings, endsWithEnergy ? samples.back().atMs + samples.back().frameMs +
+                                                                    conditions.sensorPeriodMs
+                                                              : std::numeric_limits<double>::infinity());
     summary.throttledSamples = static_cast<int>(std::count_if(
         samples.begin(), samples.end(), [](const Sample& sample) { return sample.throttled && !sample.warmUp; }));
 }

@@ -96,7 +96,9 @@ void Turn::runUnbroken()
             pacer.startCounting(endedMs);
         } else if (measuredMs >= (part + 1) * partMs) {
             part = static_cast<int>(measuredMs / partMs);
-            noteClockAndCores();
+            // Counting the clock would wake a GPU that is meant to idle, and could make a frame late.
+            if (!sampling.fps)
+                noteClockAndCores();
             m_race.observer.progressed("Measuring " + describe(m_trial.config),
                                        (m_trial.rival + std::min(measuredMs / lengthMs, 1.0)) /
                                            static_cast<double>(m_race.request.configs.size()));

@@ -34,12 +34,17 @@ void requireNone(const std::vector<std::string>& differences, const std::string&
         throw InputError(what + ": " + join(differences, "; "));
 }
 
-std::string withoutFan(const std::string& stored)
+std::string withoutModeSettings(const std::string& stored)
 {
-    std::string text;
-    for (const tools::StoredValue& line : tools::parseStoredClocks(stored))
-        text += line.isAboutFan() ? "" : line.path + ":" + line.value + "\n";
-    return text;
+    return tools::filterStoredClocks(stored, std::not_fn(std::mem_fn(&tools::StoredValue::isSetByMode)));
+}
+
+void requireFanUnderControl()
+{
+    const bool isControlled =
+        readSystemFile("/sys/devices/pwm-fan/temp_control") == "1" || tools::isFanControlRunning();
+    if (!isControlled && readFanPercent() == 100)
+        throw InputError("the fan was set to full speed before jetdyno came, so it has no automatic state to go to");
 }
 
 } // namespace
@@ -51,6 +56,8 @@ void BoardKeeper::claim()
     readPowerModes().requireAny();
     Descriptor claim = claimBoard();
     m_record = readPowerRecord();
+    // What a reboot has made void must not come back to life in a later mode.
+    save();
     m_claim = std::move(claim);
 }
 
@@ -70,6 +77,8 @@ void BoardKeeper::borrow(const PowerProfile& profile)
                              "undo that lock with `sudo jetson_clocks --restore`, or reboot");
         }
         moveTo(profile.over(m_record.borrowed.value_or(FoundState{}).profile), false);
+        if (profile.fullFan == false)
+            requireFanUnderControl();
     } catch (const InputError& failure) {
         try {
             returnToFound();
@@ -112,10 +121,11 @@ void BoardKeeper::moveTo(const PowerProfile& profile, bool mustSwitch)
 
 void BoardKeeper::undoLock()
 {
-    // The user may have changed the mode by hand since.
-    if (!m_record.beforeLock.empty() && hasSameCoresOnline(m_record.beforeLock)) {
-        tools::restoreClocks(m_record.beforeLock);
-        requireNone(differencesFromStored(m_record.beforeLock), "`jetson_clocks --restore` did not undo the lock");
+    if (const std::string& stored = m_record.beforeLock; !stored.empty()) {
+        // The user may have changed the mode by hand since, which undoes only a part of a lock.
+        const std::string applicable = hasSameCoresOnline(stored) ? stored : withoutModeSettings(stored);
+        tools::restoreClocks(applicable);
+        requireNone(differencesFromStored(applicable), "`jetson_clocks --restore` did not undo the lock");
     }
     if (m_record.hasStoppedFanControl)
         tools::startFanControl();
@@ -145,9 +155,12 @@ void BoardKeeper::lock(const PowerProfile& profile)
     m_record.hasStoppedFanControl = tools::isFanControlRunning();
     save();
     tools::lockClocks(raisesFan);
-    // jetson_clocks cannot raise the fan without locking the clocks.
-    if (profile.lockClocks != true)
-        tools::restoreClocks(withoutFan(m_record.beforeLock));
+    // jetson_clocks cannot raise the fan without locking the clocks, and on early JetPack 4 it raises it unasked.
+    const bool onlyFan = profile.lockClocks != true;
+    if (onlyFan || (!raisesFan && readFanPercent() == 100)) {
+        tools::restoreClocks(tools::filterStoredClocks(
+            m_record.beforeLock, [&](const tools::StoredValue& line) { return line.isAboutFan() != onlyFan; }));
+    }
 
     if ((readPowerState().clocksLocked == true) != (profile.lockClocks == true))
         throw InputError(profile.lockClocks == true ? "jetson_clocks ran, but the clocks are not locked"
@@ -173,7 +186,7 @@ void BoardKeeper::returnToFound()
     };
     // A lock that will not come off is no reason to stay in the wrong mode, nor to leave the fan untended.
     attempt([&] { undoLock(); });
-    m_record.beforeLock.clear();
+    const std::string stuckLock = std::exchange(m_record.beforeLock, {});
     PowerProfile target = found.profile;
     if (m_record.isLockForeign && target.fullFan != true)
         target.lockClocks.reset();
@@ -184,6 +197,12 @@ void BoardKeeper::returnToFound()
         attempt([&] { tools::restoreClocks(found.clocks); });
 
     std::vector<std::string> differences = differencesFromFound(found);
+    // After a reboot nothing else is stored that would show a lock that stayed.
+    if (found.clocks.empty() && !stuckLock.empty()) {
+        m_record.beforeLock = stuckLock;
+        for (const std::string& difference : differencesFromStored(withoutModeSettings(stuckLock)))
+            differences.push_back(difference);
+    }
     if (m_record.hasStoppedFanControl && !m_record.hasRaisedFan && !tools::isFanControlRunning())
         differences.emplace_back("the nvfancontrol service is stopped");
     if (!differences.empty()) {

@@ -87,6 +87,19 @@ std::vector<StoredValue> parseStoredClocks(std::string_view text)
     return values;
 }
 
+bool StoredValue::isSetByMode() const
+{
+    return endsWith(path, "/online") || endsWith(path, "min_freq");
+}
+
+std::string filterStoredClocks(std::string_view text, const std::function<bool(const StoredValue&)>& isWanted)
+{
+    std::string kept;
+    for (const StoredValue& line : parseStoredClocks(text))
+        kept += isWanted(line) ? line.path + ":" + line.value + "\n" : "";
+    return kept;
+}
+
 std::optional<int> queryMode()
 {
     return parseModeQuery(run({nvpmodel, "-q"}).output);

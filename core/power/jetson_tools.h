@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,10 +21,15 @@ struct StoredValue {
     std::string value;
 
     bool isAboutFan() const;
+    /// Which cores are online, and their lowest clocks and the GPU's.
+    bool isSetByMode() const;
 };
 
 /// The lines of a file that `jetson_clocks --store` wrote.
 std::vector<StoredValue> parseStoredClocks(std::string_view text);
+
+/// Those of its lines that `isWanted` picks.
+std::string filterStoredClocks(std::string_view text, const std::function<bool(const StoredValue&)>& isWanted);
 
 std::optional<int> queryMode();
 /// False if nvpmodel asked for a reboot, which is declined.

@@ -97,10 +97,16 @@ std::string powerRecordFolder()
     return systemPath("/var/lib/jetdyno");
 }
 
+bool hasPowerRecord()
+{
+    std::error_code ignored;
+    return fs::exists(recordFile(), ignored);
+}
+
 PowerRecord readPowerRecord()
 {
     PowerRecord record;
-    if (std::error_code ignored; !fs::exists(recordFile(), ignored))
+    if (!hasPowerRecord())
         return record;
     try {
         const Json json = Json::parse(readFile(recordFile()));

@@ -38,6 +38,8 @@ struct PowerRecord {
 
 std::string powerRecordFolder();
 
+/// Even one with nothing left to undo.
+bool hasPowerRecord();
 /// Leaves out whatever a reboot, or the user's own change of mode after one, has made void. Throws InputError if the
 /// file is damaged.
 PowerRecord readPowerRecord();

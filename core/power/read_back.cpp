@@ -25,7 +25,11 @@ std::vector<std::string> differencesFromStored(const std::string& stored)
     std::map<std::string, std::string> values;
     for (const tools::StoredValue& line : tools::parseStoredClocks(stored)) {
         const bool isFanSpeed = line.isAboutFan() && !endsWith(line.path, "control") && !endsWith(line.path, "enable");
-        if (!isFanSpeed && !line.value.empty())
+        // An offline core's files cannot be written, and say nothing.
+        const bool isOfOfflineCore =
+            contains(line.path, "/cpuidle/") &&
+            readSystemFile(line.path.substr(0, line.path.find("/cpuidle/")) + "/online") == "0";
+        if (!isFanSpeed && !isOfOfflineCore && !line.value.empty())
             values[line.path] = line.value;
     }
     return differencesFrom(values);

@@ -42,7 +42,8 @@ std::string describeFrames(const Trial& trial)
         text = fmt::format("{} of {} deadlines missed at {:g} fps", counted(count.missedDeadlines()),
                            counted(count.processed + count.dropped), *count.fps);
         if (count.missedDeadlines() > 0)
-            text += fmt::format(" ({} late, {} dropped)", counted(count.late), counted(count.dropped));
+            text += fmt::format(" ({} late, {} dropped; the thread woke up to {} late)", counted(count.late),
+                                counted(count.dropped), formatDuration(count.longestWakeUpMs));
     }
     return text + fmt::format("; whole frame p99 {}, slowest {}", formatDuration(trial.summary[Figure::Frame].p99),
                               formatDuration(count.slowestFrameMs));

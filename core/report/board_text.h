@@ -11,7 +11,7 @@ std::string describeSeen(const Trial& trial);
 /// "12.4 mJ a frame, 80.6 frames a joule, at 7.44 W on VDD_IN".
 std::string describeEnergy(const Trial& trial);
 
-/// "2 of 150 deadlines missed at 30 fps (1 late, 1 dropped), p99 31.0 ms, slowest frame 41.2 ms".
+/// "0 of 150 deadlines missed at 30 fps; whole frame p99 31.0 ms, slowest 32.2 ms".
 std::string describeFrames(const Trial& trial);
 
 /// A line for each reason, with the quantities that it keeps from being read.

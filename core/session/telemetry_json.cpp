@@ -59,7 +59,8 @@ void to_json(Json& json, const FrameCount& count)
             {"late", count.late},
             {"dropped", count.dropped},
             {"missed_deadlines", count.fps ? Json(count.missedDeadlines()) : Json()},
-            {"slowest_frame_ms", count.slowestFrameMs}};
+            {"slowest_frame_ms", count.slowestFrameMs},
+            {"longest_wake_up_ms", count.longestWakeUpMs}};
 }
 
 void from_json(const Json& json, FrameCount& count)
@@ -70,6 +71,7 @@ void from_json(const Json& json, FrameCount& count)
     json.at("late").get_to(count.late);
     json.at("dropped").get_to(count.dropped);
     json.at("slowest_frame_ms").get_to(count.slowestFrameMs);
+    count.longestWakeUpMs = json.value("longest_wake_up_ms", 0.0);
 }
 
 } // namespace jetdyno

@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/socket.h>
+
 #include <sys/wait.h>
 
 #include <array>
@@ -27,12 +27,12 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts)
 }
 
 /// Returns 0 or an errno value.
-int spawn(pid_t& id, std::vector<std::string>& command, int channel, bool isTool)
+int spawn(pid_t& id, std::vector<std::string>& command, int input, int output, bool isTool)
 {
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
-    ::posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO);
-    ::posix_spawn_file_actions_adddup2(&actions, channel, isTool ? STDERR_FILENO : STDIN_FILENO);
+    ::posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    ::posix_spawn_file_actions_adddup2(&actions, isTool ? output : input, isTool ? STDERR_FILENO : STDIN_FILENO);
     if (isTool)
         ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 
@@ -64,27 +64,41 @@ GiveUp afterSeconds(double seconds)
 
 ChildProcess::ChildProcess(std::vector<std::string> command, Role role)
 {
-    // A socket rather than pipes, because writing to it after the other side has gone need raise no signal.
-    std::array ends{-1, -1};
-    int error = ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? 0 : errno;
-    m_channel = Descriptor(ends[0]);
-    const Descriptor theirs(ends[1]);
+    // Pipes rather than a socket: only when it finds itself in a pipeline does sudo leave the terminal, and Ctrl+C, to
+    // us.
+    std::array input{-1, -1};
+    std::array output{-1, -1};
+    int error = ::pipe2(input.data(), O_CLOEXEC) == 0 && ::pipe2(output.data(), O_CLOEXEC) == 0 ? 0 : errno;
+    m_toChild = Descriptor(input[1]);
+    m_fromChild = Descriptor(output[0]);
+    const Descriptor theirInput(input[0]);
+    const Descriptor theirOutput(output[1]);
     if (error == 0)
-        error = spawn(m_id, command, theirs.number(), role == Role::Tool);
+        error = spawn(m_id, command, theirInput.number(), theirOutput.number(), role == Role::Tool);
     if (error != 0)
         throw InputError("cannot start " + command.front() + ": " + std::generic_category().message(error));
 }
 
 ChildProcess::~ChildProcess()
 {
-    m_channel = {};
+    m_toChild = {};
     waitForExit(afterSeconds(0.5));
 }
 
 bool ChildProcess::sendLine(const std::string& line) const
 {
     const std::string text = line + "\n";
-    return ::send(m_channel.number(), text.data(), text.size(), MSG_NOSIGNAL) == static_cast<ssize_t>(text.size());
+    // If it has gone, the write raises SIGPIPE, which is held back and then thrown away.
+    sigset_t brokenPipe;
+    sigset_t before;
+    ::sigemptyset(&brokenPipe);
+    ::sigaddset(&brokenPipe, SIGPIPE);
+    ::pthread_sigmask(SIG_BLOCK, &brokenPipe, &before);
+    const bool wasSent = ::write(m_toChild.number(), text.data(), text.size()) == static_cast<ssize_t>(text.size());
+    const timespec noWait{};
+    ::sigtimedwait(&brokenPipe, nullptr, &noWait);
+    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    return wasSent;
 }
 
 std::optional<std::string> ChildProcess::readLine(const GiveUp& giveUp)
@@ -92,11 +106,11 @@ std::optional<std::string> ChildProcess::readLine(const GiveUp& giveUp)
     while (m_unread.find('\n') == std::string::npos) {
         if (giveUp())
             return std::nullopt;
-        pollfd waiting{m_channel.number(), POLLIN, 0};
+        pollfd waiting{m_fromChild.number(), POLLIN, 0};
         if (::poll(&waiting, 1, 100) <= 0)
             continue;
         std::array<char, 4096> block{};
-        const ssize_t count = ::read(m_channel.number(), block.data(), block.size());
+        const ssize_t count = ::read(m_fromChild.number(), block.data(), block.size());
         if (count > 0)
             m_unread.append(block.data(), static_cast<std::size_t>(count));
         else if (m_unread.empty())

@@ -43,7 +43,8 @@ public:
     void signal(int number) const;
 
 private:
-    Descriptor m_channel;
+    Descriptor m_toChild;
+    Descriptor m_fromChild;
     pid_t m_id = 0;
     std::optional<int> m_status;
     std::string m_unread;

@@ -81,6 +81,14 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
     return text;
 }
 
+std::string quotedForShell(const std::string& word)
+{
+    const bool isPlain = std::all_of(word.begin(), word.end(), [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || contains("/._-", {&letter, 1});
+    });
+    return isPlain && !word.empty() ? word : "'" + join(split(word, '\''), "'\\''") + "'";
+}
+
 std::optional<std::int64_t> parseInteger(std::string_view text)
 {
     std::int64_t value = 0;

@@ -27,6 +27,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> words(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// For a command that the user is shown and may paste. jetdyno itself runs none through a shell.
+std::string quotedForShell(const std::string& word);
+
 /// Empty unless the whole text is a decimal integer.
 std::optional<std::int64_t> parseInteger(std::string_view text);
 

@@ -5,8 +5,27 @@
 #include <omp.h>
 
 #include <atomic>
+#include <fstream>
 
 namespace jetdyno {
+
+namespace {
+
+/// sched_getaffinity leaves out offline cores. Restoring only its answer would keep the thread off them in every later
+/// power mode.
+bool readAllowedCores(cpu_set_t& allowed)
+{
+    if (::sched_getaffinity(0, sizeof(allowed), &allowed) != 0)
+        return false;
+    std::ifstream status("/proc/thread-self/status");
+    for (std::string name, list; status >> name && std::getline(status, list);) {
+        for (const int core : name == "Cpus_allowed_list:" ? parseCoreList(list) : CoreSet{})
+            CPU_SET(core, &allowed);
+    }
+    return true;
+}
+
+} // namespace
 
 ThreadPlacement::ThreadPlacement(int threads, const CoreSet& cores) : m_threads(threads)
 {
@@ -21,8 +40,7 @@ ThreadPlacement::ThreadPlacement(int threads, const CoreSet& cores) : m_threads(
         const int core = list[thread % list.size()];
         cpu_set_t one{};
         CPU_SET(core, &one);
-        if (::sched_getaffinity(0, sizeof(one), &m_previous[thread]) != 0 ||
-            ::sched_setaffinity(0, sizeof(one), &one) != 0)
+        if (!readAllowedCores(m_previous[thread]) || ::sched_setaffinity(0, sizeof(one), &one) != 0)
             refused = core;
     }
     if (refused >= 0) {

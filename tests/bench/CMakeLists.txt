@@ -14,6 +14,9 @@ if(NPP_HEADERS AND NPP_FILTERING AND NPP_COLOUR AND NPP_CORE AND CUDA_HEADERS)
     target_link_libraries(jetdyno-bench PRIVATE ${NPP_FILTERING} ${NPP_COLOUR} ${NPP_CORE})
 endif()
 
+add_executable(jetdyno-sensor-bench sensor_bench.cpp)
+target_link_libraries(jetdyno-sensor-bench PRIVATE jetdyno_kernels jetdyno_image_files)
+
 if(JETDYNO_WINDOW)
     add_executable(jetdyno-window-bench window_bench.cpp)
     target_link_libraries(jetdyno-window-bench PRIVATE jetdyno_ui jetdyno_kernels jetdyno_test_support Qt6::Test)

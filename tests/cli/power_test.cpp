@@ -289,6 +289,46 @@ TEST(Power, CoresAreChosenInTheModeThatIsSwitchedTo)
     EXPECT_THAT(cliJson(quickRun("--power 2"), 2)["error"], HasSubstr("MAXN (0), MAXQ (1), MAXP_CORE_ARM (3)"));
 }
 
+TEST(Power, ALockMadeAfterARebootComesOffEvenIfTheModeWasChangedByHand)
+{
+    const GeneratedBoard board("xavier_nx");
+    const auto found = board.settings();
+    cliJson(line("power set 8"));
+    board.files().boot(8);
+    cliJson(line("power set --lock-clocks"));
+    board.files().recordMode(0);
+    board.files().applyMode(0);
+    board.setFault("idle-restore");
+    EXPECT_THAT(cliJson(line("power restore"), 2)["error"], HasSubstr("mrq_rate_locked is 1, not 0"));
+    board.setFault("");
+    cliJson(line("power restore"));
+    EXPECT_EQ(board.settings(), found);
+}
+
+TEST(Power, RestoreUndoesADeadRunBeforeItUndoesSet)
+{
+    const NoGpu noGpu;
+    const GeneratedBoard board("xavier_nx");
+    cliJson(line("power set 8"));
+    board.setFault("kill-helper 9");
+    cli(quickRun("--power 0"));
+    ASSERT_EQ(board.files().modeId(), 0);
+    EXPECT_EQ(cliJson(line("power restore"))["power"]["id"], 8);
+    EXPECT_EQ(cliJson(line("power restore"))["power"]["id"], 5);
+}
+
+TEST(Power, TheFanIsNeverLabelledWithoutBeingChecked)
+{
+    const NoGpu noGpu;
+    const GeneratedBoard board("agx_orin");
+    cliJson(line("power set --fan full"));
+    board.files().startFanControl();
+    EXPECT_EQ(cliJson(quickRun("--fan full"))["trials"][0]["conditions"]["seen"]["fan_percent"]["min"], 100);
+    cliJson(line("power restore"));
+    board.files().raiseFan();
+    EXPECT_THAT(cliJson(quickRun("--fan auto"), 2)["error"], HasSubstr("full speed before jetdyno came"));
+}
+
 TEST(Power, AMachineWithNoModesIsNeverChanged)
 {
     const NoGpu noGpu;

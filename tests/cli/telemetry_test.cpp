@@ -174,15 +174,15 @@ TEST(Telemetry, ASoakCountsEveryFrameAndStoresABoundedNumber)
 {
     const NoGpu noGpu;
     const GeneratedBoard board("agx_orin");
-    const Json trial = onlyTrial("--duration 500ms --energy");
+    const Json trial = onlyTrial("--duration 500ms");
     EXPECT_LE(trial["frame_ms"]["samples"], 10'001);
     EXPECT_GE(trial["frames"]["processed"], trial["frame_ms"]["samples"]);
     EXPECT_GE(trial["frames"]["slowest_frame_ms"], trial["frame_ms"]["max"]);
     EXPECT_EQ(trial["energy"], Json());
-    EXPECT_THAT(trial["findings"].dump(), HasSubstr("too short for the sensor"));
+
     EXPECT_EQ(onlyTrial("--fps 2 --duration 10ms")["frames"]["processed"], 1);
-    for (const char* options :
-         {"--fps 0", "--fps nan", "--duration soon", "--duration 1 --samples 5", "--energy --no-sensors"})
+    for (const char* options : {"--fps 0", "--fps nan", "--duration soon", "--duration 1 --samples 5",
+                                "--energy --no-sensors", "--energy --duration 3"})
         EXPECT_EQ(cli(line(std::string("run mean ") + options)).status, 2) << options;
 }
 

@@ -98,8 +98,8 @@ void MeasuringSection::enableWhatApplies()
     const Sampling chosen = sampling();
     m_samples->setEnabled(!chosen.durationMs);
     m_timeLimit->setEnabled(!chosen.samples && !chosen.isUnbroken());
-    m_quiet->setEnabled(!chosen.isUnbroken());
-    m_flush->setEnabled(!chosen.isUnbroken());
+    m_quiet->setHidden(chosen.isUnbroken());
+    m_flush->setHidden(chosen.isUnbroken());
     m_energy->setEnabled(chosen.sensors != SensorUse::Off);
 }
 

@@ -79,6 +79,9 @@ void MainWindow::start(const Startup& startup)
             action->setChecked(true);
     }
 
+    if (startup.chart)
+        m_actions.showChart[*startup.chart]->trigger();
+
     m_controller.openDevice(startup.gpuIndex);
     m_sideBar->display(m_preferences.selection(), m_preferences.sampling());
     const bool hasTrials = !startup.session.empty() && openSession(toQt(startup.session), startup.sessionMayBeNew) &&

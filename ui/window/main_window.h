@@ -23,6 +23,7 @@ struct Startup {
     Sampling sampling;
     std::optional<int> gpuIndex;
     std::optional<ThemeChoice> theme;
+    std::optional<ChartKind> chart;
 };
 
 /// Wires the parts together.

@@ -17,6 +17,7 @@ Offers::Offers(Notice& strip, RunController& controller, OpenSession& session, Q
     : QObject(parent), m_strip(strip), m_controller(controller), m_session(session)
 {
     connect(&controller, &RunController::runStarted, &strip, &QWidget::hide);
+    connect(&controller, &RunController::boardReleased, this, &Offers::refresh);
     connect(&controller, &RunController::planKept, this, [this](const Plan& plan) {
         offerPlan({m_session.path().toStdString(), plan}, false);
     });

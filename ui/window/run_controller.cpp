@@ -238,6 +238,8 @@ void RunController::take(const RunUpdate& update)
     if (!update.problem.empty()) {
         if (!m_machine)
             m_waiting.reset();
+        if (m_sideBar.sampling().sensors == SensorUse::Root)
+            emit switchFailed();
         emit failed(update.problem);
     }
 }
@@ -249,8 +251,11 @@ void RunController::takeMachine(const RunUpdate& update)
     m_board = update.board;
     m_sideBar.setMachine(*m_machine, m_board.modes,
                          m_board.held.asksNothing() ? std::optional(m_board.state) : std::nullopt);
-    if (!isNewDevice)
+    if (!isNewDevice) {
+        if (m_board.held.asksNothing())
+            emit boardReleased();
         return checkGeometry();
+    }
     emit machineChanged();
     settingsChanged();
     startIfReady();

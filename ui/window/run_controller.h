@@ -39,8 +39,10 @@ public:
 
 signals:
     void machineChanged();
+    /// The board is in no profile of ours any more, or should not be.
+    void boardReleased();
     void busyChanged();
-    /// The board could not be put into the profile, so nothing was measured.
+    /// What needs authorisation could not be had, so nothing was measured.
     void switchFailed();
     void planKept(const jetdyno::Plan& plan);
     void planFinished(const jetdyno::Plan& plan);
