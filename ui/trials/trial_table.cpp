@@ -70,7 +70,7 @@ void TrialTable::sizeColumns()
     constexpr std::array<const char*, TrialModel::ColumnCount> widest{
         "000",     "median",        "GPU tuned, pinned, 256x1 ##",
         "0.00 ms", "0.00 ms ±0.0%", "0.00 ms",
-        "0.00 ms", "0.00 ms",       "0,000 GB/s",
+        "0.00 ms", "0.00 ms",       "0.0000 GB/s",
         "Samples", "running"};
     for (int column = 0; column < TrialModel::ColumnCount; ++column)
         setColumnWidth(column, fontMetrics().horizontalAdvance(widest.at(column)) + 11);
