@@ -91,7 +91,7 @@ Lane sensorLane(const SeriesList& list, const char* title, std::initializer_list
 std::string describeRange(const Lane& lane, double lowest, double highest)
 {
     const std::string low = lane.format(lowest);
-    const std::string high = lane.format(highest);
+    std::string high = lane.format(highest);
     const auto unitOf = [](const std::string& text) {
         return text.substr(std::min(text.find_first_of(" %"), text.size()));
     };

@@ -15,8 +15,8 @@ std::string describeSeen(const Trial& trial)
         const Seen& seen = trial.summary.seen.at(quantity);
         const std::string lowest = formatQuantity(quantity, seen.lowest);
         const std::string highest = formatQuantity(quantity, seen.highest);
-        parts.push_back(
-            fmt::format("{} {}", titleOf(quantity), lowest == highest ? lowest : lowest + " to " + highest));
+        parts.push_back(fmt::format("{} {}", titleOf(quantity),
+                                    lowest == highest ? lowest : fmt::format("{} to {}", lowest, highest)));
     }
     return join(parts, "; ");
 }

@@ -4,6 +4,8 @@
 #include "tests/boards/generated_board.h"
 #include "tests/cli/cli_driver.h"
 
+#include <fmt/core.h>
+
 #include <csignal>
 
 namespace jetdyno::test {
@@ -127,7 +129,7 @@ TEST_P(EveryBoard, ARestoreThatDidNothingIsFoundOutAndCanBeTriedAgain)
     EXPECT_THAT(result.output, HasSubstr("clocks locked"));
     for (const auto& [file, value] : m_board.settings()) {
         if (value != m_found[file]) {
-            EXPECT_THAT(result.errors, HasSubstr(file + " is " + value + ", not " + m_found[file]));
+            EXPECT_THAT(result.errors, HasSubstr(fmt::format("{} is {}, not {}", file, value, m_found[file])));
         }
     }
     EXPECT_THAT(cliJson({"power", "show"})["leftover"], HasSubstr("did not give the board back"));
