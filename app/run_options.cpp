@@ -35,39 +35,85 @@ void addText(CLI::App& command, const std::string& name, const std::string& type
     command.add_option_function<std::string>(name, take, help)->type_name(typeName);
 }
 
-void addSelectionOptions(CLI::App& command, Selection& selection)
+std::pair<std::string, std::string> parseSetting(const std::string& setting)
 {
-    addRepeatable(command, "--set", "NAME=VALUE", "A parameter of the workload", [&](const std::string& setting) {
-        const std::size_t equals = setting.find('=');
-        if (equals == std::string::npos)
-            throw InputError("--set takes NAME=VALUE, such as formula=luma, not '" + setting + "'");
-        selection.parameters[lowerCase(setting.substr(0, equals))] = setting.substr(equals + 1);
-    });
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos)
+        throw InputError("--set takes NAME=VALUE, such as formula=luma, not '" + setting + "'");
+    return {lowerCase(setting.substr(0, equals)), setting.substr(equals + 1)};
+}
+
+/// Those that mean the same to a run and to a tuning.
+void addRivalOptions(CLI::App& command, Selection& selection)
+{
     addList(command, "--on", "cpu,gpu", "The processors to race (default: all that are present)",
             [&](const std::string& name) { selection.processors.push_back(parseName<Processor>(name)); });
     addList(command, "--variant", "naive,tuned", "The implementations to race (default: tuned)",
             [&](const std::string& name) { selection.variants.push_back(lowerCase(name)); });
+    addList(command, "--memory", "MODE,...|all", "pageable, pinned (default), streamed, zero-copy, registered, unified",
+            [&](const std::string& name) { selection.addMemoryMode(name); });
+    command.add_flag_callback(
+        "--no-hints", [&] { selection.hints = false; }, "Give unified memory no attach or prefetch hints");
+    command.add_flag("--allocate-per-frame", selection.allocatePerFrame, "Allocate the working buffers in every frame");
+}
+
+void addSingleValueOptions(CLI::App& command, Selection& selection)
+{
+    addRepeatable(command, "--set", "NAME=VALUE", "A parameter of the workload, or of its tuned kernel",
+                  [&](const std::string& setting) {
+                      const auto [name, value] = parseSetting(setting);
+                      selection.parameters[name] = value;
+                  });
     addText(command, "--block", "X[xY]", "Threads in a block (default: the workload's)",
             [&](const std::string& text) { selection.block = parseDim2(text, "block"); });
     addText(command, "--grid", "auto|X[xY]", "Blocks in the grid (default: auto)",
             [&](const std::string& text) { selection.grid = parseGrid(text); });
-    addList(command, "--memory", "MODE,...|all", "pageable, pinned (default), streamed, zero-copy, registered, unified",
-            [&](const std::string& name) {
-                if (lowerCase(name) == "all")
-                    selection.allMemoryModes = true;
-                else
-                    selection.memoryModes.push_back(parseName<MemoryMode>(name));
-            });
     command.add_option("--streams", selection.streams, "Streams for the streamed mode (default: 4)");
-    command.add_flag_callback(
-        "--no-hints", [&] { selection.hints = false; }, "Give unified memory no attach or prefetch hints");
-    command.add_flag("--allocate-per-frame", selection.allocatePerFrame, "Allocate the working buffers in every frame");
     command.add_option_function<int>(
         "--threads", [&](int threads) { selection.threads = threads; }, "CPU threads (default: one for each core)");
     command
         .add_option("--cores", selection.cores,
                     "Hold the CPU's threads on a list of cores, or on a group that info lists")
         ->type_name("all|0,3-5|GROUP");
+}
+
+void addAxisOptions(CLI::App& command, Axes& axes)
+{
+    const auto append = [&axes](const std::string& name, const std::string& values) {
+        if (words(values).empty())
+            throw InputError("an axis needs at least one value, but " + name + " has none");
+        axes[name] += (axes[name].empty() ? "" : name == axis::cores ? "/" : ",") + values;
+    };
+    for (const auto& [name, example, help] :
+         {std::tuple(axis::block, "32x8,16..128x1..4", "Block shapes"),
+          std::tuple(axis::blockX, "32..256", "Block widths"), std::tuple(axis::blockY, "1..8", "Block heights"),
+          std::tuple(axis::grid, "auto,16..256", "Grids"),
+          std::tuple(axis::streams, "2,4,8", "Streams for the streamed mode"),
+          std::tuple(axis::threads, "1..4", "CPU threads"),
+          std::tuple(axis::cores, "all/0-1/GROUP", "Sets of cores, between slashes"),
+          std::tuple(axis::image, "320x240..5120x3840", "Sizes of the sample scene"),
+          std::tuple(axis::power, "ID|NAME,...|all", "A Jetson's power modes"),
+          std::tuple(axis::clocks, "unlocked,locked", "A Jetson's clock lock")}) {
+        addRepeatable(command, std::string("--") + name, example, help,
+                      [append, key = name](const std::string& values) { append(key, values); });
+    }
+    addRepeatable(command, "--set", "NAME=VALUE,...", "A parameter of the workload, or of its tuned kernel",
+                  [append](const std::string& setting) {
+                      append(axis::parameterPrefix + parseSetting(setting).first, parseSetting(setting).second);
+                  });
+}
+
+void addLockAndFanOptions(CLI::App& command, PowerProfile& profile)
+{
+    auto* lock = command.add_flag_callback(
+        "--lock-clocks", [&] { profile.lockClocks = true; }, "Hold a Jetson's clocks at the mode's highest");
+    command
+        .add_flag_callback(
+            "--no-lock-clocks", [&] { profile.lockClocks = false; }, "Undo a lock that jetdyno made")
+        ->excludes(lock);
+    addText(command, "--fan", "full|auto", "A Jetson's fan", [&](const std::string& text) {
+        profile.fullFan = findChoice(text, {"full", "auto"}, "fan setting") == 0;
+    });
 }
 
 void addSamplingOptions(CLI::App& command, Sampling& sampling)
@@ -107,22 +153,58 @@ void addProfileOptions(CLI::App& command, PowerProfile& profile)
 {
     addText(command, "--power", "ID|NAME", "A Jetson's power mode; see power list",
             [&](const std::string& text) { profile.modeId = readPowerModes().choose(text).id; });
-    auto* lock = command.add_flag_callback(
-        "--lock-clocks", [&] { profile.lockClocks = true; }, "Hold a Jetson's clocks at the mode's highest");
-    command
-        .add_flag_callback(
-            "--no-lock-clocks", [&] { profile.lockClocks = false; }, "Undo a lock that jetdyno made")
-        ->excludes(lock);
-    addText(command, "--fan", "full|auto", "A Jetson's fan", [&](const std::string& text) {
-        profile.fullFan = findChoice(text, {"full", "auto"}, "fan setting") == 0;
-    });
+    addLockAndFanOptions(command, profile);
+}
+
+std::vector<std::pair<std::string, std::string>> RunFiles::exports() const
+{
+    std::vector<std::pair<std::string, std::string>> asked;
+    for (const auto& entry :
+         {std::pair("--save-output", output), std::pair("--csv", trialsCsv), std::pair("--samples-csv", samplesCsv),
+          std::pair("--t4", t4), std::pair("--benchmark-json", benchmarkJson)}) {
+        if (!entry.second.empty())
+            asked.emplace_back(entry);
+    }
+    return asked;
+}
+
+void addExportOptions(CLI::App& command, RunFiles& files)
+{
+    command.add_option("--csv", files.trialsCsv, "Write one row for each trial")->type_name("FILE");
+    command.add_option("--samples-csv", files.samplesCsv, "Write one row for each sample")->type_name("FILE");
+    command.add_option("--t4", files.t4, "Write the trials as T4, for other tuners")->type_name("FILE");
+    command.add_option("--benchmark-json", files.benchmarkJson, "Write the trials as Google Benchmark's JSON")
+        ->type_name("FILE");
 }
 
 void addFileOptions(CLI::App& command, RunFiles& files)
 {
     command.add_option("--save-output", files.output, "Write the last trial's output image")->type_name("FILE");
-    command.add_option("--csv", files.trialsCsv, "Write one row for each trial")->type_name("FILE");
-    command.add_option("--samples-csv", files.samplesCsv, "Write one row for each sample")->type_name("FILE");
+    addExportOptions(command, files);
+}
+
+void addTuneOptions(CLI::App& command, TuneOptions& options)
+{
+    RunOptions& run = options.run;
+    Sweep& sweep = options.sweep;
+    addRivalOptions(command, run.selection);
+    addAxisOptions(command, sweep.axes);
+    addText(command, "--objective", "kernel|total|frame|p99|energy", "What to make least (default: total)",
+            [&](const std::string& name) { sweep.objective = parseObjective(name); });
+    addText(command, "--budget", "N|30s|all", "Points to try, or time to spend (default: 80 points)",
+            [&](const std::string& text) { sweep.budget = parseBudget(text); });
+    command.add_option("--seed", sweep.seed, "Of the search's random choices (default: 1)")
+        ->check(CLI::NonNegativeNumber);
+    addText(command, "--shard", "I/N", "Take only every Nth point, starting with the Ith",
+            [&](const std::string& text) { sweep.shard = parseShard(text); });
+    command.add_option("--replay", options.replay, "Search the points of another tuner's results instead")
+        ->type_name("T4.json");
+    addSamplingOptions(command, run.sampling);
+    addLockAndFanOptions(command, run.selection.power);
+    addGpuOption(command, run.gpuIndex);
+    addFileOptions(command, run.files);
+    command.add_option("--session", run.files.session, "Add each trial to this session, and resume from it")
+        ->type_name("FILE");
 }
 
 void addRunOptions(CLI::App& command, RunOptions& options)
@@ -130,7 +212,8 @@ void addRunOptions(CLI::App& command, RunOptions& options)
     addText(command, "--synthetic", "WxH[xN][:TYPE]",
             "Use the sample scene at this size; TYPE is gray8, rgb16, rgba32f, ...",
             [&](const std::string& text) { options.images.scene = parseScene(text); });
-    addSelectionOptions(command, options.selection);
+    addRivalOptions(command, options.selection);
+    addSingleValueOptions(command, options.selection);
     addSamplingOptions(command, options.sampling);
     addProfileOptions(command, options.selection.power);
     addGpuOption(command, options.gpuIndex);

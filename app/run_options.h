@@ -2,7 +2,7 @@
 
 #include "core/image/image_set.h"
 #include "core/measure/sampling.h"
-#include "core/workload/selection.h"
+#include "core/tune/sweep.h"
 
 namespace CLI { // NOLINT(readability-identifier-naming)
 class App;
@@ -13,9 +13,14 @@ namespace jetdyno {
 /// The files that a run is asked to leave behind; an empty name asks for none.
 struct RunFiles {
     std::string output;
-    std::string trialsCsv;
-    std::string samplesCsv;
-    std::string session;
+    std::string trialsCsv = {};
+    std::string samplesCsv = {};
+    std::string t4 = {};
+    std::string benchmarkJson = {};
+    std::string session = {};
+
+    /// Those that were asked for, but for the session, each with its option.
+    std::vector<std::pair<std::string, std::string>> exports() const;
 };
 
 /// The options that `jetdyno-cli run` and the window share.
@@ -27,10 +32,20 @@ struct RunOptions {
     RunFiles files;
 };
 
+/// Those of `jetdyno-cli tune`. What can be swept goes into the sweep's axes, and not into the selection.
+struct TuneOptions {
+    RunOptions run;
+    Sweep sweep;
+    std::string replay;
+};
+
 /// Parsing then fills in `options`, and throws InputError for a value that makes no sense.
 void addRunOptions(CLI::App& command, RunOptions& options);
+void addTuneOptions(CLI::App& command, TuneOptions& options);
 void addProfileOptions(CLI::App& command, PowerProfile& profile);
-/// All but the session.
+/// The tables, which can also be made from a session.
+void addExportOptions(CLI::App& command, RunFiles& files);
+/// Those and the output image.
 void addFileOptions(CLI::App& command, RunFiles& files);
 void addGpuOption(CLI::App& command, std::optional<int>& gpuIndex);
 

@@ -1,7 +1,9 @@
 #include "app/run_outputs.h"
 
 #include "core/image/image_file.h"
+#include "core/report/benchmark_json.h"
 #include "core/report/csv.h"
+#include "core/session/t4.h"
 #include "core/support/files.h"
 
 #include <fmt/core.h>
@@ -19,13 +21,14 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
     std::set<std::filesystem::path> taken;
     for (const std::string& path : inputs)
         taken.insert(resolved(path));
-    for (const std::string& path : {files.session, files.output, files.trialsCsv, files.samplesCsv}) {
+    for (const std::string& path :
+         {files.session, files.output, files.trialsCsv, files.samplesCsv, files.t4, files.benchmarkJson}) {
         if (!path.empty() && !taken.insert(resolved(path)).second)
             throw InputError("'" + path +
                              "' is already an input or an output of this command, and would be overwritten");
     }
 
-    for (const std::string& path : {files.trialsCsv, files.samplesCsv}) {
+    for (const std::string& path : {files.trialsCsv, files.samplesCsv, files.t4, files.benchmarkJson}) {
         if (!path.empty())
             requireWritable(path);
     }
@@ -45,6 +48,8 @@ void writeRunFiles(const RunFiles& files, const Machine& machine, const TrialLis
     };
     attempt(files.trialsCsv, [&] { writeFile(files.trialsCsv, trialsCsv(machine, numberFromOne(trials))); });
     attempt(files.samplesCsv, [&] { writeFile(files.samplesCsv, samplesCsv(numberFromOne(trials))); });
+    attempt(files.t4, [&] { writeFile(files.t4, toT4(machine, trials)); });
+    attempt(files.benchmarkJson, [&] { writeFile(files.benchmarkJson, toBenchmarkJson(machine, trials)); });
     attempt(files.output, [&] {
         if (lastOutput)
             writeImage(files.output, lastOutput->view());

@@ -6,7 +6,10 @@ add_library(jetdyno_core STATIC ${sources})
 jetdyno_layer(jetdyno_core)
 jetdyno_embed(jetdyno_core embeddedResources ${PROJECT_SOURCE_DIR}/resources device-presets.json)
 target_compile_definitions(jetdyno_core PUBLIC JETDYNO_VERSION="${PROJECT_VERSION}")
-target_link_libraries(jetdyno_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads)
+target_link_libraries(jetdyno_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads
+    PRIVATE Eigen3::Eigen)
+# A search step runs between measurements, and threads left spinning by it would disturb the next.
+target_compile_definitions(jetdyno_core PRIVATE EIGEN_DONT_PARALLELIZE)
 
 # Apart from the rest, so that measuring needs no OpenCV.
 add_library(jetdyno_image_files STATIC ${file_sources})

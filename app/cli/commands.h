@@ -23,11 +23,23 @@ struct CheckOptions {
     int sharedBytes = 0;
 };
 
+struct CompareOptions {
+    std::string baseline;
+    std::string candidate;
+    Objective objective = Objective::Total;
+    std::optional<std::string> failAbove;
+};
+
 int info(std::optional<int> gpuIndex, bool asJson);
 int workloads(bool asJson);
 int inspect(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
-int run(const RunOptions& options, bool asJson);
-/// Carries out the plans that are pending in `options.files.session`, or with none named in a session that has some.
+/// `useWinner` takes the settings from the last tuning of this work.
+int run(const RunOptions& options, bool useWinner, bool asJson);
+int tune(TuneOptions options, bool asJson);
+int compare(const CompareOptions& options, bool asJson);
+int merge(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
+int exportSession(const std::string& path, const RunFiles& files, bool asJson);
+/// Carries out one plan that is pending in `options.files.session`, or with none named in any session that is known.
 int resume(const RunOptions& options, bool discard, bool asJson);
 int check(const CheckOptions& options, bool asJson);
 /// `verb` is list, show, set or restore.

@@ -14,20 +14,26 @@
 namespace jetdyno::cli {
 namespace {
 
+Json parametersToJson(const std::vector<Parameter>& parameters)
+{
+    Json list = Json::array();
+    for (const Parameter& parameter : parameters) {
+        list.push_back({{"name", parameter.name},
+                        {"summary", parameter.summary},
+                        {"default", parameter.choices.front()},
+                        {"choices", parameter.choices}});
+    }
+    return list;
+}
+
 Json workloadToJson(const Workload& workload)
 {
-    Json parameters = Json::array();
-    for (const Parameter& parameter : workload.parameters) {
-        parameters.push_back({{"name", parameter.name},
-                              {"summary", parameter.summary},
-                              {"default", parameter.choices.front()},
-                              {"choices", parameter.choices}});
-    }
     return {{"name", workload.name},
             {"summary", workload.summary},
             {"min_inputs", workload.minInputs},
             {"max_inputs", workload.maxInputs},
-            {"parameters", parameters},
+            {"parameters", parametersToJson(workload.parameters)},
+            {"tunables", parametersToJson(workload.tunables)},
             {"variants", workload.variants},
             {"default_block", toText(workload.defaultBlock)}};
 }
@@ -57,7 +63,9 @@ int workloads(bool asJson)
         rows.push_back({workload.name, workload.summary});
         rows.push_back({"", fmt::format("takes {}; variants {}; default block {}", workload.describeInputs(),
                                         join(workload.variants, ", "), toText(workload.defaultBlock))});
-        for (const Parameter& parameter : workload.parameters)
+        std::vector<Parameter> settable = workload.parameters;
+        settable.insert(settable.end(), workload.tunables.begin(), workload.tunables.end());
+        for (const Parameter& parameter : settable)
             rows.push_back(
                 {"", fmt::format("--set {}={}: {}", parameter.name, join(parameter.choices, "|"), parameter.summary)});
     }
@@ -74,7 +82,7 @@ int inspect(const std::vector<std::string>& paths, const std::string& outputPath
     std::vector<std::vector<std::string>> rows;
     SharedImage image;
     const std::vector<std::string> files = listImageFiles(paths);
-    requireSafeToWrite({outputPath, {}, {}, {}}, files);
+    requireSafeToWrite({outputPath}, files);
     for (const std::string& path : files) {
         image = readImage(path);
         const ValueRange range = valueRange(image->view());

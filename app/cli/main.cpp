@@ -35,6 +35,7 @@ public:
         app.add_flag("--json", jsonHelp);
         addDescribing();
         addMeasuring();
+        addSessions();
         addPower();
     }
 
@@ -79,11 +80,21 @@ private:
 
     void addMeasuring()
     {
-        CLI::App& runCommand =
-            add("run", "Measure a workload on the CPU and the GPU", [this] { return run(m_run, m_asJson); });
+        CLI::App& runCommand = add("run", "Measure a workload on the CPU and the GPU",
+                                   [this] { return run(m_run, m_useWinner, m_asJson); });
         runCommand.add_option("workload", m_run.selection.workload, "See the workloads command")->required();
         runCommand.add_option("images", m_run.images.paths, "Image files or folders (default: the sample scene)");
         addRunOptions(runCommand, m_run);
+        CLI::Option* best =
+            runCommand.add_flag("--best", m_useWinner, "Use the settings that tuning this work found here");
+        for (const char* name : {"--variant", "--memory", "--block", "--grid", "--streams", "--threads", "--cores"})
+            best->excludes(name);
+
+        CLI::App& tuneCommand =
+            add("tune", "Find the best configuration of a workload", [this] { return tune(m_tune, m_asJson); });
+        tuneCommand.add_option("workload", m_tune.run.selection.workload, "See the workloads command");
+        tuneCommand.add_option("images", m_tune.run.images.paths, "Image files or folders (default: the sample scene)");
+        addTuneOptions(tuneCommand, m_tune);
 
         CLI::App& resumeCommand = add("resume", "Measure the trials that are pending in a session",
                                       [this] { return resume(m_run, m_discard, m_asJson); });
@@ -91,6 +102,37 @@ private:
         resumeCommand.add_flag("--discard", m_discard, "Give those trials up instead");
         addGpuOption(resumeCommand, m_run.gpuIndex);
         addFileOptions(resumeCommand, m_run.files);
+    }
+
+    void addSessions()
+    {
+        CLI::App& compareCommand =
+            add("compare", "Say whether B is faster or slower than A", [this] { return compare(m_compare, m_asJson); });
+        compareCommand.add_option("A", m_compare.baseline, "A session or T4 file, or one of its trials as FILE:NUMBER")
+            ->required();
+        compareCommand.add_option("B", m_compare.candidate, "The same")->required();
+        compareCommand
+            .add_option_function<std::string>(
+                "--objective", [this](const std::string& name) { m_compare.objective = parseObjective(name); },
+                "What to compare (default: total)")
+            ->type_name("kernel|total|frame|p99|energy");
+        compareCommand
+            .add_option_function<std::string>(
+                "--fail-above", [this](const std::string& text) { m_compare.failAbove = text; },
+                "Exit with status 1 if B is slower by more than this")
+            ->type_name("PERCENT");
+
+        CLI::App& mergeCommand = add("merge", "Join sessions from like machines",
+                                     [this] { return merge(m_sessions, m_run.files.session, m_asJson); });
+        mergeCommand.add_option("sessions", m_sessions)->required();
+        mergeCommand.add_option("-o,--output,--session", m_run.files.session, "The new session")
+            ->type_name("FILE")
+            ->required();
+
+        CLI::App& exportCommand = add("export", "Write a session's trials in another format",
+                                      [this] { return exportSession(m_sessions.at(0), m_run.files, m_asJson); });
+        exportCommand.add_option("session", m_sessions, "A session or T4 file")->expected(1)->required();
+        addExportOptions(exportCommand, m_run.files);
     }
 
     void addPower()
@@ -112,7 +154,11 @@ private:
     bool m_asJson;
     std::map<const CLI::App*, std::function<int()>> m_actions;
     RunOptions m_run;
+    TuneOptions m_tune;
+    CompareOptions m_compare;
     CheckOptions m_check;
+    std::vector<std::string> m_sessions;
+    bool m_useWinner = false;
     std::string m_powerVerb;
     bool m_rootSensors = false;
     bool m_discard = false;

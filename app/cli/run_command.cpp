@@ -1,17 +1,12 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/measuring.h"
 #include "app/cli/run_report.h"
-#include "app/cli/run_watcher.h"
-#include "app/run_outputs.h"
-#include "core/image/image_file.h"
-#include "core/image/image_loading.h"
-#include "core/measure/rig.h"
-#include "core/power/power_record.h"
 #include "core/session/json.h"
 #include "core/session/session.h"
 #include "core/session/session_folder.h"
+#include "core/tune/remembered.h"
 #include "kernels/catalogue.h"
-#include "kernels/local_machine.h"
 
 #include <fmt/core.h>
 
@@ -20,188 +15,112 @@
 namespace jetdyno::cli {
 namespace {
 
-/// Settles which images to load, and refuses what the workload cannot take before any is loaded.
-ImageSource chooseImages(const RunOptions& options, const Workload& workload)
+/// One that can go on now, or else the oldest, so that its obstacle is named.
+PendingPlan choosePending(const std::vector<PendingPlan>& pending)
 {
-    requireOneImageSource(options.images);
-    ImageSource source;
-    if (options.images.paths.empty()) {
-        SceneSpec scene = workload.completeScene(options.images.scene.value_or(defaultScene()));
-        if (workload.maxInputs == 1)
-            scene.frames = 1;
-        workload.plan({scene.width, scene.height, *scene.pixel}, *scene.frames, options.selection.parameters);
-        source.scene = scene;
-        return source;
-    }
-    source.paths = listImageFiles(options.images.paths);
-    if (workload.maxInputs == 1 && source.paths.size() > 1) {
-        printWarning(fmt::format("{} takes one image; using only '{}'", workload.name, source.paths.front()));
-        source.paths.resize(1);
-    }
-    if (source.paths.size() > 1)
-        workload.requireInputCount(static_cast<int>(source.paths.size()));
-    return source;
-}
-
-/// One invocation's measuring, from the checks beforehand to giving the board back.
-class Measuring {
-public:
-    Measuring(std::optional<int> gpuIndex, RunFiles files)
-        : m_rig([gpuIndex] { return openLocalRunner(gpuIndex); }, Prompt::Terminal), m_files(std::move(files)),
-          m_machine(m_rig.runner().machine()), m_watcher(m_machine, m_files.session)
-    {
-        if (!m_files.session.empty())
-            requireAppendable(m_files.session, m_machine);
-        if (const std::string leftover = describeLeftover(); !leftover.empty())
-            printWarning(leftover + "; `jetdyno-cli power restore` gives it back");
-    }
-
-    const Machine& machine() const { return m_machine; }
-
-    /// Throws RebootNeeded, but only once everything else about the plan has been found right.
-    void carryOut(const Plan& plan)
-    {
-        requireExpandable(plan.selection, builtInWorkloads(), m_machine);
-        requireSafeToWrite(m_files, plan.images.paths);
-        if (!m_machine.gpu && plan.selection.processors.empty())
-            printWarning("running on the CPU alone: " + m_machine.noGpuReason);
-        RunRequest request{load(plan), {}, plan.sampling};
-
-        stopOnInterrupt();
-        m_rig.prepare(plan.selection.power, plan.sampling.sensors, wasInterrupted);
-        m_machine = m_rig.runner().machine();
-        request.configs = expand(plan.selection, builtInWorkloads(), m_machine);
-        m_runs.push_back(m_rig.runner().run(request, m_watcher));
-        m_watcher.progress().clear();
-    }
-
-    int finish(bool asJson)
-    {
-        std::vector<Trial> trials;
-        for (const std::vector<Trial>& run : m_runs) {
-            trials.insert(trials.end(), run.begin(), run.end());
-            if (!asJson)
-                printRunAsText(m_machine, run);
-        }
-        if (asJson)
-            printRunAsJson(m_machine, trials);
-        writeRunFiles(m_files, m_machine, listOf(trials), m_watcher.lastOutput());
-        m_rig.giveBack();
-        m_watcher.requireAllSaved();
-        if (wasInterrupted())
-            return exitInterrupted;
-        const bool anyFailed =
-            std::any_of(trials.begin(), trials.end(), [](const Trial& trial) { return trial.failure.has_value(); });
-        return anyFailed ? exitTrialFailed : exitDone;
-    }
-
-private:
-    ImageSet load(const Plan& plan) const
-    {
-        const ProgressBar progress;
-        ImageSet images = loadImages(
-            plan.images, [&](int ready, int total) { progress.show("Loading images", 1.0 * ready / total); });
-        const InputRecord inputs = images.record();
-        const std::unique_ptr<Job> job = findWorkload(builtInWorkloads(), plan.selection.workload)
-                                             .plan(inputs.format, inputs.count, plan.selection.parameters);
-        if (!m_files.output.empty())
-            requireWritableImage(m_files.output, job->layout().output.pixel);
-        return images;
-    }
-
-    Rig m_rig;
-    RunFiles m_files;
-    Machine m_machine;
-    RunWatcher m_watcher;
-    std::vector<std::vector<Trial>> m_runs;
-};
-
-int reportPending(const RebootNeeded& obstacle, const Plan& plan, const RunFiles& files, bool asJson)
-{
-    std::string command = "jetdyno-cli resume " + quotedForShell(files.session);
-    for (const auto& [option, path] :
-         {std::pair("--csv", files.trialsCsv), std::pair("--samples-csv", files.samplesCsv),
-          std::pair("--save-output", files.output)})
-        command += path.empty() ? "" : fmt::format(" {} {}", option, quotedForShell(std::filesystem::absolute(path)));
-    const std::string& session = files.session;
-    const std::string message =
-        fmt::format("{}. The trials are pending; after the reboot, run `{}`", obstacle.what(), command);
-    if (asJson) {
-        printJson(
-            {{"error", message},
-             {"pending", {{"session", session}, {"command", switchCommand(plan.selection.power.modeId.value_or(0))}}}});
-    }
-    printError(message, false);
-    return exitBadInput;
-}
-
-/// The one that can go on now, or else the oldest, so that its obstacle is named.
-std::string findSessionToResume()
-{
-    const std::vector<PendingPlan> pending = findPendingPlans();
-    if (pending.empty())
-        throw InputError("nothing is pending; name a session if it was made under another account or has been moved");
     const auto ready =
         std::find_if(pending.begin(), pending.end(), [](const PendingPlan& each) { return canRunNow(each.plan); });
-    return (ready != pending.end() ? *ready : pending.front()).session;
+    return ready != pending.end() ? *ready : pending.front();
+}
+
+/// In the named session, or with none named in any that is known.
+std::vector<PendingPlan> findPending(const std::string& session)
+{
+    std::vector<PendingPlan> pending = session.empty() ? findPendingPlans() : std::vector<PendingPlan>{};
+    for (const Plan& plan : session.empty() ? std::vector<Plan>{} : readSession(session, SessionPart::Plans).pending)
+        pending.push_back({session, plan});
+    if (pending.empty()) {
+        throw InputError(
+            session.empty()
+                ? "nothing is pending; name a session if it was made under another account or has been moved"
+                : fmt::format("nothing is pending in '{}'", session));
+    }
+    return pending;
+}
+
+std::optional<Remembered> recallFor(const Plan& plan, const InputRecord& inputs, const Machine& machine)
+{
+    Config work;
+    work.workload = plan.selection.workload;
+    work.parameters = findWorkload(builtInWorkloads(), work.workload).completeParameters(plan.selection.parameters);
+    return recallWinner(work, inputs, machine);
+}
+
+void adoptWinner(Plan& plan, const Measuring& measuring)
+{
+    const InputRecord inputs = measuring.load(plan.images, plan.selection).record();
+    std::optional<Remembered> winner = recallFor(plan, inputs, measuring.machine());
+    if (!winner)
+        throw InputError(fmt::format("{} of {} has not been tuned on this machine; see the tune command",
+                                     plan.selection.workload, describe(inputs)));
+    const Selection asked = plan.selection;
+    plan.selection.adopt(winner->configs);
+    plan.selection.processors = asked.processors;
+    plan.selection.power = asked.power.over(plan.selection.power);
+}
+
+int report(Measuring& measuring, const std::vector<Trial>& trials, bool asJson)
+{
+    (asJson ? printRunAsJson : printRunAsText)(measuring.machine(), trials);
+    return measuring.finish(listOf(trials), measuring.watcher().lastOutput());
 }
 
 } // namespace
 
-int run(const RunOptions& options, bool asJson)
+int run(const RunOptions& options, bool useWinner, bool asJson)
 {
     const Workload& workload = findWorkload(builtInWorkloads(), options.selection.workload);
     options.sampling.validate();
-    const Plan plan = makePlan(chooseImages(options, workload), options.selection, options.sampling);
+    Plan plan = makePlan(chooseImages(options, workload), options.selection, options.sampling);
+    plan.selection.workload = workload.name;
     Measuring measuring(options.gpuIndex, options.files);
+    if (useWinner)
+        adoptWinner(plan, measuring);
+    std::vector<Trial> trials;
     try {
-        measuring.carryOut(plan);
-    } catch (const RebootNeeded& obstacle) {
-        RunFiles files = options.files;
-        files.session = files.session.empty() ? newSessionPath() : std::filesystem::absolute(files.session);
-        keepPending(files.session, measuring.machine(), plan);
-        return reportPending(obstacle, plan, files, asJson);
+        trials = measuring.run(plan);
+    } catch (const RebootNeeded&) {
+        measuring.requireSession();
+        keepPending(measuring.files().session, measuring.machine(), plan);
+        return measuring.reportPending(plan, asJson);
     }
-    return measuring.finish(asJson);
+    const int status = report(measuring, trials, asJson);
+    if (const auto winner = recallFor(plan, trials.front().inputs, measuring.machine());
+        winner && !useWinner && !asJson)
+        fmt::print("Tuning here found {}; --best runs that.\n", describe(winner->configs.front()));
+    return status;
 }
 
 int resume(const RunOptions& options, bool discard, bool asJson)
 {
-    RunFiles files = options.files;
-    files.session = files.session.empty() ? findSessionToResume() : files.session;
-    const Session session = readSession(files.session, SessionPart::Plans);
-    if (session.pending.empty())
-        throw InputError(fmt::format("nothing is pending in '{}'", files.session));
+    const std::vector<PendingPlan> pending = findPending(options.files.session);
+    const auto [session, plan] = choosePending(pending);
     if (discard) {
-        for (const Plan& plan : session.pending) {
-            appendPlanEnd(files.session, session.machine, plan);
-            fmt::print(stderr, "Discarded {} in '{}'.\n", describe(plan), files.session);
-        }
+        appendPlanEnd(session, readSession(session, SessionPart::Plans).machine, plan);
+        fmt::print(stderr, "Discarded {} in '{}'.\n", describe(plan), session.string());
         if (asJson)
-            printJson({{"discarded", session.pending.size()}});
+            printJson({{"session", session.string()}, {"still_pending", pending.size() - 1}});
         return exitDone;
     }
-
+    RunFiles files = options.files;
+    files.session = session;
     Measuring measuring(options.gpuIndex, files);
-    std::vector<std::pair<RebootNeeded, Plan>> blocked;
-    std::string wayBack;
-    for (const Plan& plan : session.pending) {
-        try {
-            measuring.carryOut(plan);
-            if (wasInterrupted())
-                break;
-            appendPlanEnd(files.session, measuring.machine(), plan);
-            wayBack = describeWayBack(plan);
-        } catch (const RebootNeeded& obstacle) {
-            blocked.emplace_back(obstacle, plan);
+    int status = exitDone;
+    try {
+        if (plan.sweep) {
+            status = continueTuning(measuring, plan, measuring.load(plan.images, plan.selection), asJson);
+        } else {
+            const std::vector<Trial> trials = measuring.run(plan);
+            if (!wasInterrupted())
+                appendPlanEnd(session, measuring.machine(), plan);
+            status = report(measuring, trials, asJson);
         }
+    } catch (const RebootNeeded&) {
+        return measuring.reportPending(plan, asJson);
     }
-    if (blocked.size() == session.pending.size())
-        return reportPending(blocked.front().first, blocked.front().second, files, asJson);
-    const int status = measuring.finish(asJson);
-    for (const auto& [obstacle, plan] : blocked)
-        printWarning(fmt::format("{} is still pending: {}", describe(plan), obstacle.what()));
-    if (blocked.empty() && !wayBack.empty())
+    if (pending.size() > 1)
+        printWarning(fmt::format("{} more pending; resume again for the next", pending.size() - 1));
+    else if (const std::string wayBack = describeWayBack(plan); !wayBack.empty())
         printWarning(wayBack);
     return status;
 }

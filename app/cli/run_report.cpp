@@ -14,22 +14,6 @@
 namespace jetdyno::cli {
 namespace {
 
-/// Each names the processor and variant that it is about. Rivals that differ only in memory mode share theirs.
-std::vector<Finding> distinctFindings(const std::vector<Trial>& trials)
-{
-    std::vector<Finding> findings;
-    for (const Trial& trial : trials) {
-        for (Finding finding : trial.findings) {
-            finding.message =
-                fmt::format("{} {}: {}", titleOf(trial.config.processor), trial.config.variant, finding.message);
-            const auto isSame = [&](const Finding& other) { return other.message == finding.message; };
-            if (std::none_of(findings.begin(), findings.end(), isSame))
-                findings.push_back(finding);
-        }
-    }
-    return findings;
-}
-
 void printBoardState(const std::vector<Trial>& trials)
 {
     for (const Trial& trial : trials) {
@@ -44,6 +28,21 @@ void printBoardState(const std::vector<Trial>& trials)
 }
 
 } // namespace
+
+std::vector<Finding> distinctFindings(const TrialList& trials)
+{
+    std::vector<Finding> findings;
+    std::set<std::string> seen;
+    for (const Trial* trial : trials) {
+        for (Finding finding : trial->findings) {
+            finding.message =
+                fmt::format("{} {}: {}", titleOf(trial->config.processor), trial->config.variant, finding.message);
+            if (seen.insert(finding.message).second)
+                findings.push_back(finding);
+        }
+    }
+    return findings;
+}
 
 void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
 {
@@ -67,7 +66,7 @@ void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
 
     const Verdict verdict = judge(listOf(trials));
     fmt::print("\n{}\n{}\n", verdict.headline, verdict.detail);
-    for (const Finding& finding : distinctFindings(trials))
+    for (const Finding& finding : distinctFindings(listOf(trials)))
         fmt::print("[{}] {}\n", finding.id, finding.message);
 }
 
@@ -79,7 +78,7 @@ void printRunAsJson(const Machine& machine, const std::vector<Trial>& trials)
                 {{"winner", verdict.winner ? Json(nameOf(*verdict.winner)) : Json()},
                  {"headline", verdict.headline},
                  {"detail", verdict.detail}}},
-               {"findings", distinctFindings(trials)},
+               {"findings", distinctFindings(listOf(trials))},
                {"trials", trials}});
 }
 

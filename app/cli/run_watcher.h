@@ -24,6 +24,7 @@ public:
     void outputChecked(const Trial& trial, const SharedImage& output) override;
     void trialFinished(const Trial& trial) override;
 
+    void saveTo(const std::string& sessionPath) { m_sessionPath = sessionPath; }
     const ProgressBar& progress() const { return m_progress; }
     /// Of the trial that started last; null if it made none.
     const SharedImage& lastOutput() const { return m_lastOutput; }

@@ -7,6 +7,7 @@
 #include "ui/preview/preview_panel.h"
 #include "ui/window/results_view.h"
 
+#include <QAction>
 #include <QApplication>
 
 namespace jetdyno {
@@ -51,7 +52,7 @@ bool Script::begin()
     // Another machine's session makes way for a new one.
     connect(&m_window.session().model(), &TrialModel::modelReset, this, [this] { m_trialsBefore = 0; });
     m_trialsBefore = m_window.session().trials().size();
-    m_window.controller().run();
+    m_window.findChild<QAction*>(m_options.tunes ? "tune" : "run")->trigger();
     return true;
 }
 
@@ -60,7 +61,9 @@ void Script::saveResults()
     // The window only offers the way on, but a script needs to hear that nothing was measured.
     if (!m_options.screenshot.empty())
         requireReachable(m_options.run.selection.power, readPowerModes(), readPowerState());
-    const TrialList trials = m_window.results().shownTrialList();
+    TrialList trials = m_window.results().shownTrialList();
+    if (const std::optional<TuneMark> mark = trials.empty() ? std::nullopt : trials.back()->tune)
+        trials = trialsOfPlan(listOf(m_window.session().trials()), mark->planId);
     if (m_window.session().trials().size() == m_trialsBefore)
         return;
     m_anyTrialFailed =

@@ -2,7 +2,7 @@
 
 #include "app/run_outputs.h"
 #include "core/image/image_loading.h"
-#include "core/session/session.h"
+#include "core/session/t4.h"
 #include "core/support/files.h"
 #include "kernels/catalogue.h"
 
@@ -21,7 +21,7 @@ void sortArguments(const std::vector<std::string>& arguments, WindowOptions& opt
                                                [&](const Workload& workload) { return workload.name == argument; });
         if (namesWorkload && options.run.selection.workload.empty() && !std::filesystem::exists(argument))
             options.run.selection.workload = argument;
-        else if (lowerCase(std::filesystem::path(argument).extension().string()) != sessionExtension)
+        else if (!holdsResults(argument))
             options.run.images.paths.push_back(argument);
         else if (!std::exchange(options.startup.session, argument).empty())
             throw InputError("the window opens one session at a time");
@@ -36,6 +36,8 @@ bool parse(int argc, char** argv, WindowOptions& options)
     std::vector<std::string> arguments;
     app.add_option("files", arguments, "Images, folders or one session, after a workload's name if you like");
     app.add_flag("--run", options.runAtOnce, "Start measuring at once");
+    app.add_flag_callback(
+        "--tune", [&] { options.runAtOnce = options.tunes = true; }, "Press Tune at once");
     app.add_option("--screenshot", options.screenshot, "Save a picture of the window once it is idle, and exit")
         ->type_name("FILE.png");
     app.add_option_function<std::string>(

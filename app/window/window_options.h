@@ -9,6 +9,8 @@ struct WindowOptions {
     RunOptions run;
     Startup startup;
     bool runAtOnce = false;
+    /// Tune is pressed rather than Run.
+    bool tunes = false;
     std::string screenshot;
     std::optional<Dim2> size;
 };

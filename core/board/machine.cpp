@@ -62,10 +62,29 @@ CoreSet Machine::findCores(const std::string& text) const
 
 bool Machine::isSameHardware(const Machine& other) const
 {
+    return hostName == other.hostName && isLike(other);
+}
+
+bool Machine::isLike(const Machine& other) const
+{
     const auto gpuName = [](const Machine& machine) { return machine.gpu ? machine.gpu->limits.name : ""; };
     // A power mode can take every core of one type offline, and with them part of the CPU's name.
-    return hostName == other.hostName && board == other.board && (cpu == other.cpu || !board.empty()) &&
-           gpuName(*this) == gpuName(other);
+    return board == other.board && (cpu == other.cpu || !board.empty()) && gpuName(*this) == gpuName(other);
+}
+
+std::map<std::string, std::string> fixedConditions(const Machine& machine)
+{
+    const GpuInfo gpu = machine.gpu.value_or(GpuInfo{});
+    return {{"board", machine.board},
+            {"system", machine.system},
+            {"JetPack", machine.jetPack},
+            {"CPU", machine.cpu},
+            {"usable cores", std::to_string(machine.cores)},
+            {"instruction set", machine.instructionSet},
+            {"GPU", gpu.limits.name},
+            {"SMs", machine.gpu ? std::to_string(gpu.limits.multiprocessors) : ""},
+            {"CUDA driver", gpu.driverVersion},
+            {"NVRTC", gpu.compilerVersion}};
 }
 
 Machine describeHost()

@@ -60,7 +60,12 @@ struct Machine {
 
     /// Whether trials from both belong in one session. Cores and driver may change on one machine.
     bool isSameHardware(const Machine& other) const;
+    /// Whether it is the same kind of machine, whatever its name.
+    bool isLike(const Machine& other) const;
 };
+
+/// What about a machine can change a time, by name.
+std::map<std::string, std::string> fixedConditions(const Machine& machine);
 
 /// Everything but the GPU and the instruction set, which the processors' backends fill in.
 Machine describeHost();

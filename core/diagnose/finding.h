@@ -13,5 +13,6 @@ struct Finding {
 
 constexpr const char* noisyMachine = "noisy";
 constexpr const char* throttledClocks = "throttled";
+constexpr const char* noEnergy = "no-energy";
 
 } // namespace jetdyno

@@ -72,6 +72,9 @@ public:
     /// Gets the code ready, so that no sample waits for a compiler.
     virtual CompiledKernel compile(const Job& job, const Config& config) = 0;
 
+    /// Does the same for many, at once where it can. What fails here fails again in compile().
+    virtual void compileAhead(const Job& /*job*/, const std::vector<Config>& /*configs*/) {}
+
     /// The buffers outlive the executor, and serve the next one if they suit it. One executor exists at a time.
     virtual std::unique_ptr<Executor> open(const Job& job, const Config& config) = 0;
     virtual void releaseBuffers() = 0;

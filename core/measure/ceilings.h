@@ -12,6 +12,9 @@ struct Ceilings {
     double download = 0;
     /// What kernel_ms reads for a kernel that does nothing.
     double emptyLaunchMs = 0;
+    /// 32-bit multiplications and additions, in billions a second.
+    double hostArithmetic = 0;
+    double deviceArithmetic = 0;
 };
 
 inline double gigabytesPerSecond(double bytes, double milliseconds)

@@ -4,7 +4,7 @@
 
 namespace jetdyno {
 
-Comparison compare(const Distribution& candidate, const Distribution& baseline)
+Comparison compare(const Distribution& candidate, const Distribution& baseline, double doubt)
 {
     Comparison result;
     if (candidate.median <= 0 || baseline.median <= 0)
@@ -15,7 +15,8 @@ Comparison compare(const Distribution& candidate, const Distribution& baseline)
 
     // The two errors are independent, so on a log scale they add in quadrature.
     const auto combined = [&](double baselineEnd, double candidateEnd) {
-        return std::exp(std::hypot(std::log(baselineEnd / baseline.median), std::log(candidateEnd / candidate.median)));
+        return doubt *
+               std::exp(std::hypot(std::log(baselineEnd / baseline.median), std::log(candidateEnd / candidate.median)));
     };
     const Interval interval{result.speedup / combined(baseline.interval->low, candidate.interval->high),
                             result.speedup * combined(baseline.interval->high, candidate.interval->low)};

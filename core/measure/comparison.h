@@ -20,6 +20,7 @@ struct Comparison {
     Outcome outcome = Outcome::Unclear;
 };
 
-Comparison compare(const Distribution& candidate, const Distribution& baseline);
+/// `doubt` is a factor by which the ratio may be off besides, either way.
+Comparison compare(const Distribution& candidate, const Distribution& baseline, double doubt = 1);
 
 } // namespace jetdyno

@@ -37,8 +37,8 @@ void Contestant::prepare(const Machine& machine)
         if (config.processor != Processor::Gpu)
             return;
         m_trial.conditions.waiting = "spin";
-        const LaunchCheck check = checkLaunch(m_race.job.work(config.variant, m_race.job.allRows()), config.block,
-                                              config.grid, machine.gpu->limits, kernel.resources);
+        const LaunchCheck check = checkLaunch(m_race.job.work(config.kernelChoice(), m_race.job.allRows()),
+                                              config.block, config.grid, machine.gpu->limits, kernel.resources);
         m_trial.launch = {check.grid, kernel.resources, check.occupancy.share};
         m_trial.findings = check.findings;
         if (check.wouldFail())
@@ -64,13 +64,16 @@ void Contestant::takeTurn()
         if (m_race.observer.stopRequested())
             return;
         sampleAndCheck(*executor, turn);
-        if (m_isAbandoned || m_trial.failure || (sampling.isUnbroken() && m_race.observer.stopRequested()))
+        // A trial of one turn that was cut short has not reached its end.
+        if (m_isAbandoned || m_trial.failure ||
+            ((sampling.isUnbroken() || sampling.screening) && m_race.observer.stopRequested()))
             return;
         reason = judgeTrial(sampling, m_trial.samples, m_tally);
         if (reason != StopReason::Running && sampling.energy && !sampling.isUnbroken()) {
             m_race.observer.progressed("Measuring the energy of " + describe(m_trial.config), 1);
             m_race.observer.paused();
             turn.measureEnergy();
+            reason = m_race.observer.stopRequested() ? StopReason::Stopped : reason;
         }
     });
     if (m_isAbandoned)

@@ -68,6 +68,12 @@ KernelResources LocalRunner::kernelResources(const Config& config, const InputRe
     return backendFor(config).compile(*plan(config, inputs), config).resources;
 }
 
+void LocalRunner::compileAhead(const std::vector<Config>& configs, const InputRecord& inputs)
+{
+    if (m_gpu && !configs.empty())
+        m_gpu->compileAhead(*plan(configs.front(), inputs), configs);
+}
+
 std::unique_ptr<Job> LocalRunner::plan(const Config& config, const InputRecord& inputs) const
 {
     return findWorkload(m_catalogue, config.workload).plan(inputs.format, inputs.count, config.parameters);
@@ -168,6 +174,7 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
         }
     }
     blank.bytesMoved = job->layout().bytesMoved();
+    blank.operations = job->operations();
     const SharedImage reference = m_references.get(request, *job, observer);
     SensorSource source = request.sampling.sensors == SensorUse::Off ? SensorSource{} : allSensors();
     const Stopwatch clock;
@@ -180,6 +187,8 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
     for (const Config& config : request.configs) {
         blank.config = config;
         blank.rival = static_cast<int>(contestants.size());
+        if (!request.marks.empty())
+            blank.tune = request.marks.at(contestants.size());
         contestants.emplace_back(race, blank, backendFor(config)).prepare(m_machine);
     }
 

@@ -20,6 +20,7 @@ public:
     const Machine& machine() const override { return m_machine; }
     const Ceilings& ceilings() override;
     KernelResources kernelResources(const Config& config, const InputRecord& inputs) override;
+    void compileAhead(const std::vector<Config>& configs, const InputRecord& inputs) override;
     void reserve(const Config& config, const InputRecord& inputs) override;
     void readBoardThrough(SensorSource source) override { m_privilegedSensors = std::move(source); }
     std::vector<Trial> run(const RunRequest& request, RunObserver& observer) override;

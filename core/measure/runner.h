@@ -11,6 +11,8 @@ struct RunRequest {
     ImageSet inputs;
     std::vector<Config> configs;
     Sampling sampling;
+    /// One for each config if the run is part of a tuning.
+    std::vector<TuneMark> marks = {};
 };
 
 /// Called on the runner's thread, never inside a timed span.
@@ -25,6 +27,8 @@ public:
     virtual bool isAbandoned() { return false; }
 
     virtual void progressed(const std::string& /*activity*/, double /*share*/) {}
+    /// Only from a tuning, before each of its runs.
+    virtual void runStarting(const RunRequest& /*request*/) {}
     virtual void trialStarted(const Trial& /*trial*/) {}
     virtual void sampleTaken(const Trial& /*trial*/, const Sample& /*sample*/) {}
     virtual void sensorsRead(const Trial& /*trial*/, const Reading& /*reading*/) {}
@@ -48,6 +52,9 @@ public:
 
     /// Compiles the config's kernel if need be.
     virtual KernelResources kernelResources(const Config& config, const InputRecord& inputs) = 0;
+
+    /// Compiles the kernels of many configs of one job at once.
+    virtual void compileAhead(const std::vector<Config>& configs, const InputRecord& inputs) = 0;
 
     /// Allocates now what a run of this config would, so that such a run starts sooner.
     virtual void reserve(const Config& config, const InputRecord& inputs) = 0;

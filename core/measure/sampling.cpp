@@ -17,6 +17,12 @@ constexpr Tally warmUpLength{50, 25};
 constexpr Tally burstLength{100, 150};
 constexpr int fewestBurstSamples = 2;
 
+// One point of a search follows another with the clocks still up.
+constexpr Tally screeningWarmUp{10, 8};
+constexpr Tally screeningLength{40, 40};
+constexpr Tally tailScreeningLength{300, 400};
+constexpr int samplesBeforeDropping = 3;
+
 constexpr double targetUncertainty = 0.01;
 constexpr int fewestBurstsToConverge = 3;
 constexpr int fewestSamplesToConverge = 20;
@@ -29,6 +35,18 @@ bool hasConverged(const std::vector<Sample>& samples, int measured)
     const std::vector<Figure> figures = allValues<Figure>();
     return std::all_of(figures.begin(), figures.end(),
                        [&](Figure figure) { return summarise(samples, figure).uncertainty() <= targetUncertainty; });
+}
+
+bool isClearLoser(const Screening& screening, const std::vector<Sample>& samples, int measured)
+{
+    return screening.dropAboveMs && measured >= samplesBeforeDropping &&
+           std::all_of(samples.end() - measured, samples.end(),
+                       [&](const Sample& sample) { return sample.time(screening.figure) > screening.dropAboveMs; });
+}
+
+bool hasReached(const Tally& tally, const Tally& length)
+{
+    return tally.samples >= length.samples || tally.ms >= length.ms;
 }
 
 } // namespace
@@ -75,13 +93,18 @@ bool Sampling::operator==(const Sampling& other) const
     return fields(*this) == fields(other);
 }
 
-bool isWarm(const Tally& warmUp)
+bool isWarm(const Tally& warmUp, const Sampling& sampling)
 {
-    return warmUp.samples >= warmUpLength.samples || warmUp.ms >= warmUpLength.ms;
+    return hasReached(warmUp, sampling.screening ? screeningWarmUp : warmUpLength);
 }
 
-bool isBurstOver(const Sampling& sampling, const Tally& burst, int measuredInTrial)
+bool isBurstOver(const Sampling& sampling, const Tally& burst, int measuredInTrial, const std::vector<Sample>& samples)
 {
+    if (const auto& screening = sampling.screening) {
+        return isClearLoser(*screening, samples, burst.samples) ||
+               (burst.samples >= fewestSamplesForInterval &&
+                hasReached(burst, screening->needsTail ? tailScreeningLength : screeningLength));
+    }
     if (sampling.samples && measuredInTrial >= *sampling.samples)
         return true;
     // Even a small fixed count is spread over several turns.
@@ -92,6 +115,8 @@ bool isBurstOver(const Sampling& sampling, const Tally& burst, int measuredInTri
 
 StopReason judgeTrial(const Sampling& sampling, const std::vector<Sample>& samples, const Tally& trial)
 {
+    if (sampling.screening)
+        return isClearLoser(*sampling.screening, samples, trial.samples) ? StopReason::Dropped : StopReason::Screened;
     if (sampling.samples)
         return trial.samples >= *sampling.samples ? StopReason::SampleCount : StopReason::Running;
     if (sampling.isUnbroken())

@@ -17,6 +17,15 @@ struct Names<SensorUse> {
     static constexpr std::array all{"off", "on", "root"};
 };
 
+/// One short burst, enough to rank a point of a search.
+struct Screening {
+    Figure figure = Figure::Total;
+    /// If even the quickest of the first few samples is slower than this, the trial ends with those.
+    std::optional<double> dropAboveMs;
+    /// For a percentile, which needs more samples than a median.
+    bool needsTail = false;
+};
+
 /// How long to measure, and under what conditions.
 struct Sampling {
     /// Take exactly this many measured samples, however long that takes.
@@ -37,6 +46,9 @@ struct Sampling {
     /// Ends each trial with as many frames as the power sensor needs.
     bool energy = false;
 
+    /// Set only by the tuner, and left out of comparisons.
+    std::optional<Screening> screening;
+
     bool isUnbroken() const { return fps || durationMs; }
     double unbrokenLengthMs() const;
     double sensorPeriodMs() const;
@@ -50,12 +62,13 @@ struct Sampling {
 constexpr double highestFps = 10'000;
 constexpr double longestDurationMs = 7 * 24 * 3600e3;
 
-enum class StopReason { Running, Converged, TimeLimit, SampleCount, Stopped, Failed };
+enum class StopReason { Running, Converged, TimeLimit, SampleCount, Stopped, Failed, Screened, Dropped };
 
 template <>
 struct Names<StopReason> {
     static constexpr const char* kind = "stop reason";
-    static constexpr std::array all{"running", "converged", "time-limit", "sample-count", "stopped", "failed"};
+    static constexpr std::array all{"running", "converged", "time-limit", "sample-count",
+                                    "stopped", "failed",    "screened",   "dropped"};
 };
 
 /// A count of samples and the time that they took.
@@ -65,8 +78,8 @@ struct Tally {
 };
 
 /// The rules of one burst: first warm-up, then measured samples.
-bool isWarm(const Tally& warmUp);
-bool isBurstOver(const Sampling& sampling, const Tally& burst, int measuredInTrial);
+bool isWarm(const Tally& warmUp, const Sampling& sampling = {});
+bool isBurstOver(const Sampling& sampling, const Tally& burst, int measuredInTrial, const std::vector<Sample>& samples);
 
 /// Asked after each burst. `trial` counts measured samples, but the time of warm-up too.
 StopReason judgeTrial(const Sampling& sampling, const std::vector<Sample>& samples, const Tally& trial);

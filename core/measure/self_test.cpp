@@ -8,7 +8,9 @@ namespace {
 std::vector<Parameters> parameterChoices(const Workload& workload)
 {
     std::vector<Parameters> choices{{}};
-    for (const Parameter& parameter : workload.parameters) {
+    std::vector<Parameter> all = workload.parameters;
+    all.insert(all.end(), workload.tunables.begin(), workload.tunables.end());
+    for (const Parameter& parameter : all) {
         for (std::size_t index = 1; index < parameter.choices.size(); ++index)
             choices.push_back({{parameter.name, parameter.choices[index]}});
     }
@@ -34,7 +36,10 @@ std::vector<SelfTestCase> selfTestCases(const Catalogue& catalogue)
             for (const PixelType pixel : allPixelTypes()) {
                 for (const Dim2 size : {Dim2{1, 1}, Dim2{33, 5}, Dim2{541, 67}}) {
                     const SelfTestCase test{&workload, parameters, {size.x, size.y, pixel}, workload.sceneFrames};
-                    if (isAccepted(test))
+                    // Each kernel takes its time to compile, and three channels are the hardest on a tunable.
+                    const bool isWorthIt =
+                        workload.tuningIn(parameters).empty() || pixel.channels == 3 || pixel.bytes() == 1;
+                    if (isWorthIt && isAccepted(test))
                         cases.push_back(test);
                 }
             }

@@ -15,8 +15,8 @@ struct SelfTestCase {
     int count = 0;
 };
 
-/// Every workload, with each value of each parameter and every pixel type that it takes, at sizes from 1x1 up that
-/// fill no vector and no block evenly.
+/// Every workload, with each value of each parameter and tunable, and every pixel type that it takes, at sizes from 1x1
+/// up that fill no vector and no block evenly.
 std::vector<SelfTestCase> selfTestCases(const Catalogue& catalogue);
 
 /// Runs every variant on every processor and in every everyday memory mode, on random pixels.

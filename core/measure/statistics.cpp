@@ -25,14 +25,12 @@ Interval rankInterval(const std::vector<double>& sorted)
     }
 }
 
-/// Student's t at 97.5%. The series is within 0.3% from five degrees of freedom on.
-double studentFactor(std::size_t degrees)
+/// Reorders the values, and sorts them no further than it must.
+double selectMedian(std::vector<double>& values)
 {
-    constexpr std::array exact{12.706, 4.303, 3.182, 2.776};
-    if (degrees <= exact.size())
-        return exact[degrees - 1];
-    const auto n = static_cast<double>(degrees);
-    return 1.96 + 2.3723 / n + 2.8225 / (n * n) + 2.556 / (n * n * n);
+    const auto middle = values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) / 2);
+    std::nth_element(values.begin(), middle, values.end());
+    return values.size() % 2 == 1 ? *middle : *middle + (*std::min_element(middle + 1, values.end()) - *middle) * 0.5;
 }
 
 /// Samples of one burst share its clocks and its buffers, so they agree better than bursts do. This is the
@@ -56,6 +54,16 @@ double betweenBurstFactor(const std::map<int, std::vector<double>>& bursts)
 
 } // namespace
 
+/// The series is within 0.3% from five degrees of freedom on.
+double studentFactor(std::size_t degrees)
+{
+    constexpr std::array exact{12.706, 4.303, 3.182, 2.776};
+    if (degrees <= exact.size())
+        return exact[degrees - 1];
+    const auto n = static_cast<double>(degrees);
+    return 1.96 + 2.3723 / n + 2.8225 / (n * n) + 2.556 / (n * n * n);
+}
+
 double quantile(const std::vector<double>& sorted, double share)
 {
     const double position = share * static_cast<double>(sorted.size() - 1);
@@ -66,8 +74,7 @@ double quantile(const std::vector<double>& sorted, double share)
 
 double median(std::vector<double> values)
 {
-    std::sort(values.begin(), values.end());
-    return quantile(values, 0.5);
+    return selectMedian(values);
 }
 
 Interval Distribution::fences() const
@@ -118,14 +125,15 @@ Distribution summarise(const std::vector<Sample>& samples, Figure figure)
 Phases medianPhases(const std::vector<Sample>& samples)
 {
     Phases result;
+    std::vector<double> values;
     for (const Phase phase : allValues<Phase>()) {
         for (const auto field : {&PhaseSpan::startMs, &PhaseSpan::spanMs, &PhaseSpan::busyMs}) {
-            std::vector<double> values;
+            values.clear();
             for (const Sample& sample : samples) {
                 if (!sample.warmUp)
                     values.push_back(sample.phases[phase].*field);
             }
-            result[phase].*field = values.empty() ? 0 : median(std::move(values));
+            result[phase].*field = values.empty() ? 0 : selectMedian(values);
         }
     }
     return result;

@@ -11,6 +11,9 @@ namespace jetdyno {
 double quantile(const std::vector<double>& sorted, double share);
 double median(std::vector<double> values);
 
+/// Student's t at 97.5%.
+double studentFactor(std::size_t degrees);
+
 struct Interval {
     double low = 0;
     double high = 0;

@@ -44,12 +44,12 @@ bool Trial::isRivalOf(const Trial& other) const
            inputs.format == other.inputs.format && inputs.count == other.inputs.count;
 }
 
-TrialList listOf(const std::vector<Trial>& trials)
+TrialList trialsOfPlan(const TrialList& trials, const std::string& planId)
 {
-    TrialList list;
-    for (const Trial& trial : trials)
-        list.push_back(&trial);
-    return list;
+    TrialList own;
+    std::copy_if(trials.begin(), trials.end(), std::back_inserter(own),
+                 [&](const Trial* trial) { return trial->tune && trial->tune->planId == planId; });
+    return own;
 }
 
 std::vector<NumberedTrial> numberFromOne(const TrialList& trials)

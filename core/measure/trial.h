@@ -7,6 +7,7 @@
 #include "core/image/image_set.h"
 #include "core/measure/ceilings.h"
 #include "core/measure/energy.h"
+#include "core/measure/objective.h"
 #include "core/measure/pacer.h"
 #include "core/measure/sampling.h"
 #include "core/workload/config.h"
@@ -32,6 +33,8 @@ struct Conditions {
     double sensorPeriodMs = 0;
     /// Each with its reason.
     std::map<Quantity, std::string> unreadSensors;
+    /// In a merged session, the machine that measured it.
+    std::string host = {};
 };
 
 /// What a GPU trial's config came to on its device.
@@ -57,7 +60,10 @@ struct Trial {
     /// Its place among the trials of its run, from 0.
     int rival = 0;
     InputRecord inputs;
+    std::optional<TuneMark> tune;
     std::uint64_t bytesMoved = 0;
+    /// As Job::operations counts them; 0 if unknown.
+    double operations = 0;
     Conditions conditions;
     std::optional<Launch> launch;
     std::vector<Sample> samples;
@@ -90,17 +96,33 @@ struct Trial {
 
     /// Whether both did the same work, so that their times can be compared.
     bool isRivalOf(const Trial& other) const;
-    bool ranWith(const Trial& other) const { return conditions.runStartedAt == other.conditions.runStartedAt; }
+    bool ranWith(const Trial& other) const
+    {
+        return !config.isRecorded() && conditions.runStartedAt == other.conditions.runStartedAt &&
+               conditions.host == other.conditions.host;
+    }
 };
 
 using TrialList = std::vector<const Trial*>;
 
-TrialList listOf(const std::vector<Trial>& trials);
+template <class Trials>
+TrialList listOf(const Trials& trials)
+{
+    TrialList list;
+    for (const Trial& trial : trials)
+        list.push_back(&trial);
+    return list;
+}
+
+/// Those of the tuning with this id.
+TrialList trialsOfPlan(const TrialList& trials, const std::string& planId);
 
 /// A trial, and the number by which the user knows it.
 struct NumberedTrial {
     int number = 0;
     const Trial* trial = nullptr;
+    /// What a chart calls it instead.
+    std::string name = {};
 };
 
 std::vector<NumberedTrial> numberFromOne(const TrialList& trials);

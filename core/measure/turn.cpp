@@ -36,9 +36,9 @@ void Turn::takeFirstSample()
 void Turn::runBurst(int burst)
 {
     const Sampling& sampling = m_race.request.sampling;
-    for (Tally warmUp; sampling.warmUp && !isWarm(warmUp) && shouldGoOn();)
+    for (Tally warmUp; sampling.warmUp && !isWarm(warmUp, sampling) && shouldGoOn();)
         takeBurstSample(burst, true, warmUp);
-    for (Tally measured; !isBurstOver(sampling, measured, m_tally.samples) && shouldGoOn();)
+    for (Tally measured; !isBurstOver(sampling, measured, m_tally.samples, m_trial.samples) && shouldGoOn();)
         takeBurstSample(burst, false, measured);
     noteClockAndCores();
 }
@@ -139,7 +139,7 @@ void Turn::noteEnergy(const EnergyMeter& meter)
         m_trial.energy = meter.result(m_trial.readings, sensors.rail.name);
     if (!m_trial.energy && m_race.request.sampling.energy) {
         m_trial.findings.push_back(
-            {"no-energy",
+            {noEnergy,
              "energy was not measured: " + (obstacle.empty() ? "the run was too short for the sensor" : obstacle)});
     }
 }

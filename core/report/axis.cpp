@@ -33,6 +33,11 @@ std::string timeLabel(double milliseconds, double largest, double step)
     return milliseconds == 0 ? "0" : fmt::format("{:.{}f} {}", milliseconds * factor, decimals, unit);
 }
 
+std::string numberLabel(double value)
+{
+    return value >= 1000 ? formatCount(value) : fmt::format("{:g}", value);
+}
+
 std::vector<Tick> evenTicks(const Axis& axis, int most)
 {
     const double low = std::max(axis.valueAt(axis.range.low), 0.0);
@@ -43,9 +48,10 @@ std::vector<Tick> evenTicks(const Axis& axis, int most)
     for (auto index = static_cast<std::int64_t>(std::ceil(low / step)); static_cast<double>(index) * step <= high;
          ++index) {
         const double value = static_cast<double>(index) * step;
-        ticks.push_back({axis.positionOf(value), axis.scale == Scale::Count   ? formatCount(value)
-                                                 : axis.scale == Scale::Share ? formatCount(value * 100) + "%"
-                                                                              : timeLabel(value, high, step)});
+        ticks.push_back({axis.positionOf(value), axis.scale == Scale::Count       ? formatCount(value)
+                                                 : axis.scale == Scale::Share     ? formatCount(value * 100) + "%"
+                                                 : axis.scale == Scale::LogNumber ? numberLabel(value)
+                                                                                  : timeLabel(value, high, step)});
     }
     return ticks;
 }
@@ -63,7 +69,8 @@ std::vector<Tick> decadeTicks(const Axis& axis, int most)
             const double value = factor * std::pow(10.0, power);
             const double position = std::log10(value);
             if (position >= axis.range.low && position <= axis.range.high)
-                ticks.push_back({position, timeLabel(value, value, value)});
+                ticks.push_back(
+                    {position, axis.scale == Scale::LogNumber ? numberLabel(value) : timeLabel(value, value, value)});
         }
     }
     return ticks;
@@ -76,8 +83,10 @@ std::vector<Tick> rowTicks(const Axis& axis, int most)
     std::vector<Tick> ticks;
     for (int row = rows - 1; row >= 0; --row) {
         if (row % stride == 0)
-            ticks.push_back({static_cast<double>(-row), axis.rowLabels[row]});
+            ticks.push_back({static_cast<double>(axis.scale == Scale::Rows ? -row : row), axis.rowLabels[row]});
     }
+    if (axis.scale == Scale::Columns)
+        std::reverse(ticks.begin(), ticks.end());
     return ticks;
 }
 
@@ -86,21 +95,21 @@ std::vector<Tick> rowTicks(const Axis& axis, int most)
 double Axis::positionOf(double value) const
 {
     constexpr double nanosecond = 1e-6;
-    return scale == Scale::LogTime ? std::log10(std::max(value, nanosecond)) : value;
+    return isLog() ? std::log10(std::max(value, nanosecond)) : value;
 }
 
 double Axis::valueAt(double position) const
 {
-    return scale == Scale::LogTime ? std::pow(10.0, position) : position;
+    return isLog() ? std::pow(10.0, position) : position;
 }
 
 std::vector<Tick> Axis::ticks(int most) const
 {
     most = std::max(most, 2);
-    if (scale == Scale::Rows)
+    if (scale == Scale::Rows || scale == Scale::Columns)
         return rowTicks(*this, most);
     // Within one decade, 1, 2 and 5 can leave an axis with no label at all.
-    if (scale == Scale::LogTime && range.high - range.low >= 1)
+    if (isLog() && range.high - range.low >= 1)
         return decadeTicks(*this, most);
     // A round step can overshoot, and leave too few labels to read a scale from.
     std::vector<Tick> even = evenTicks(*this, most);

@@ -17,6 +17,10 @@ enum class Scale {
     Share,
     /// Row n lies at position -n, so that the first is on top.
     Rows,
+    /// Column n lies at position n. Its label is among `rowLabels` too.
+    Columns,
+    /// Positions are the base-10 logarithm of a number whose unit the title gives.
+    LogNumber,
 };
 
 struct Tick {
@@ -31,6 +35,7 @@ struct Axis {
     Interval range{0, 1};
     std::vector<std::string> rowLabels;
 
+    bool isLog() const { return scale == Scale::LogTime || scale == Scale::LogNumber; }
     double positionOf(double value) const;
     double valueAt(double position) const;
 

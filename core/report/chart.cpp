@@ -1,5 +1,6 @@
 #include "core/report/chart_parts.h"
 
+#include "core/report/sweep_charts.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -15,6 +16,8 @@ namespace {
 std::string labelAmong(const NumberedTrial& entry, const std::vector<NumberedTrial>& all)
 {
     const Config& config = entry.trial->config;
+    if (!entry.name.empty() || config.isRecorded())
+        return entry.name.empty() ? fmt::format("#{}", entry.number) : entry.name;
     const bool onGpu = config.processor == Processor::Gpu;
     std::string label = fmt::format("#{} {}", entry.number, titleOf(config.processor));
     const auto addIfItVaries = [&](bool acrossProcessors, const std::function<std::string(const Trial&)>& partOf) {
@@ -38,6 +41,7 @@ std::string labelAmong(const NumberedTrial& entry, const std::vector<NumberedTri
         });
         addIfItVaries(false, [](const Trial& trial) { return toText(trial.config.block); });
         addIfItVaries(false, [](const Trial& trial) { return "grid " + gridText(trial.config.grid); });
+        addIfItVaries(false, [](const Trial& trial) { return describeParameters(trial.config.tuning); });
     } else {
         addIfItVaries(false, [](const Trial& trial) { return fmt::format("×{}", trial.config.threads); });
         addIfItVaries(false, [](const Trial& trial) {
@@ -69,7 +73,10 @@ SeriesList seriesOf(const std::vector<NumberedTrial>& trials)
 
 Axis timeAxis(const SeriesList& list, const ChartOptions& options)
 {
-    Axis axis{options.logTime ? Scale::LogTime : Scale::Time, titleOf(options.figure), {}, {}};
+    Axis axis{options.logTime ? Scale::LogTime : Scale::Time,
+              !list.empty() && list.back().trial->config.isRecorded() ? "Recorded time" : titleOf(options.figure),
+              {},
+              {}};
     double low = std::numeric_limits<double>::infinity();
     double high = 0;
     for (const Series& series : list) {
@@ -133,10 +140,28 @@ std::string noteHiddenSamples(const SeriesList& list, Figure figure, const Axis&
 
 Chart buildChart(ChartKind kind, const std::vector<NumberedTrial>& trials, const ChartOptions& options)
 {
+    using namespace charts;
+    if (kind == ChartKind::Modes && !trials.empty())
+        return buildChart(ChartKind::Phases, bestOfEachMode(trials, options), options);
+    if (showsStudy(kind)) {
+        static const std::map<ChartKind, decltype(&heatMap)> builders{{ChartKind::HeatMap, heatMap},
+                                                                      {ChartKind::BestSoFar, bestSoFar},
+                                                                      {ChartKind::Sizes, sizeSweep},
+                                                                      {ChartKind::Energy, energyFront},
+                                                                      {ChartKind::Roofline, roofline}};
+        return trials.empty() ? Chart{} : builders.at(kind)(trials, options);
+    }
+    // More could not be told apart.
+    constexpr std::size_t mostOverlaid = 24;
+    const std::vector<NumberedTrial> shown(
+        trials.end() - static_cast<std::ptrdiff_t>(std::min(trials.size(), mostOverlaid)), trials.end());
     // In the order of ChartKind.
-    constexpr std::array builders{charts::histogram, charts::boxPlot, charts::timeline, charts::phaseBars,
-                                  charts::boardChart};
-    return builders.at(static_cast<std::size_t>(kind))(charts::seriesOf(trials), options);
+    constexpr std::array builders{histogram, boxPlot, timeline, phaseBars, boardChart};
+    Chart chart = builders.at(static_cast<std::size_t>(kind))(seriesOf(shown), options);
+    if (shown.size() < trials.size())
+        chart.note =
+            fmt::format("only the last {} of {} trials", shown.size(), formatCount(static_cast<double>(trials.size())));
+    return chart;
 }
 
 } // namespace jetdyno

@@ -8,8 +8,15 @@
 /// Charts as plain shapes, in axis positions. Whatever draws them picks the colours and computes nothing.
 namespace jetdyno {
 
+/// From 0 for the best to 1 for the worst.
+struct Heat {
+    double share = 0;
+
+    bool operator==(const Heat& other) const { return share == other.share; }
+};
+
 struct Ink {
-    std::variant<Processor, Phase> subject;
+    std::variant<Processor, Phase, Heat> subject;
     /// Tells apart trials on one processor: 0 for the first.
     int shade = 0;
 
@@ -31,7 +38,8 @@ struct Curve {
 
 /// A rectangle, or a line where one of its sides has no length.
 struct Box {
-    enum class Fill { None, Light, Solid };
+    /// The last three are the cells of a map: an ordinary one, the best, and one that failed.
+    enum class Fill { None, Light, Solid, Cell, Winner, Hatched };
 
     Ink ink;
     Interval x;
@@ -39,16 +47,21 @@ struct Box {
     /// An unfilled box only carries a tooltip.
     Fill fill = Fill::Solid;
     std::string tooltip;
+    /// Written on it where there is room.
+    std::string label = {};
+    /// The number of the trial that a click on it picks, or 0.
+    int trial = 0;
 };
 
 struct Dot {
     /// A dot with no shape only carries a tooltip.
-    enum class Shape { None, Ring, Disc };
+    enum class Shape { None, Ring, Disc, Large };
 
     Ink ink;
     Point at;
     Shape shape = Shape::Disc;
     std::string tooltip;
+    int trial = 0;
 };
 
 struct LegendEntry {
@@ -68,16 +81,36 @@ struct Chart {
 
     /// Its rows are separate plots, and need something to tell them apart.
     bool hasLanes = false;
+    std::string whenEmpty = "No times to show yet";
 
     bool isEmpty() const { return curves.empty() && boxes.empty() && dots.empty(); }
 };
 
-enum class ChartKind { Histogram, BoxPlot, Timeline, Phases, Board };
+enum class ChartKind {
+    Histogram,
+    BoxPlot,
+    Timeline,
+    Phases,
+    Board,
+    HeatMap,
+    BestSoFar,
+    Modes,
+    Sizes,
+    Energy,
+    Roofline
+};
+
+/// Whether it shows a whole study rather than a few chosen trials.
+inline bool showsStudy(ChartKind kind)
+{
+    return kind >= ChartKind::HeatMap;
+}
 
 template <>
 struct Names<ChartKind> {
     static constexpr const char* kind = "chart";
-    static constexpr std::array all{"histogram", "box-plot", "timeline", "phases", "board"};
+    static constexpr std::array all{"histogram",   "box-plot", "timeline", "phases", "board",   "heat-map",
+                                    "best-so-far", "modes",    "sizes",    "energy", "roofline"};
 };
 
 struct ChartOptions {
@@ -85,9 +118,17 @@ struct ChartOptions {
     bool logTime = false;
     /// The part of the x axis to show, in positions.
     std::optional<Interval> zoom;
+    /// Two of varyingAxes(); the second may be empty.
+    std::string heatAcross = {};
+    std::string heatDown = {};
+    /// Lets the heat map say why a block was left out.
+    std::optional<DeviceLimits> device = {};
 };
 
-/// Failed trials are left out.
+/// The axes along which these trials differ, the block's first.
+std::vector<std::string> varyingAxes(const std::vector<NumberedTrial>& trials);
+
+/// Only the heat map shows failed trials. In a study, the last trial says which job is meant.
 Chart buildChart(ChartKind kind, const std::vector<NumberedTrial>& trials, const ChartOptions& options);
 
 } // namespace jetdyno

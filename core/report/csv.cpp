@@ -62,7 +62,7 @@ private:
 void addIdentity(Table& table, int number, const Trial& trial)
 {
     const Config& config = trial.config;
-    const bool onGpu = config.processor == Processor::Gpu;
+    const bool onGpu = config.processor == Processor::Gpu && !config.isRecorded();
     table.count("trial", number);
     table.text("workload", config.workload);
     table.text("parameters", describeParameters(config.parameters));
@@ -71,7 +71,7 @@ void addIdentity(Table& table, int number, const Trial& trial)
     table.text("memory", onGpu ? nameOf(config.memory) : "");
     table.text("block", onGpu ? toText(config.block) : "");
     table.text("grid", trial.launch ? toText(trial.launch->grid) : "");
-    table.count("threads", config.threads, !onGpu);
+    table.count("threads", config.threads, config.processor == Processor::Cpu);
     table.count("streams", config.streams, config.streams > 0);
     table.count("hints", config.hints ? 1 : 0, onGpu && config.memory == MemoryMode::Unified);
     table.count("allocate_per_frame", config.allocatePerFrame ? 1 : 0);
@@ -185,6 +185,9 @@ void addTrial(Table& table, const Machine& machine, int number, const Trial& tri
     table.text("nvrtc", machine.gpu ? machine.gpu->compilerVersion : "");
     addSustainedWork(table, trial);
     addSeen(table, trial);
+    table.text("tuning", describeParameters(trial.config.tuning));
+    table.text("tune_role", !trial.tune ? "" : trial.tune->isFinal ? "final" : "search");
+    table.text("host", trial.conditions.host.empty() ? machine.hostName : trial.conditions.host);
 }
 
 /// The value from the reading that is nearest in time, unless even that one is too old to speak for the sample.
@@ -226,6 +229,7 @@ void addSample(Table& table, int number, const Trial& trial, std::size_t index)
         const std::optional<double> value = valueNear(trial, sample, quantity);
         table.number(nameOf(quantity), value.value_or(0), value.has_value());
     }
+    table.text("tuning", describeParameters(trial.config.tuning));
 }
 
 } // namespace
@@ -235,7 +239,7 @@ std::string trialsCsv(const Machine& machine, const std::vector<NumberedTrial>& 
     Table table;
     addTrial(table, machine, 0, Trial{});
     table.endHeader();
-    for (const auto& [number, trial] : trials) {
+    for (const auto& [number, trial, name] : trials) {
         addTrial(table, machine, number, *trial);
         table.endRow();
     }
@@ -249,7 +253,7 @@ std::string samplesCsv(const std::vector<NumberedTrial>& trials)
     blank.samples.resize(1);
     addSample(table, 0, blank, 0);
     table.endHeader();
-    for (const auto& [number, trial] : trials) {
+    for (const auto& [number, trial, name] : trials) {
         for (std::size_t index = 0; index < trial->samples.size(); ++index) {
             addSample(table, number, *trial, index);
             table.endRow();

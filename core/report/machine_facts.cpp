@@ -47,6 +47,11 @@ std::vector<std::pair<std::string, std::string>> machineFacts(const Machine& mac
         if (rate > 0)
             facts.emplace_back(name, formatBandwidth(rate));
     }
+    for (const auto& [name, rate] : {std::pair("Host arithmetic", ceilings.hostArithmetic),
+                                     std::pair("Device arithmetic", ceilings.deviceArithmetic)}) {
+        if (rate > 0)
+            facts.emplace_back(name, formatNumber(rate) + " GFLOP/s");
+    }
     if (ceilings.emptyLaunchMs > 0)
         facts.emplace_back("Empty launch", formatDuration(ceilings.emptyLaunchMs));
     return facts;

@@ -28,6 +28,8 @@ std::string describeBandwidth(const Trial& trial)
 
 std::string describeConditions(const Trial& trial)
 {
+    if (trial.config.isRecorded())
+        return describe(trial.config) + "\nRecorded by another tuner; status: " + trial.status();
     const Conditions& conditions = trial.conditions;
     std::vector<std::string> lines{describe(trial.config),
                                    fmt::format("{} of {}", describeWorkload(trial.config), describe(trial.inputs)),
@@ -37,6 +39,8 @@ std::string describeConditions(const Trial& trial)
                                     trial.launch->resources.registers, formatShare(trial.launch->occupancy)));
         lines.emplace_back(conditions.flushL2 ? "L2 flushed before the kernel pass" : "L2 left warm");
     }
+    if (!conditions.host.empty())
+        lines.push_back("Measured on " + conditions.host);
     if (!conditions.coresUsed.empty())
         lines.push_back("Ran on cores " + toText(conditions.coresUsed));
     if (const std::string power = describe(conditions.power); !power.empty())

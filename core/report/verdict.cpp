@@ -1,6 +1,6 @@
 #include "core/report/verdict.h"
 
-#include "core/measure/comparison.h"
+#include "core/measure/trial_comparison.h"
 
 #include "core/support/units.h"
 
@@ -51,7 +51,7 @@ void writeHeadline(const TrialList& byTotal, Verdict& verdict)
     }
     const Trial* opponent = firstOn(byTotal, best.config.processor == Processor::Cpu ? Processor::Gpu : Processor::Cpu);
     const Trial& other = opponent != nullptr ? *opponent : *byTotal[1];
-    const Comparison comparison = compare(best.summary[Figure::Total], other.summary[Figure::Total]);
+    const Comparison comparison = compareTrials(best, other, Objective::Total);
     const std::string against = fmt::format("{} for {}", timeOf(other, Figure::Total), nameAmong(other, byTotal));
     if (comparison.outcome == Outcome::Faster) {
         verdict.winner = best.config.processor;
@@ -68,7 +68,7 @@ void writeHeadline(const TrialList& byTotal, Verdict& verdict)
 
 std::string relationTo(const Trial& cpu, const Trial& gpu)
 {
-    const Comparison comparison = compare(gpu.summary[Figure::Kernel], cpu.summary[Figure::Kernel]);
+    const Comparison comparison = compareTrials(gpu, cpu, Objective::Kernel);
     if (comparison.outcome == Outcome::Faster)
         return formatFactor(comparison.speedup) + " faster than the CPU";
     if (comparison.outcome == Outcome::Slower)
@@ -99,7 +99,7 @@ std::string describeReversal(const TrialList& byTotal)
 {
     const Trial& byFrame = *fastestFirst(byTotal, Figure::Frame).front();
     const Trial& best = *byTotal.front();
-    if (compare(byFrame.summary[Figure::Frame], best.summary[Figure::Frame]).outcome != Outcome::Faster)
+    if (compareTrials(byFrame, best, Objective::Frame).outcome != Outcome::Faster)
         return {};
     return fmt::format(" Counting the CPU's writing and reading, {} wins instead: {} against {}.",
                        nameAmong(byFrame, byTotal), timeOf(byFrame, Figure::Frame), timeOf(best, Figure::Frame));

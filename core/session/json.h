@@ -30,6 +30,8 @@ void to_json(Json& json, const Config& config);
 void from_json(const Json& json, Config& config);
 void to_json(Json& json, const Sampling& sampling);
 void from_json(const Json& json, Sampling& sampling);
+void to_json(Json& json, const TuneMark& mark);
+void from_json(const Json& json, TuneMark& mark);
 /// A request names its images; their pixels travel apart from it.
 void to_json(Json& json, const RunRequest& request);
 void from_json(const Json& json, RunRequest& request);

@@ -15,12 +15,14 @@ constexpr std::array<std::pair<const char*, int DeviceLimits::*>, 10> limitKeys{
      {"shared_per_block", &DeviceLimits::sharedPerBlock},
      {"shared_reserved", &DeviceLimits::sharedReserved}}};
 
-constexpr std::array<std::pair<const char*, double Ceilings::*>, 5> ceilingKeys{
+constexpr std::array<std::pair<const char*, double Ceilings::*>, 7> ceilingKeys{
     {{"host_copy_gb_s", &Ceilings::hostCopy},
      {"device_copy_gb_s", &Ceilings::deviceCopy},
      {"upload_gb_s", &Ceilings::upload},
      {"download_gb_s", &Ceilings::download},
-     {"empty_launch_ms", &Ceilings::emptyLaunchMs}}};
+     {"empty_launch_ms", &Ceilings::emptyLaunchMs},
+     {"host_gflop_s", &Ceilings::hostArithmetic},
+     {"device_gflop_s", &Ceilings::deviceArithmetic}}};
 
 } // namespace
 

@@ -1,30 +1,89 @@
 #include "core/session/plan.h"
 
+#include "core/session/json.h"
 #include "core/support/clock.h"
 
 #include <fmt/core.h>
 
 namespace jetdyno {
+namespace {
+
+std::map<std::string, std::string> conditionsOf(const Plan& plan, const Machine& machine)
+{
+    std::map<std::string, std::string> conditions = fixedConditions(machine);
+    conditions["jetdyno"] = JETDYNO_VERSION;
+    PowerState state = readPowerState();
+    const Axes axes = plan.sweep.value_or(Sweep{}).axes;
+    // What the plan sets itself is bound to differ.
+    if (plan.selection.power.modeId || axes.count(axis::power) > 0) {
+        state.modeId.reset();
+        for (const char* name : {"CPU", "usable cores", "SMs"})
+            conditions.erase(name);
+    }
+    if (plan.selection.power.lockClocks || axes.count(axis::clocks) > 0)
+        state.clocksLocked.reset();
+    conditions["power"] = describe(state);
+    return conditions;
+}
+
+} // namespace
 
 Plan makePlan(const ImageSource& images, const Selection& selection, const Sampling& sampling)
 {
     return {uniqueTimestamp(), images, selection, sampling, readPowerState().modeId};
 }
 
+Plan makeTuningPlan(const ImageSource& images, const Selection& selection, const Sampling& sampling, const Sweep& sweep,
+                    const Machine& machine)
+{
+    Plan plan = makePlan(images, selection, sampling);
+    plan.sweep = sweep;
+    plan.conditions = conditionsOf(plan, machine);
+    return plan;
+}
+
+const Plan* findSamePlan(const std::vector<Plan>& plans, const Plan& plan)
+{
+    const auto wishOf = [](const Plan& each) {
+        return Json(Plan{{}, each.images, each.selection, each.sampling, {}, each.sweep});
+    };
+    const auto found =
+        std::find_if(plans.begin(), plans.end(), [&](const Plan& each) { return wishOf(each) == wishOf(plan); });
+    return found != plans.end() ? &*found : nullptr;
+}
+
+std::string describeChangedConditions(const Plan& plan, const Machine& machine)
+{
+    std::vector<std::string> changes;
+    for (const auto& [name, value] : conditionsOf(plan, machine)) {
+        if (const auto before = plan.conditions.find(name); before != plan.conditions.end() && before->second != value)
+            changes.push_back(fmt::format("{} was '{}' and is '{}'", name, before->second, value));
+    }
+    return changes.empty()
+               ? ""
+               : "this tuning began under other conditions, so its earlier trials may not be fair rivals: " +
+                     join(changes, "; ");
+}
+
 std::string describe(const Plan& plan)
 {
-    const PowerProfile& power = plan.selection.power;
-    return plan.selection.workload + (power.modeId ? " in " + readPowerModes().titleOf(*power.modeId) : "");
+    const std::optional<int> mode = plan.awaitedMode();
+    return (plan.sweep ? "the tuning of " : "a run of ") + plan.selection.workload +
+           (mode ? " in " + readPowerModes().titleOf(*mode) : "");
 }
 
 bool canRunNow(const Plan& plan)
 {
-    try {
-        requireReachable(plan.selection.power, readPowerModes(), readPowerState());
-        return true;
-    } catch (const InputError&) {
-        return false;
-    }
+    const auto isReachable = [&](std::optional<int> modeId) {
+        try {
+            requireReachable({modeId, {}, {}}, readPowerModes(), readPowerState());
+            return true;
+        } catch (const InputError&) {
+            return false;
+        }
+    };
+    return plan.awaitedModes.empty() ? isReachable(plan.selection.power.modeId)
+                                     : std::any_of(plan.awaitedModes.begin(), plan.awaitedModes.end(), isReachable);
 }
 
 std::string describeWayBack(const Plan& plan)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/measure/sampling.h"
-#include "core/workload/selection.h"
+#include "core/tune/sweep.h"
 
 namespace jetdyno {
 
@@ -15,11 +15,32 @@ struct Plan {
     Sampling sampling;
     /// The mode that the board was in then.
     std::optional<int> madeInMode;
+
+    /// Set for a tuning.
+    std::optional<Sweep> sweep = {};
+    /// Once a tuning has done all that it can without a reboot, the modes that are left.
+    std::set<int> awaitedModes = {};
+    /// What a tuning began under, by name.
+    std::map<std::string, std::string> conditions = {};
+
+    /// The mode that it must be continued in, or the first of them.
+    std::optional<int> awaitedMode() const
+    {
+        return awaitedModes.empty() ? selection.power.modeId : *awaitedModes.begin();
+    }
 };
 
 Plan makePlan(const ImageSource& images, const Selection& selection, const Sampling& sampling);
+Plan makeTuningPlan(const ImageSource& images, const Selection& selection, const Sampling& sampling, const Sweep& sweep,
+                    const Machine& machine);
 
-/// "mean in mode 0, locked".
+/// The one among them that asks for the same, whenever it was made; null if none does.
+const Plan* findSamePlan(const std::vector<Plan>& plans, const Plan& plan);
+
+/// Says what has changed since a tuning began; empty if nothing has.
+std::string describeChangedConditions(const Plan& plan, const Machine& machine);
+
+/// "a run of mean in MAXN (0)", or "the tuning of mean".
 std::string describe(const Plan& plan);
 
 /// Whether the board can get into its profile without a reboot.

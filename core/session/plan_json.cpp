@@ -1,5 +1,7 @@
 #include "core/session/json.h"
 
+#include <fmt/core.h>
+
 namespace jetdyno {
 namespace {
 
@@ -58,6 +60,30 @@ Selection selectionFromJson(const Json& json)
     return selection;
 }
 
+Json sweepToJson(const Sweep& sweep)
+{
+    return {{"axes", sweep.axes},
+            {"objective", nameOf(sweep.objective)},
+            {"evaluations", orNull(sweep.budget.evaluations)},
+            {"duration_ms", orNull(sweep.budget.durationMs)},
+            {"unlimited", sweep.budget.isUnlimited},
+            {"seed", sweep.seed},
+            {"shard", fmt::format("{}/{}", sweep.shard.index + 1, sweep.shard.count)}};
+}
+
+Sweep sweepFromJson(const Json& json)
+{
+    Sweep sweep;
+    json.at("axes").get_to(sweep.axes);
+    sweep.objective = parseName<Objective>(json.at("objective").get<std::string>());
+    readOptional(json, "evaluations", sweep.budget.evaluations);
+    readOptional(json, "duration_ms", sweep.budget.durationMs);
+    json.at("unlimited").get_to(sweep.budget.isUnlimited);
+    json.at("seed").get_to(sweep.seed);
+    sweep.shard = parseShard(json.at("shard").get<std::string>());
+    return sweep;
+}
+
 } // namespace
 
 void to_json(Json& json, const Plan& plan)
@@ -67,6 +93,10 @@ void to_json(Json& json, const Plan& plan)
             {"selection", selectionToJson(plan.selection)},
             {"sampling", plan.sampling},
             {"made_in_mode", orNull(plan.madeInMode)}};
+    if (plan.sweep)
+        json.update({{"sweep", sweepToJson(*plan.sweep)},
+                     {"awaited_modes", plan.awaitedModes},
+                     {"conditions", plan.conditions}});
 }
 
 void from_json(const Json& json, Plan& plan)
@@ -76,6 +106,11 @@ void from_json(const Json& json, Plan& plan)
     plan.selection = selectionFromJson(json.at("selection"));
     json.at("sampling").get_to(plan.sampling);
     readOptional(json, "made_in_mode", plan.madeInMode);
+    if (json.contains("sweep")) {
+        plan.sweep = sweepFromJson(json.at("sweep"));
+        json.at("awaited_modes").get_to(plan.awaitedModes);
+        json.at("conditions").get_to(plan.conditions);
+    }
 }
 
 } // namespace jetdyno

@@ -44,6 +44,10 @@ void to_json(Json& json, const Config& config)
         json["cores"] = config.cores;
         return;
     }
+    if (!config.tuning.empty())
+        json["tuning"] = config.tuning;
+    if (config.isRecorded())
+        return;
     json["block"] = toText(config.block);
     json["grid"] = gridText(config.grid);
     json["memory"] = nameOf(config.memory);
@@ -66,6 +70,9 @@ void from_json(const Json& json, Config& config)
         config.cores = json.value("cores", CoreSet{});
         return;
     }
+    config.tuning = json.value("tuning", Parameters{});
+    if (config.isRecorded())
+        return;
     config.block = parseDim2(json.at("block").get<std::string>(), "block");
     config.grid = parseGrid(json.at("grid").get<std::string>());
     config.memory = parseName<MemoryMode>(json.at("memory").get<std::string>());
@@ -84,6 +91,10 @@ void to_json(Json& json, const Sampling& sampling)
             {"duration_ms", orNull(sampling.durationMs)},
             {"sensors", nameOf(sampling.sensors)},
             {"energy", sampling.energy}};
+    if (const auto& screening = sampling.screening)
+        json["screening"] = {{"figure", nameOf(screening->figure)},
+                             {"drop_above_ms", orNull(screening->dropAboveMs)},
+                             {"needs_tail", screening->needsTail}};
 }
 
 void from_json(const Json& json, Sampling& sampling)
@@ -97,11 +108,33 @@ void from_json(const Json& json, Sampling& sampling)
     readOptional(json, "duration_ms", sampling.durationMs);
     sampling.sensors = parseName<SensorUse>(json.value("sensors", "on"));
     sampling.energy = json.value("energy", false);
+    if (json.contains("screening")) {
+        const Json& stored = json.at("screening");
+        Screening& screening = sampling.screening.emplace();
+        screening.figure = parseName<Figure>(stored.at("figure").get<std::string>());
+        readOptional(stored, "drop_above_ms", screening.dropAboveMs);
+        stored.at("needs_tail").get_to(screening.needsTail);
+    }
+}
+
+void to_json(Json& json, const TuneMark& mark)
+{
+    json = {
+        {"plan", mark.planId}, {"objective", nameOf(mark.objective)}, {"final", mark.isFinal}, {"start", mark.isStart}};
+}
+
+void from_json(const Json& json, TuneMark& mark)
+{
+    mark = {json.at("plan").get<std::string>(), parseName<Objective>(json.at("objective").get<std::string>()),
+            json.at("final").get<bool>(), json.at("start").get<bool>()};
 }
 
 void to_json(Json& json, const RunRequest& request)
 {
-    json = {{"inputs", request.inputs.source}, {"configs", request.configs}, {"sampling", request.sampling}};
+    json = {{"inputs", request.inputs.source},
+            {"configs", request.configs},
+            {"sampling", request.sampling},
+            {"marks", request.marks}};
 }
 
 void from_json(const Json& json, RunRequest& request)
@@ -109,6 +142,7 @@ void from_json(const Json& json, RunRequest& request)
     json.at("inputs").get_to(request.inputs.source);
     json.at("configs").get_to(request.configs);
     json.at("sampling").get_to(request.sampling);
+    request.marks = json.value("marks", std::vector<TuneMark>{});
 }
 
 } // namespace jetdyno

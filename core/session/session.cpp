@@ -31,21 +31,44 @@ std::string planLine(const Plan& plan)
     return dump({{"type", "plan"}, {"plan", plan}}) + "\n";
 }
 
-/// A later release may add kinds of record without raising the format.
-void takeRecord(const Json& record, Session& session)
+/// One line of a session. A later release may add kinds of record without raising the format.
+struct Record {
+    std::optional<Trial> trial;
+    std::unique_ptr<Plan> plan;
+    /// Of a plan that has ended, or that this one replaces.
+    std::string planId;
+    bool isDamaged = false;
+};
+
+void parseRecord(std::string_view line, SessionPart part, Record& record)
 {
-    std::vector<Plan>& pending = session.pending;
-    if (record.at("type") == "trial")
-        session.trials.push_back(record.at("trial").get<Trial>());
-    else if (record.at("type") == "plan")
-        pending.push_back(record.at("plan").get<Plan>());
-    else if (record.at("type") == "plan-end")
-        pending.erase(std::remove_if(pending.begin(), pending.end(),
-                                     [&](const Plan& plan) { return plan.id == record.at("id"); }),
-                      pending.end());
+    if (line.find_first_not_of(" \t\r") == std::string::npos ||
+        (part == SessionPart::Plans && line.rfind(R"({"type":"trial")", 0) == 0))
+        return;
+    try {
+        const Json json = Json::parse(line);
+        if (json.at("type") == "trial") {
+            record.trial = json.at("trial").get<Trial>();
+        } else if (json.at("type") == "plan") {
+            record.plan = std::make_unique<Plan>(json.at("plan").get<Plan>());
+            record.planId = record.plan->id;
+        } else if (json.at("type") == "plan-end") {
+            json.at("id").get_to(record.planId);
+        }
+    } catch (const std::exception&) {
+        record.isDamaged = true;
+    }
 }
 
-Machine readHeader(const std::string& line, const fs::path& path)
+std::vector<std::string_view> linesOf(std::string_view text)
+{
+    std::vector<std::string_view> lines;
+    for (std::size_t start = 0; start <= text.size(); start += lines.back().size() + 1)
+        lines.push_back(text.substr(start, text.find('\n', start) - start));
+    return lines;
+}
+
+Machine readHeader(std::string_view line, const fs::path& path)
 {
     const Json header = Json::parse(line, nullptr, false);
     if (!header.is_object() || header.value("type", Json()) != headerType)
@@ -66,7 +89,8 @@ Machine readHeader(const std::string& line, const fs::path& path)
 void sortRivals(std::vector<Trial>& trials)
 {
     for (auto first = trials.begin(); first != trials.end();) {
-        const auto end = std::find_if(first, trials.end(), [&](const Trial& trial) { return !trial.ranWith(*first); });
+        const auto end =
+            std::find_if(first + 1, trials.end(), [&](const Trial& trial) { return !trial.ranWith(*first); });
         std::stable_sort(first, end, [](const Trial& left, const Trial& right) { return left.rival < right.rival; });
         first = end;
     }
@@ -95,19 +119,27 @@ void appendLine(const fs::path& path, const Machine& machine, const std::string&
 
 Session readSession(const fs::path& path, SessionPart part)
 {
-    const std::vector<std::string> lines = split(readFile(path), '\n');
+    const std::string text = readFile(path);
+    const std::vector<std::string_view> lines = linesOf(text);
     Session session{readHeader(lines.front(), path), {}, {}, {}};
-    for (std::size_t index = 1; index < lines.size(); ++index) {
-        if (lines[index].find_first_not_of(" \t\r") == std::string::npos)
-            continue;
-        if (part == SessionPart::Plans && lines[index].rfind(R"({"type":"trial")", 0) == 0)
-            continue;
-        try {
-            takeRecord(Json::parse(lines[index]), session);
-        } catch (const std::exception&) {
+    std::vector<Record> records(lines.size());
+#pragma omp parallel for schedule(dynamic, 16) if (part == SessionPart::Everything && lines.size() > 64)
+    for (std::size_t index = 1; index < lines.size(); ++index)
+        parseRecord(lines[index], part, records[index]);
+
+    std::vector<Plan>& pending = session.pending;
+    for (std::size_t index = 1; index < records.size(); ++index) {
+        Record& record = records[index];
+        if (record.trial)
+            session.trials.push_back(std::move(*record.trial));
+        pending.erase(
+            std::remove_if(pending.begin(), pending.end(), [&](const Plan& plan) { return plan.id == record.planId; }),
+            pending.end());
+        if (record.plan)
+            pending.push_back(*record.plan);
+        if (record.isDamaged)
             session.warnings.push_back(fmt::format("line {} of '{}' is cut short or damaged, and was skipped",
                                                    index + 1, path.filename().string()));
-        }
     }
     sortRivals(session.trials);
     return session;

@@ -2,6 +2,7 @@
 
 #include "core/session/json.h"
 #include "core/session/session.h"
+#include "core/support/descriptor.h"
 #include "core/support/files.h"
 
 #include <fmt/chrono.h>
@@ -12,12 +13,6 @@ namespace jetdyno {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path dataFolder()
-{
-    const fs::path chosen = environmentValue("XDG_DATA_HOME");
-    return (chosen.is_absolute() ? chosen : fs::path(environmentValue("HOME")) / ".local/share") / "jetdyno";
-}
 
 fs::path notesFile()
 {
@@ -42,14 +37,20 @@ void createFolder(const fs::path& folder)
 
 } // namespace
 
+fs::path dataFolder()
+{
+    const fs::path chosen = environmentValue("XDG_DATA_HOME");
+    return (chosen.is_absolute() ? chosen : fs::path(environmentValue("HOME")) / ".local/share") / "jetdyno";
+}
+
 fs::path newSessionPath()
 {
     createFolder(dataFolder() / "sessions");
     const std::string stem =
         dataFolder() / "sessions" / fmt::format("{:%Y-%m-%d_%H-%M-%S}", fmt::localtime(std::time(nullptr)));
     fs::path path = stem + sessionExtension;
-    std::error_code ignored;
-    for (int copy = 2; fs::exists(path, ignored); ++copy)
+    // Creating it claims the name against another jetdyno that starts in the same second.
+    for (int copy = 2; !Descriptor(path, O_WRONLY | O_CREAT | O_EXCL).isOpen() && errno == EEXIST; ++copy)
         path = fmt::format("{}_{}{}", stem, copy, sessionExtension);
     return path;
 }

@@ -7,10 +7,13 @@
 /// What jetdyno keeps in the user's data folder.
 namespace jetdyno {
 
-/// A free name, for a session that the user has not named.
+std::filesystem::path dataFolder();
+
+/// A new, empty file, for a session that the user has not named.
 std::filesystem::path newSessionPath();
 
-/// Adds the plan to the session, and notes the session, so that a later start finds it unasked. Throws InputError.
+/// Adds the plan to the session or brings it up to date there, and notes the session, so that a later start finds it
+/// unasked. Throws InputError.
 void keepPending(const std::filesystem::path& session, const Machine& machine, const Plan& plan);
 void notePending(const std::filesystem::path& session);
 

@@ -116,7 +116,8 @@ Json conditionsToJson(const Conditions& conditions)
             {"power", conditions.power},
             {"cores_used", conditions.coresUsed},
             {"sensor_period_ms", conditions.sensorPeriodMs},
-            {"unread_sensors", reasonsToJson(conditions.unreadSensors)}};
+            {"unread_sensors", reasonsToJson(conditions.unreadSensors)},
+            {"host", conditions.host}};
 }
 
 Conditions conditionsFromJson(const Json& json)
@@ -130,7 +131,8 @@ Conditions conditionsFromJson(const Json& json)
             json.value("power", PowerState{}),
             json.value("cores_used", CoreSet{}),
             json.value("sensor_period_ms", 0.0),
-            reasonsFromJson(json.value("unread_sensors", Json::object()))};
+            reasonsFromJson(json.value("unread_sensors", Json::object())),
+            json.value("host", "")};
 }
 
 Json launchToJson(const Launch& launch)
@@ -186,7 +188,9 @@ void to_json(Json& json, const Trial& trial)
     json["inputs"]["format"] = trial.inputs.format;
     json["inputs"]["count"] = trial.inputs.count;
     json["rival"] = trial.rival;
+    json["tune"] = orNull(trial.tune);
     json["bytes_moved"] = trial.bytesMoved;
+    json["operations"] = trial.operations;
     json["launch"] = trial.launch ? launchToJson(*trial.launch) : Json();
     json["output_check"] = trial.outputCheck ? differenceToJson(*trial.outputCheck) : Json();
     json["stop_reason"] = nameOf(trial.stopReason);
@@ -209,6 +213,8 @@ void from_json(const Json& json, Trial& trial)
     trial.inputs = {inputs.get<ImageSource>(), inputs.at("format").get<ImageFormat>(), inputs.at("count").get<int>()};
     json.at("rival").get_to(trial.rival);
     json.at("bytes_moved").get_to(trial.bytesMoved);
+    trial.operations = json.value("operations", 0.0);
+    readOptional(json, "tune", trial.tune);
     if (!json.at("launch").is_null())
         trial.launch = launchFromJson(json.at("launch"));
     if (!json.at("output_check").is_null())

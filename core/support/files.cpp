@@ -45,6 +45,9 @@ std::string readFile(const fs::path& path, Waiting waiting)
     if (!file.isOpen())
         fail("read", path);
     std::string content;
+    std::error_code hasNoSize;
+    if (const std::uintmax_t size = waiting == Waiting::Allowed ? fs::file_size(path, hasNoSize) : 0; !hasNoSize)
+        content.reserve(size);
     std::array<char, 16384> block{};
     while (const ssize_t count = ::read(file.number(), block.data(), block.size())) {
         if (count > 0)

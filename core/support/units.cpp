@@ -16,7 +16,7 @@ constexpr double nextUnit = 999.5;
 
 std::string threeDigits(double value, const char* unit)
 {
-    return formatNumber(value) + " " + unit;
+    return (std::abs(value) < 1 ? fmt::format("{:.2f}", value) : formatNumber(value)) + " " + unit;
 }
 
 std::string formatInThousands(double value, std::initializer_list<const char*> units)

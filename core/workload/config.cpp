@@ -16,7 +16,7 @@ bool Config::operator==(const Config& other) const
     const auto fields = [](const Config& config) {
         return std::tie(config.workload, config.parameters, config.processor, config.variant, config.allocatePerFrame,
                         config.power, config.threads, config.cores, config.block, config.grid, config.memory,
-                        config.streams, config.hints);
+                        config.streams, config.hints, config.tuning);
     };
     return fields(*this) == fields(other);
 }
@@ -53,6 +53,8 @@ std::string describeSetup(const Config& config)
         parts.push_back(toText(config.block));
         if (config.grid)
             parts.push_back("grid " + toText(*config.grid));
+        if (!config.tuning.empty())
+            parts.push_back(describeParameters(config.tuning));
     }
     if (config.allocatePerFrame)
         parts.emplace_back("allocating");
@@ -63,6 +65,8 @@ std::string describeSetup(const Config& config)
 
 std::string describe(const Config& config)
 {
+    if (config.isRecorded())
+        return describeParameters(config.tuning);
     return fmt::format("{} {}, {}", titleOf(config.processor), config.variant, describeSetup(config));
 }
 

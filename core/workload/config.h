@@ -23,6 +23,16 @@ std::string titleOf(Processor processor);
 
 using Parameters = std::map<std::string, std::string>;
 
+/// Of a trial that another tuner measured. All that is known of its config is then in `tuning`.
+constexpr const char* recordedVariant = "recorded";
+
+/// Which of a workload's kernels to compile.
+struct KernelChoice {
+    std::string variant;
+    /// Compile-time parameters, which change the speed and never the result. What is left out has its default.
+    Parameters tuning = {};
+};
+
 constexpr int maxThreads = 1024;
 constexpr int maxStreams = 16;
 
@@ -51,6 +61,11 @@ struct Config {
     int streams = 0;
     /// For `unified`: tell the driver before the data changes hands.
     bool hints = false;
+    /// As in KernelChoice.
+    Parameters tuning;
+
+    KernelChoice kernelChoice() const { return {variant, tuning}; }
+    bool isRecorded() const { return variant == recordedVariant; }
 
     bool operator==(const Config& other) const;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/workload/config.h"
 #include "core/workload/frame_layout.h"
-#include "core/workload/geometry.h"
 
 #include <cstdint>
 #include <map>
@@ -46,6 +46,9 @@ public:
     /// bands of rows, which rules out the `streamed` mode.
     virtual std::optional<int> haloRows() const = 0;
 
+    /// The additions, multiplications and comparisons that the textbook method needs, for the roofline.
+    virtual double operations() const = 0;
+
     /// The plainest code that gives the right answer. Every other path is checked against it.
     virtual void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
                                   RowRange rows) const = 0;
@@ -54,8 +57,8 @@ public:
     virtual void runOnCpu(const std::string& variant, const CpuTarget& cpu, const std::vector<ImageView>& inputs,
                           const MutableImageView& output) const = 0;
 
-    virtual KernelSource kernel(const std::string& variant) const = 0;
-    virtual WorkShape work(const std::string& variant, RowRange rows) const = 0;
+    virtual KernelSource kernel(const KernelChoice& choice) const = 0;
+    virtual WorkShape work(const KernelChoice& choice, RowRange rows) const = 0;
     /// `rows` starts at a multiple of bandRows.
     virtual KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const = 0;
 

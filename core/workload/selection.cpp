@@ -40,9 +40,23 @@ void requireWithin(int value, int most, const char* what)
 
 } // namespace
 
+bool Selection::wants(Processor processor) const
+{
+    return processors.empty() || contains(processors, processor);
+}
+
+void Selection::addMemoryMode(const std::string& name)
+{
+    if (lowerCase(name) == "all")
+        allMemoryModes = true;
+    else
+        memoryModes.push_back(parseName<MemoryMode>(name));
+}
+
 void Selection::adopt(const std::vector<Config>& configs)
 {
     std::vector<MemoryMode> modes;
+    Parameters tuning;
     variants.clear();
     for (const Config& config : configs) {
         if (workload != config.workload)
@@ -61,10 +75,12 @@ void Selection::adopt(const std::vector<Config>& configs)
         }
         block = config.block;
         grid = config.grid;
+        tuning.insert(config.tuning.begin(), config.tuning.end());
         addOnce(modes, config.memory);
         streams = config.memory == MemoryMode::Streamed ? config.streams : streams;
         hints = config.memory == MemoryMode::Unified ? config.hints : hints;
     }
+    parameters.merge(tuning);
     if (!modes.empty()) {
         memoryModes = modes;
         allMemoryModes = false;
@@ -91,11 +107,8 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
     const Workload& workload = findWorkload(catalogue, selection.workload);
     if (contains(selection.processors, Processor::Gpu))
         machine.requireGpu();
-    const auto wanted = [&](Processor processor) {
-        return selection.processors.empty() || contains(selection.processors, processor);
-    };
 
-    const CoreSet cores = wanted(Processor::Cpu) ? machine.findCores(selection.cores) : CoreSet{};
+    const CoreSet cores = selection.wants(Processor::Cpu) ? machine.findCores(selection.cores) : CoreSet{};
     const int threads = selection.threads.value_or(defaultThreads(cores, machine));
     const Dim2 block = selection.block.value_or(workload.defaultBlock);
     requireWithin(threads, maxThreads, "threads");
@@ -121,20 +134,21 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
     };
 
     std::vector<Config> configs;
-    if (wanted(Processor::Cpu)) {
+    if (selection.wants(Processor::Cpu)) {
         for (const std::string& variant : variants) {
             Config& config = configs.emplace_back(rival(Processor::Cpu, variant));
             config.threads = threads;
             config.cores = cores;
         }
     }
-    if (wanted(Processor::Gpu) && machine.gpu) {
+    if (selection.wants(Processor::Gpu) && machine.gpu) {
         for (const MemoryMode mode : memoryModesOf(selection, *machine.gpu)) {
             for (const std::string& variant : variants) {
                 Config& config = configs.emplace_back(rival(Processor::Gpu, variant));
                 config.block = block;
                 config.grid = selection.grid;
                 config.memory = mode;
+                config.tuning = variant == tunedVariant ? workload.tuningIn(selection.parameters) : Parameters{};
                 config.streams = mode == MemoryMode::Streamed ? selection.streams : 0;
                 config.hints = mode == MemoryMode::Unified && selection.hints;
             }

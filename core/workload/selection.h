@@ -28,6 +28,10 @@ struct Selection {
     bool hints = true;
     PowerProfile power;
 
+    bool wants(Processor processor) const;
+    /// A mode's name, or "all". Throws InputError.
+    void addMemoryMode(const std::string& name);
+
     /// Changes what it takes to run these rivals, and leaves the settings of a processor that is not among them alone.
     void adopt(const std::vector<Config>& configs);
 };

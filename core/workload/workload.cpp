@@ -2,31 +2,48 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace jetdyno {
 namespace {
 
-template <class Named>
-const Named& findNamed(const std::vector<Named>& list, std::string_view name, std::string_view kind)
+/// Checks all of `given`, and returns those that are in `wanted`.
+Parameters normalised(const Workload& workload, const Parameters& given, const std::vector<Parameter>& wanted)
 {
-    std::vector<std::string> names;
-    names.reserve(list.size());
-    for (const Named& entry : list)
-        names.push_back(entry.name);
-    return list[findChoice(name, names, kind)];
+    Parameters result;
+    for (const auto& [key, value] : given) {
+        const Parameter& parameter = workload.findParameter(key);
+        const std::size_t choice = findChoice(value, parameter.choices, workload.name + " " + parameter.name);
+        if (std::any_of(wanted.begin(), wanted.end(), [&](const Parameter& each) { return &each == &parameter; }))
+            result[parameter.name] = parameter.choices[choice];
+    }
+    return result;
 }
 
 } // namespace
 
+const Parameter& Workload::findParameter(std::string_view wanted) const
+{
+    std::vector<std::string> names;
+    for (const std::vector<Parameter>* list : {&parameters, &tunables}) {
+        for (const Parameter& parameter : *list)
+            names.push_back(parameter.name);
+    }
+    const std::size_t index = findChoice(wanted, names, name + " parameter");
+    return index < parameters.size() ? parameters[index] : tunables[index - parameters.size()];
+}
+
 Parameters Workload::completeParameters(const Parameters& given) const
 {
-    Parameters complete;
+    Parameters complete = normalised(*this, given, parameters);
     for (const Parameter& parameter : parameters)
-        complete[parameter.name] = parameter.choices.front();
-    for (const auto& [key, value] : given) {
-        const Parameter& parameter = findNamed(parameters, key, name + " parameter");
-        complete[parameter.name] = parameter.choices[findChoice(value, parameter.choices, name + " " + parameter.name)];
-    }
+        complete.insert({parameter.name, parameter.choices.front()});
     return complete;
+}
+
+Parameters Workload::tuningIn(const Parameters& given) const
+{
+    return normalised(*this, given, tunables);
 }
 
 SceneSpec Workload::completeScene(SceneSpec scene) const
@@ -55,7 +72,10 @@ std::unique_ptr<Job> Workload::plan(const ImageFormat& format, int count, const 
 
 const Workload& findWorkload(const Catalogue& catalogue, std::string_view name)
 {
-    return findNamed(catalogue, name, "workload");
+    std::vector<std::string> names;
+    for (const Workload& workload : catalogue)
+        names.push_back(workload.name);
+    return catalogue[findChoice(name, names, "workload")];
 }
 
 } // namespace jetdyno

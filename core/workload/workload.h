@@ -14,6 +14,12 @@ struct Parameter {
     std::string summary;
     /// The first is the default.
     std::vector<std::string> choices;
+
+    /// For a parameter whose choices are numbers.
+    int valueIn(const Parameters& given) const
+    {
+        return std::stoi(given.count(name) > 0 ? given.at(name) : choices.front());
+    }
 };
 
 /// A workload's declaration. Controls, flags and self-tests are all built from it.
@@ -26,6 +32,8 @@ struct Workload {
     int sceneFrames = 1;
     PixelType scenePixel;
     std::vector<Parameter> parameters;
+    /// The compile-time parameters of its tuned kernel. Users set them as they do the others.
+    std::vector<Parameter> tunables;
     /// The first is the default.
     std::vector<std::string> variants{tunedVariant, naiveVariant};
     Dim2 defaultBlock;
@@ -33,8 +41,13 @@ struct Workload {
     /// Gets complete, valid parameters and a count within bounds. Throws InputError for a format it cannot take.
     std::function<std::unique_ptr<Job>(const ImageFormat& format, int count, const Parameters& parameters)> makeJob;
 
-    /// `given` with defaults added and spelling normalised. Throws InputError for an unknown name or value.
+    /// Among its parameters and its tunables. Throws InputError.
+    const Parameter& findParameter(std::string_view wanted) const;
+    /// `given` without tunables, with defaults added and spelling normalised. Throws InputError for an unknown name or
+    /// value.
     Parameters completeParameters(const Parameters& given) const;
+    /// Just the tunables of `given`.
+    Parameters tuningIn(const Parameters& given) const;
 
     /// `scene` with what it leaves open filled in.
     SceneSpec completeScene(SceneSpec scene) const;

@@ -8,6 +8,7 @@
 #include <omp.h>
 
 #include <cstring>
+#include <numeric>
 
 namespace jetdyno {
 namespace {
@@ -47,6 +48,30 @@ private:
     std::vector<ImageView> m_inputs;
 };
 
+/// In billions of operations a second. Contraction is off in this project, so each is an instruction of its own.
+double measureArithmetic(const CpuTarget& target)
+{
+    constexpr int rounds = 500;
+    // Enough for eight chains that do not wait for each other in the widest registers.
+    constexpr std::size_t lanes = 128;
+    const std::size_t items = std::size_t{256} * target.threads;
+    double best = 0;
+    for (int attempt = 0; attempt < 5; ++attempt) {
+        const Stopwatch clock;
+        forEachBand(target, items, 1, [](std::size_t begin, std::size_t end) {
+            std::array<float, lanes> values{};
+            std::iota(values.begin(), values.end(), static_cast<float>(begin));
+            for (std::size_t round = 0; round < (end - begin) * rounds; ++round) {
+                for (float& value : values)
+                    value = value * 0.5F + 1;
+            }
+            [[maybe_unused]] const volatile float keepsTheLoop = std::accumulate(values.begin(), values.end(), 0.0F);
+        });
+        best = std::max(best, 2e-6 * static_cast<double>(items * rounds * lanes) / clock.elapsedMs());
+    }
+    return best;
+}
+
 } // namespace
 
 void CpuBackend::describe(Machine& machine) const
@@ -76,6 +101,7 @@ void CpuBackend::measureCeilings(Ceilings& ceilings)
     // The best round, since other programs can only slow one down.
     ceilings.hostCopy =
         gigabytesPerSecond(2.0 * static_cast<double>(bytes), *std::min_element(times.begin(), times.end()));
+    ceilings.hostArithmetic = measureArithmetic(target);
 }
 
 MemoryNeed CpuBackend::memoryNeed(const Job& job, const Config& /*config*/) const

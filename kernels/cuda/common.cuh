@@ -30,33 +30,65 @@ __device__ __forceinline__ u64 flatThreadCount()
     return (u64)gridDim.y * gridDim.x * (blockDim.x * blockDim.y);
 }
 
-// COUNT elements that move 16 bytes at a time, the widest access there is, and otherwise live in registers.
-// Addresses must be aligned to 16 bytes, and indices must be constants after unrolling.
-template <class Element, int COUNT>
+// One load or store of WORDS 32-bit words. Four make the widest access there is.
+template <int WORDS>
+struct Access;
+template <>
+struct Access<1> {
+    __device__ __forceinline__ static void load(u32* to, const u32* from) { to[0] = __ldg(from); }
+    __device__ __forceinline__ static void store(u32* to, const u32* from) { *to = from[0]; }
+};
+template <>
+struct Access<2> {
+    __device__ __forceinline__ static void load(u32* to, const u32* from)
+    {
+        const uint2 vector = __ldg((const uint2*)from);
+        to[0] = vector.x;
+        to[1] = vector.y;
+    }
+    __device__ __forceinline__ static void store(u32* to, const u32* from)
+    {
+        *(uint2*)to = make_uint2(from[0], from[1]);
+    }
+};
+template <>
+struct Access<4> {
+    __device__ __forceinline__ static void load(u32* to, const u32* from)
+    {
+        const uint4 vector = __ldg((const uint4*)from);
+        to[0] = vector.x;
+        to[1] = vector.y;
+        to[2] = vector.z;
+        to[3] = vector.w;
+    }
+    __device__ __forceinline__ static void store(u32* to, const u32* from)
+    {
+        *(uint4*)to = make_uint4(from[0], from[1], from[2], from[3]);
+    }
+};
+
+// COUNT elements that move BYTES at a time, and otherwise live in registers. Addresses must be aligned to that, and
+// indices must be constants after unrolling.
+template <class Element, int COUNT, int BYTES>
 struct Packet {
     static constexpr int perWord = 4 / sizeof(Element);
     static constexpr int bits = 8 * sizeof(Element);
-    static constexpr int vectors = COUNT / perWord / 4;
+    static constexpr int wordCount = COUNT / perWord;
 
-    u32 words[4 * vectors];
+    u32 words[wordCount];
 
     __device__ __forceinline__ void load(const Element* __restrict__ from)
     {
 #pragma unroll
-        for (int v = 0; v < vectors; ++v) {
-            const uint4 vector = __ldg((const uint4*)from + v);
-            words[4 * v] = vector.x;
-            words[4 * v + 1] = vector.y;
-            words[4 * v + 2] = vector.z;
-            words[4 * v + 3] = vector.w;
-        }
+        for (int word = 0; word < wordCount; word += BYTES / 4)
+            Access<BYTES / 4>::load(words + word, (const u32*)from + word);
     }
 
     __device__ __forceinline__ void store(Element* to) const
     {
 #pragma unroll
-        for (int v = 0; v < vectors; ++v)
-            ((uint4*)to)[v] = make_uint4(words[4 * v], words[4 * v + 1], words[4 * v + 2], words[4 * v + 3]);
+        for (int word = 0; word < wordCount; word += BYTES / 4)
+            Access<BYTES / 4>::store((u32*)to + word, words + word);
     }
 
     __device__ __forceinline__ typename Wider<Element>::Type get(int index) const

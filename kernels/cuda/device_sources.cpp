@@ -27,5 +27,14 @@ const char* deviceTypeName(Depth depth)
     return depth == Depth::U8 ? "u8" : depth == Depth::U16 ? "u16" : "float";
 }
 
+const Parameter& vectorBytes()
+{
+    static const Parameter tunable{
+        "vector_bytes",
+        "The width of the tuned kernel's loads and stores, and so the pixels for each thread",
+        {"16", "4", "8"}};
+    return tunable;
+}
+
 } // namespace cuda
 } // namespace jetdyno

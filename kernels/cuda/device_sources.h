@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/image/image_format.h"
+#include "core/workload/workload.h"
 
 #include <map>
 #include <string>
@@ -16,5 +17,8 @@ SourceFiles deviceSources();
 
 /// The C++ type of an element, for a kernel's ELEMENT macro.
 const char* deviceTypeName(Depth depth);
+
+/// The tunable of the kernels that move their data in Packets, whose VECTOR_BYTES it sets.
+const Parameter& vectorBytes();
 
 } // namespace jetdyno::cuda

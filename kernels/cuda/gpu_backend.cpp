@@ -44,7 +44,17 @@ std::optional<std::uint64_t> GpuBackend::freeDeviceMemory() const
 
 CompiledKernel GpuBackend::compile(const Job& job, const Config& config)
 {
-    return {m_kernels.load(job.kernel(config.variant)).resources, m_kernels.architecture().name()};
+    return {m_kernels.load(job.kernel(config.kernelChoice())).resources, m_kernels.architecture().name()};
+}
+
+void GpuBackend::compileAhead(const Job& job, const std::vector<Config>& configs)
+{
+    std::vector<KernelSource> sources;
+    for (const Config& config : configs) {
+        if (config.processor == Processor::Gpu)
+            sources.push_back(job.kernel(config.kernelChoice()));
+    }
+    m_kernels.compileAhead(sources);
 }
 
 bool GpuBackend::holdsBuffersFor(const Job& job, const Config& config) const
@@ -58,7 +68,7 @@ std::unique_ptr<Executor> GpuBackend::open(const Job& job, const Config& config)
     m_device.info().requireMode(config.memory);
     if (!holdsBuffersFor(job, config))
         m_buffers.emplace(m_device, job.layout(), BufferKind(m_device, config));
-    const Kernel kernel = m_kernels.load(job.kernel(config.variant));
+    const Kernel kernel = m_kernels.load(job.kernel(config.kernelChoice()));
     return std::make_unique<GpuExecutor>(m_device, m_timer, kernel, job, config, *m_buffers);
 }
 

@@ -18,6 +18,7 @@ public:
     MemoryNeed memoryNeed(const Job& job, const Config& config) const override;
     std::optional<std::uint64_t> freeDeviceMemory() const override;
     CompiledKernel compile(const Job& job, const Config& config) override;
+    void compileAhead(const Job& job, const std::vector<Config>& configs) override;
     std::unique_ptr<Executor> open(const Job& job, const Config& config) override;
     void releaseBuffers() override { m_buffers.reset(); }
 

@@ -45,6 +45,18 @@ void measureGpuCeilings(const Device& device, KernelLibrary& kernels, GpuTimer& 
 
     KernelLaunch empty(kernels.load({harnessFile, "doNothing", {}}), {}, {}, {});
     ceilings.emptyLaunchMs = medianTime([&] { empty.enqueue(driver, stream); });
+
+    // As many rounds as it takes to dwarf the launch, which on a small board is few.
+    const Kernel arithmetic = kernels.load({harnessFile, "multiplyAndAdd", {}});
+    const Dim2 block{256, 1};
+    const Dim2 grid{gpu.limits.multiprocessors * (gpu.limits.threadsPerSm / block.x), 1};
+    for (std::uint64_t rounds = 4; ceilings.deviceArithmetic == 0; rounds *= 4) {
+        KernelLaunch launch(arithmetic, grid, block, {to.get(), rounds});
+        const auto enqueue = [&] { launch.enqueue(driver, stream); };
+        if (timer.time(stream, false, enqueue) > 0.3 || rounds > 4096)
+            ceilings.deviceArithmetic =
+                64e-6 * static_cast<double>(rounds * grid.count() * block.count()) / medianTime(enqueue);
+    }
 }
 
 } // namespace jetdyno::cuda

@@ -52,10 +52,10 @@ void GpuExecutor::planBands()
 
 KernelLaunch GpuExecutor::launchFor(RowRange rows) const
 {
-    const WorkShape part = m_job.work(m_config.variant, rows);
+    const WorkShape part = m_job.work(m_config.kernelChoice(), rows);
     Dim2 grid = m_config.grid.value_or(coveringGrid(part, m_config.block));
     if (m_config.grid && rows.count() < m_job.allRows().count())
-        grid = gridForPart(m_job.work(m_config.variant, m_job.allRows()), part, m_config.block, grid);
+        grid = gridForPart(m_job.work(m_config.kernelChoice(), m_job.allRows()), part, m_config.block, grid);
     return {m_kernel, grid, m_config.block,
             m_job.arguments({m_buffers.inputs.address(), m_buffers.output.address()}, rows)};
 }

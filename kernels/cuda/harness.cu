@@ -20,3 +20,24 @@ extern "C" __global__ void countCycles(unsigned* counted, unsigned cycles)
         spent = clock64() - start;
     *counted = (unsigned)spent;
 }
+
+// 64 operations a round, in eight chains that do not wait for each other. The store never happens, but could.
+extern "C" __global__ void multiplyAndAdd(float* never, unsigned rounds)
+{
+    float chains[8];
+#pragma unroll
+    for (int chain = 0; chain < 8; ++chain)
+        chains[chain] = threadIdx.x + chain;
+#pragma unroll 4
+    for (unsigned round = 0; round < rounds; ++round) {
+#pragma unroll
+        for (int step = 0; step < 32; ++step)
+            chains[step % 8] = __fmaf_rn(chains[step % 8], 0.5f, 1.0f);
+    }
+    float sum = 0;
+#pragma unroll
+    for (int chain = 0; chain < 8; ++chain)
+        sum += chains[chain];
+    if (sum < 0)
+        *never = sum;
+}

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace jetdyno::cuda {
 
 KernelLaunch::KernelLaunch(const Kernel& kernel, Dim2 grid, Dim2 block, KernelArguments arguments)
@@ -41,7 +43,30 @@ Kernel KernelLibrary::load(const KernelSource& source)
     return kernel;
 }
 
-std::string KernelLibrary::nativeCode(const CompileTask& task) const
+void KernelLibrary::compileAhead(const std::vector<KernelSource>& sources)
+{
+    std::set<ModuleKey> seen;
+    std::vector<CompileTask> tasks;
+    for (const KernelSource& source : sources) {
+        const ModuleKey key{source.file, source.defines};
+        if (seen.insert(key).second && m_modules.count(key) == 0 &&
+            !m_cache.find(cacheKeyOf({m_sources, source, m_architecture})))
+            tasks.emplace_back(m_sources, source, m_architecture);
+    }
+    // Only the compiler runs on other threads. Linking and loading need the context, which belongs to this one.
+#pragma omp parallel for schedule(dynamic)
+    for (const CompileTask& task : tasks) {
+        try {
+            std::string code = m_compiler.compile(task);
+#pragma omp critical
+            m_compiledAhead[cacheKeyOf(task)] = std::move(code);
+        } catch (const std::exception&) {
+            // load() meets the same error.
+        }
+    }
+}
+
+std::string KernelLibrary::cacheKeyOf(const CompileTask& task) const
 {
     const GpuInfo& gpu = m_device.info();
     std::string key = fmt::format("{}\ndriver {}\nNVRTC {}\n{}\n{}", gpu.limits.name, gpu.driverVersion,
@@ -49,9 +74,16 @@ std::string KernelLibrary::nativeCode(const CompileTask& task) const
     for (const auto& [name, text] : task.headers)
         key += fmt::format("\n{}\n{}", name, text);
 
+    return key;
+}
+
+std::string KernelLibrary::nativeCode(const CompileTask& task)
+{
+    const std::string key = cacheKeyOf(task);
     if (std::optional<std::string> cached = m_cache.find(key))
         return std::move(*cached);
-    std::string code = m_compiler.compile(task);
+    auto ahead = m_compiledAhead.extract(key);
+    std::string code = ahead ? std::move(ahead.mapped()) : m_compiler.compile(task);
     if (!task.architecture.isNative)
         code = link(std::move(code));
     m_cache.store(key, code);

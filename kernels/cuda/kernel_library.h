@@ -39,12 +39,17 @@ public:
     explicit KernelLibrary(const Device& device);
 
     Kernel load(const KernelSource& source);
+    /// Compiles on all cores what load() would have to. A kernel that does not compile is left for load() to report.
+    void compileAhead(const std::vector<KernelSource>& sources);
 
     const Compiler& compiler() const { return m_compiler; }
     Architecture architecture() const { return m_architecture; }
 
 private:
-    std::string nativeCode(const CompileTask& task) const;
+    using ModuleKey = std::pair<std::string, std::map<std::string, std::string>>;
+
+    std::string cacheKeyOf(const CompileTask& task) const;
+    std::string nativeCode(const CompileTask& task);
     std::string link(std::string ptx) const;
 
     const Device& m_device;
@@ -52,7 +57,9 @@ private:
     Architecture m_architecture;
     SourceFiles m_sources = deviceSources();
     DiskCache m_cache{DiskCache::defaultFolder()};
-    std::map<std::pair<std::string, std::map<std::string, std::string>>, Owned<ModuleHandle>> m_modules;
+    std::map<ModuleKey, Owned<ModuleHandle>> m_modules;
+    /// The compiler's output by cache key, until it is loaded.
+    std::map<std::string, std::string> m_compiledAhead;
 };
 
 } // namespace jetdyno::cuda

@@ -39,6 +39,12 @@ public:
     }
 
     std::optional<int> haloRows() const override { return 0; }
+    double operations() const override
+    {
+        return static_cast<double>(pixelsIn(allRows())) * (m_formula == Formula::Luma   ? 5
+                                                           : m_formula == Formula::Mean ? 3
+                                                                                        : 2);
+    }
 
     void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
                           RowRange rows) const override
@@ -62,22 +68,24 @@ public:
         (variant == naiveVariant ? intensityNaive : intensityTuned)(cpu, m_formula, inputs.front(), output);
     }
 
-    KernelSource kernel(const std::string& variant) const override
+    KernelSource kernel(const KernelChoice& choice) const override
     {
         return {"intensity/intensity.cu",
-                variant == naiveVariant ? "intensityNaive" : "intensityTuned",
+                choice.variant == naiveVariant ? "intensityNaive" : "intensityTuned",
                 {{"ELEMENT", cuda::deviceTypeName(pixel().depth)},
                  {"RESULT", cuda::deviceTypeName(layout().output.pixel.depth)},
                  {"CHANNELS", std::to_string(pixel().channels)},
-                 {"FORMULA", upperCase(nameOf(m_formula))}}};
+                 {"FORMULA", upperCase(nameOf(m_formula))},
+                 {"VECTOR_BYTES", std::to_string(cuda::vectorBytes().valueIn(choice.tuning))}}};
     }
 
-    WorkShape work(const std::string& variant, RowRange rows) const override
+    WorkShape work(const KernelChoice& choice, RowRange rows) const override
     {
-        if (variant == naiveVariant)
+        if (choice.variant == naiveVariant)
             return {Indexing::Flat, pixelsIn(rows)};
         return {Indexing::GridStride,
-                divideRoundingUp(pixelsIn(rows), static_cast<std::int64_t>(16 / pixel().elementBytes()))};
+                divideRoundingUp(pixelsIn(rows), static_cast<std::int64_t>(cuda::vectorBytes().valueIn(choice.tuning) /
+                                                                           pixel().elementBytes()))};
     }
 
     KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const override
@@ -107,6 +115,7 @@ Workload intensityWorkload()
     workload.parameters = {{"formula",
                             "mean is (R+G+B)/3 rounded down, sum is R+G+B in 16 bits, and luma is BT.601",
                             {Names<Formula>::all.begin(), Names<Formula>::all.end()}}};
+    workload.tunables = {cuda::vectorBytes()};
     workload.defaultBlock = {256, 1};
     workload.makeJob = [](const ImageFormat& format, int, const Parameters& parameters) {
         return std::make_unique<IntensityJob>(format, parseName<Formula>(parameters.at("formula")));

@@ -32,15 +32,15 @@ extern "C" __global__ void intensityNaive(const ELEMENT* input, RESULT* output, 
         output[index] = intensityAt(input + index * CHANNELS);
 }
 
-// As many pixels for each thread as make every load and store 16 bytes wide.
+// As many pixels for each thread as make every load and store VECTOR_BYTES wide.
 extern "C" __global__ void intensityTuned(const ELEMENT* __restrict__ input, RESULT* __restrict__ output, u64 count)
 {
-    constexpr int width = 16 / sizeof(ELEMENT);
+    constexpr int width = VECTOR_BYTES / sizeof(ELEMENT);
     u64 index = flatThreadIndex() * width;
     for (; index + width <= count; index += flatThreadCount() * width) {
-        Packet<ELEMENT, width * CHANNELS> pixels;
+        Packet<ELEMENT, width * CHANNELS, VECTOR_BYTES> pixels;
         pixels.load(input + index * CHANNELS);
-        Packet<RESULT, width> result;
+        Packet<RESULT, width, VECTOR_BYTES> result;
 #pragma unroll
         for (int lane = 0; lane < width; ++lane) {
             const int first = lane * CHANNELS;

@@ -11,6 +11,7 @@ public:
     MeanJob(const ImageFormat& format, int count) : Job({format, count, format}) {}
 
     std::optional<int> haloRows() const override { return 0; }
+    double operations() const override { return static_cast<double>(elementsIn(allRows())) * layout().inputCount; }
 
     void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
                           RowRange rows) const override
@@ -36,20 +37,23 @@ public:
         (variant == naiveVariant ? meanNaive : meanTuned)(cpu, inputs, output);
     }
 
-    KernelSource kernel(const std::string& variant) const override
+    KernelSource kernel(const KernelChoice& choice) const override
     {
         return {"mean/mean.cu",
-                variant == naiveVariant ? "meanNaive" : "meanTuned",
-                {{"ELEMENT", cuda::deviceTypeName(pixel().depth)}, {"FRAMES", std::to_string(layout().inputCount)}}};
+                choice.variant == naiveVariant ? "meanNaive" : "meanTuned",
+                {{"ELEMENT", cuda::deviceTypeName(pixel().depth)},
+                 {"FRAMES", std::to_string(layout().inputCount)},
+                 {"VECTOR_BYTES", std::to_string(cuda::vectorBytes().valueIn(choice.tuning))}}};
     }
 
-    WorkShape work(const std::string& variant, RowRange rows) const override
+    WorkShape work(const KernelChoice& choice, RowRange rows) const override
     {
         const auto elements = static_cast<std::int64_t>(elementsIn(rows));
-        if (variant == naiveVariant)
+        if (choice.variant == naiveVariant)
             return {Indexing::Flat, elements};
         return {Indexing::GridStride,
-                divideRoundingUp(elements, static_cast<std::int64_t>(16 / pixel().elementBytes()))};
+                divideRoundingUp(elements, static_cast<std::int64_t>(cuda::vectorBytes().valueIn(choice.tuning) /
+                                                                     pixel().elementBytes()))};
     }
 
     KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const override
@@ -74,6 +78,7 @@ Workload meanWorkload()
     workload.minInputs = 2;
     workload.maxInputs = 256;
     workload.sceneFrames = 5;
+    workload.tunables = {cuda::vectorBytes()};
     workload.defaultBlock = {256, 1};
     workload.makeJob = [](const ImageFormat& format, int count, const Parameters&) {
         return std::make_unique<MeanJob>(format, count);

@@ -19,23 +19,23 @@ extern "C" __global__ void meanNaive(const ELEMENT* inputs, u64 stride, ELEMENT*
         output[index] = meanAt(inputs + index, stride);
 }
 
-// Sixteen bytes of every frame for each thread, all requested before the first is used.
+// VECTOR_BYTES of every frame for each thread, all requested before the first is used.
 extern "C" __global__ void meanTuned(const ELEMENT* __restrict__ inputs, u64 stride, ELEMENT* __restrict__ output,
                                      u64 count)
 {
-    constexpr int width = 16 / sizeof(ELEMENT);
+    constexpr int width = VECTOR_BYTES / sizeof(ELEMENT);
     u64 index = flatThreadIndex() * width;
     for (; index + width <= count; index += flatThreadCount() * width) {
         Sum sums[width] = {};
 #pragma unroll 8
         for (int frame = 0; frame < FRAMES; ++frame) {
-            Packet<ELEMENT, width> packet;
+            Packet<ELEMENT, width, VECTOR_BYTES> packet;
             packet.load(inputs + frame * stride + index);
 #pragma unroll
             for (int lane = 0; lane < width; ++lane)
                 sums[lane] += packet.get(lane);
         }
-        Packet<ELEMENT, width> result;
+        Packet<ELEMENT, width, VECTOR_BYTES> result;
 #pragma unroll
         for (int lane = 0; lane < width; ++lane)
             result.set(lane, sums[lane] / (Sum)FRAMES);

@@ -10,7 +10,7 @@ namespace {
 
 /// The tuned kernel's tile: this many bytes of this many rows for each thread. Rows are padded to whole tiles.
 constexpr std::int64_t tileBytes = 16;
-constexpr std::int64_t tileRows = 4;
+const Parameter tileRows{"tile_rows", "The rows that each thread of the tuned kernel computes", {"4", "1", "2", "8"}};
 
 class MedianJob : public Job {
 public:
@@ -23,6 +23,11 @@ public:
     }
 
     std::optional<int> haloRows() const override { return 1; }
+    /// The smallest network for the median of nine has 19 exchanges, each a minimum and a maximum.
+    double operations() const override
+    {
+        return 38.0 * static_cast<double>(layout().output.rowElements()) * layout().output.height;
+    }
 
     void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
                           RowRange rows) const override
@@ -39,22 +44,22 @@ public:
         (variant == naiveVariant ? medianNaive : medianTuned)(cpu, inputs.front(), output);
     }
 
-    KernelSource kernel(const std::string& variant) const override
+    KernelSource kernel(const KernelChoice& choice) const override
     {
         const PixelType pixel = layout().input.pixel;
         return {"median/median.cu",
-                variant == naiveVariant ? "medianNaive" : "medianTuned",
+                choice.variant == naiveVariant ? "medianNaive" : "medianTuned",
                 {{"ELEMENT", cuda::deviceTypeName(pixel.depth)},
                  {"CHANNELS", std::to_string(pixel.channels)},
-                 {"TILE_ROWS", std::to_string(tileRows)}}};
+                 {"TILE_ROWS", std::to_string(tileRows.valueIn(choice.tuning))}}};
     }
 
-    WorkShape work(const std::string& variant, RowRange rows) const override
+    WorkShape work(const KernelChoice& choice, RowRange rows) const override
     {
-        if (variant == naiveVariant)
+        if (choice.variant == naiveVariant)
             return {Indexing::Rows, layout().input.width, rows.count()};
         return {Indexing::Rows, static_cast<std::int64_t>(layout().inputPitch()) / tileBytes,
-                divideRoundingUp<std::int64_t>(rows.count(), tileRows)};
+                divideRoundingUp<std::int64_t>(rows.count(), tileRows.valueIn(choice.tuning))};
     }
 
     KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const override
@@ -101,6 +106,7 @@ Workload medianWorkload()
     workload.name = "median";
     workload.summary = "The median around each pixel, channel by channel, with the border replicated";
     workload.parameters = {{"size", "The window's width and height in pixels", {"3"}}};
+    workload.tunables = {tileRows};
     workload.defaultBlock = {32, 4};
     workload.makeJob = [](const ImageFormat& format, int, const Parameters&) {
         return std::make_unique<MedianJob>(format);

@@ -50,11 +50,11 @@ public:
         bool allRight = true;
         blocks.insert(blocks.begin(), workload.defaultBlock);
         for (const std::string& variant : workload.variants) {
-            const cuda::Kernel kernel = m_kernels.load(job->kernel(variant));
+            const cuda::Kernel kernel = m_kernels.load(job->kernel({variant}));
             for (const Dim2 block : variant == tunedVariant ? blocks : std::vector{workload.defaultBlock}) {
                 poison(reference->view(), layout.outputView(buffers.output.host()));
                 upload(buffers.output);
-                cuda::KernelLaunch launch(kernel, coveringGrid(job->work(variant, job->allRows()), block), block,
+                cuda::KernelLaunch launch(kernel, coveringGrid(job->work({variant}, job->allRows()), block), block,
                                           job->arguments(frame, job->allRows()));
                 const double ms = time([&] { launch.enqueue(m_driver, m_stream.get()); });
                 download(buffers.output);

@@ -76,7 +76,7 @@ double timeBlockChange(MainWindow& window)
             return entry.trial->config.block.x == block.value() && !entry.trial->samples.empty();
         });
     });
-    window.results().charts().refresh();
+    window.results().charts().refresh(false);
     window.repaint();
     return clock.elapsedMs();
 }

@@ -18,7 +18,7 @@ TEST(HardwareOccupancy, AgreesWithTheDriverForEveryKernelAndBlockSize)
     for (const Workload& workload : builtInWorkloads()) {
         for (const std::string& variant : workload.variants) {
             const auto job = workload.plan({64, 64, {3, Depth::U16}}, workload.sceneFrames, {});
-            const Kernel kernel = kernels->load(job->kernel(variant));
+            const Kernel kernel = kernels->load(job->kernel({variant}));
             for (int threads = 1; threads <= maxBlockThreads; threads += 7) {
                 for (const int sharedBytes : {0, 1000, 20000, 48000}) {
                     int blocks = 0;

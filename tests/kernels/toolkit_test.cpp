@@ -30,7 +30,8 @@ void expectEveryKernelCompiles(const Compiler& compiler, const std::string& arch
     std::set<std::pair<std::string, std::map<std::string, std::string>>> kernels{{harnessFile, {}}};
     for (const SelfTestCase& test : selfTestCases(builtInWorkloads())) {
         for (const std::string& variant : test.workload->variants) {
-            const KernelSource kernel = test.workload->plan(test.format, test.count, test.parameters)->kernel(variant);
+            const KernelSource kernel = test.workload->plan(test.format, test.count, test.parameters)
+                                            ->kernel({variant, test.workload->tuningIn(test.parameters)});
             kernels.insert({kernel.file, kernel.defines});
         }
     }

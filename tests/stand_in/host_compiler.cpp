@@ -4,6 +4,7 @@
 #include "core/support/files.h"
 #include "tests/support/process.h"
 
+#include <atomic>
 #include <cstring>
 
 namespace jetdyno {
@@ -21,7 +22,7 @@ struct Program {
     std::string code;
 };
 
-int compilations = 0;
+std::atomic<int> compilations = 0;
 
 std::string exportsFor(const std::string& text)
 {

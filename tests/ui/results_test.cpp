@@ -37,6 +37,8 @@ private slots:
         WindowDriver user;
         user.run();
         for (const ChartKind kind : allValues<ChartKind>()) {
+            if (showsStudy(kind))
+                continue;
             const std::string stem = path(nameOf(kind));
             for (const char* extension : {".png", ".svg", ".pdf"})
                 user.answerDialog("export-" + toQt(nameOf(kind)), stem + extension);

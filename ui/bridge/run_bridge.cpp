@@ -4,6 +4,13 @@
 
 namespace jetdyno {
 
+namespace {
+
+/// An unbroken run is long, and drawing takes from it.
+constexpr int unbrokenDrawingMs = 250;
+
+} // namespace
+
 RunBridge::RunBridge(RunnerFactory factory, QObject* parent)
     : QObject(parent), m_worker(std::move(factory),
                                 [this] { QMetaObject::invokeMethod(this, &RunBridge::deliver, Qt::QueuedConnection); })
@@ -14,13 +21,22 @@ RunBridge::RunBridge(RunnerFactory factory, QObject* parent)
 
 void RunBridge::start(RunRequest request, std::string sessionPath)
 {
-    // An unbroken run is long, and drawing takes from it.
+
     if (request.sampling.quiet)
         m_clock.stop();
     else
 
-        m_clock.start(request.sampling.isUnbroken() ? 250 : 50);
+        m_clock.start(request.sampling.isUnbroken() ? unbrokenDrawingMs : 50);
     m_worker.start(std::move(request), std::move(sessionPath));
+    setRunning(true);
+}
+
+void RunBridge::tune(TuneTask task, const Catalogue& catalogue, std::string sessionPath)
+{
+    // A tuning is quiet wherever it can be.
+    if (task.plan.sampling.isUnbroken())
+        m_clock.start(unbrokenDrawingMs);
+    m_worker.tune(std::move(task), catalogue, std::move(sessionPath));
     setRunning(true);
 }
 

@@ -16,6 +16,7 @@ public:
 
     RunWorker& worker() { return m_worker; }
     void start(RunRequest request, std::string sessionPath);
+    void tune(TuneTask task, const Catalogue& catalogue, std::string sessionPath);
     void switchPower(const PowerProfile& profile);
     void giveBackLeftover();
     void stop();

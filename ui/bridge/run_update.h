@@ -32,6 +32,12 @@ struct BoardPower {
     bool needsReboot = false;
 };
 
+struct TuningEnd {
+    bool wasStopped = false;
+    std::set<int> awaitedModes;
+    std::size_t excluded = 0;
+};
+
 /// What the worker has to tell since the window last listened. The parts happened in the order of the members.
 struct RunUpdate {
     /// These two come together, when a device has been opened or the board switched.
@@ -47,6 +53,7 @@ struct RunUpdate {
     std::map<int, std::vector<Reading>> readings;
     std::optional<Outputs> outputs;
     std::vector<Trial> finished;
+    std::optional<TuningEnd> tuningEnd;
     std::string problem;
     /// A finished trial did not reach the session's file.
     bool saveFailed = false;
@@ -57,8 +64,8 @@ struct RunUpdate {
 /// The same for all configs that share a compiled kernel.
 inline std::string kernelKey(const Config& config, const InputRecord& inputs)
 {
-    return describeWorkload(config) + " " + config.variant + " " + toText(inputs.format.pixel) + " " +
-           std::to_string(inputs.count);
+    return describeWorkload(config) + " " + config.variant + " " + describeParameters(config.tuning) + " " +
+           toText(inputs.format.pixel) + " " + std::to_string(inputs.count);
 }
 
 } // namespace jetdyno

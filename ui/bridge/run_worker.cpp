@@ -68,6 +68,8 @@ void RunWorker::postMachine(BoardPower board)
 void RunWorker::switchPower(const PowerProfile& profile)
 {
     schedule(Run, [this, profile] {
+        progressed(profile.asksNothing() ? "Giving the board back" : "Switching to " + describe(profile), 0);
+        m_wake();
         changeBoard(profile, [&] { m_rig->prepare(profile, SensorUse::On, [this] { return stopRequested(); }); });
     });
 }
@@ -79,8 +81,6 @@ void RunWorker::giveBackLeftover()
 
 void RunWorker::changeBoard(const PowerProfile& profile, const std::function<void()>& change)
 {
-    progressed(profile.asksNothing() ? "Giving the board back" : "Switching to " + describe(profile), 0);
-    m_wake();
     BoardPower board;
     const auto attempt = [&](const std::function<void()>& step) {
         try {
@@ -96,7 +96,7 @@ void RunWorker::changeBoard(const PowerProfile& profile, const std::function<voi
         return false;
     };
     m_held = attempt(change) ? profile : PowerProfile{};
-    if (m_held != profile)
+    if (m_held.asksNothing())
         attempt([this] { m_rig->giveBack(); });
     postMachine(board);
 }
@@ -189,14 +189,40 @@ void RunWorker::serve()
 void RunWorker::runRequest(const RunRequest& request, const std::string& sessionPath)
 {
     m_sessionPath = sessionPath;
+    m_shownImages = request.inputs.source;
+    runStarting(request);
+    m_rig->prepare(request.configs.at(0).power, request.sampling.sensors, [this] { return stopRequested(); });
+    m_rig->runner().run(request, *this);
+}
+
+void RunWorker::runStarting(const RunRequest& request)
+{
     m_quiet = request.sampling.quiet;
-    if (!m_outputsJob.matches(request)) {
+    m_showsOutputs = request.inputs.source == m_shownImages;
+    {
+        // Samples are told by their rival's number, which means something only within one run.
+        const std::lock_guard lock(m_mutex);
+        m_updates.emplace_back();
+    }
+    if (m_showsOutputs && !m_outputsJob.matches(request)) {
         m_outputsJob = JobIdentity(request);
         m_outputs = {};
         post([](RunUpdate& update) { update.outputs.emplace(); });
     }
-    m_rig->prepare(request.configs.at(0).power, request.sampling.sensors, [this] { return stopRequested(); });
-    m_rig->runner().run(request, *this);
+}
+
+void RunWorker::tune(TuneTask task, const Catalogue& catalogue, std::string sessionPath)
+{
+    schedule(Run, [this, &catalogue, work = std::move(task), path = std::move(sessionPath)]() mutable {
+        m_sessionPath = path;
+        m_shownImages = work.inputs.source;
+        changeBoard({}, [&] {
+            const TuneResult result = jetdyno::tune(std::move(work), catalogue, *m_rig, *this);
+            post([&](RunUpdate& update) {
+                update.tuningEnd = {result.wasStopped, result.awaitedModes, result.excluded.size()};
+            });
+        });
+    });
 }
 
 void RunWorker::post(const std::function<void(RunUpdate&)>& change)
@@ -232,6 +258,8 @@ void RunWorker::sensorsRead(const Trial& trial, const Reading& reading)
 
 void RunWorker::outputChecked(const Trial& trial, const SharedImage& output)
 {
+    if (!m_showsOutputs)
+        return;
     m_outputs.sides[trial.config.processor] = {output, trial.config};
     if (m_outputs.sides.size() == 2) {
         const SharedImage& cpu = m_outputs.sides[Processor::Cpu].image;

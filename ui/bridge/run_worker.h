@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/measure/job_identity.h"
-#include "core/measure/rig.h"
+#include "core/tune/tuner.h"
 #include "ui/bridge/run_update.h"
 
 #include <atomic>
@@ -27,6 +27,8 @@ public:
     void openDevice(std::optional<int> gpuIndex);
     /// Abandons the run in progress. Each trial is appended to `sessionPath` as it finishes.
     void start(RunRequest request, std::string sessionPath);
+    /// The same for a tuning, after which the board is given back. The catalogue must outlive the worker.
+    void tune(TuneTask task, const Catalogue& catalogue, std::string sessionPath);
     /// These two take the place of a run. A profile that asks nothing gives the board back.
     void switchPower(const PowerProfile& profile);
     void giveBackLeftover();
@@ -57,6 +59,7 @@ private:
     bool stopRequested() override { return m_interrupt != Interrupt::None; }
     bool isAbandoned() override { return m_interrupt == Interrupt::Abandon; }
     void progressed(const std::string& activity, double share) override;
+    void runStarting(const RunRequest& request) override;
     void trialStarted(const Trial& trial) override;
     void sampleTaken(const Trial& trial, const Sample& sample) override;
     void sensorsRead(const Trial& trial, const Reading& reading) override;
@@ -82,6 +85,9 @@ private:
     PowerProfile m_held;
     std::string m_sessionPath;
     bool m_quiet = false;
+    /// The images that the window shows. A sweep of sizes runs on others too, whose outputs would not fit them.
+    ImageSource m_shownImages;
+    bool m_showsOutputs = true;
     Outputs m_outputs;
     JobIdentity m_outputsJob;
 

@@ -33,6 +33,12 @@ Colours::Colours(const QPalette& palette)
 
 QColor Colours::of(const Ink& ink) const
 {
+    if (const auto* heat = std::get_if<Heat>(&ink.subject)) {
+        // From light to dark, so that it reads without colour too, and clear of the processors' orange and blue.
+        const auto share = static_cast<float>(heat->share);
+        return share < 0.5F ? blend(QRgb{0xF1F7A8}, QRgb{0x4FB383}, 2 * share)
+                            : blend(QRgb{0x4FB383}, QRgb{0x3B2D63}, 2 * share - 1);
+    }
     if (const auto* phase = std::get_if<Phase>(&ink.subject)) {
         // In the order of Phase; a kernel takes its processor's colour instead.
         constexpr std::array<QRgb, 6> phases{0xB4BAC4, 0xC678B0, 0x1F9E84, 0x000000, 0xD9C04A, 0x727A88};

@@ -44,4 +44,10 @@ inline QString asSentence(const std::string& message)
     return text.isEmpty() ? text : text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
 }
 
+/// "Tile rows" from "tile_rows".
+inline QString asLabel(const std::string& name)
+{
+    return asSentence(name).chopped(1).replace('_', ' ');
+}
+
 } // namespace jetdyno

@@ -145,12 +145,8 @@ void ProcessorSection::readInto(Selection& selection) const
 void ProcessorSection::display(const Selection& selection, const Workload& workload)
 {
     const QSignalBlocker notAnEdit(this);
-    const auto wanted = [&](Processor processor) {
-        const std::vector<Processor>& chosen = selection.processors;
-        return chosen.empty() || std::count(chosen.begin(), chosen.end(), processor) > 0;
-    };
-    m_onGpu->setChecked(m_machine.gpu && wanted(Processor::Gpu));
-    m_onCpu->setChecked(!m_onGpu->isChecked() || wanted(Processor::Cpu));
+    m_onGpu->setChecked(m_machine.gpu && selection.wants(Processor::Gpu));
+    m_onCpu->setChecked(!m_onGpu->isChecked() || selection.wants(Processor::Cpu));
     m_threadsByDefault = m_machine.cores;
     m_threads->setValue(m_threadsByDefault);
     m_coresText = "all";

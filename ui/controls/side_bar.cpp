@@ -19,7 +19,7 @@ SideBar::SideBar(const Catalogue& catalogue, QWidget* parent)
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(10, 8, 4, 4);
-    layout->setSpacing(6);
+    layout->setSpacing(4);
     layout->addWidget(m_images);
     for (FormSection* section : std::initializer_list<FormSection*>{m_workload, m_processors, m_power, m_measuring}) {
         auto* rule = new QFrame;

@@ -14,7 +14,7 @@ WorkloadSection::WorkloadSection(const Catalogue& catalogue, QWidget* parent)
       m_variants(new CheckGroup(2))
 {
     for (const Workload& each : catalogue) {
-        m_workload->addItem(toQt(each.name));
+        m_workload->addItem(toQt(each.name), toQt(each.name));
         m_workload->setItemData(m_workload->count() - 1, toQt(each.summary), Qt::ToolTipRole);
     }
     addRow(makeHeading(tr("Workload")), {m_workload});
@@ -43,14 +43,28 @@ void WorkloadSection::rebuild()
 
     for (const auto& [name, box] : std::exchange(m_parameters, {}))
         delete box->parentWidget();
-    for (const Parameter& parameter : workload().parameters) {
-        QComboBox* box = makeComboBox(toQt(parameter.name), toQt(parameter.summary));
-        for (const std::string& choice : parameter.choices)
-            box->addItem(toQt(choice));
-        addRow(asSentence(parameter.name).chopped(1), {box});
-        connect(box, &QComboBox::activated, this, &FormSection::changed);
-        m_parameters[parameter.name] = box;
-    }
+    for (const Parameter& parameter : workload().parameters)
+        addParameter(parameter);
+    for (const Parameter& tunable : workload().tunables)
+        addParameter(tunable);
+}
+
+void WorkloadSection::addParameter(const Parameter& parameter)
+{
+    QComboBox* box = makeComboBox(toQt(parameter.name), toQt(parameter.summary));
+    std::vector<std::string> choices = parameter.choices;
+    if (parseNumber(choices.front()))
+        std::sort(choices.begin(), choices.end(), naturalLess);
+    for (const std::string& choice : choices)
+        box->addItem(toQt(choice), toQt(choice));
+    box->setCurrentText(toQt(parameter.choices.front()));
+    // The column of labels has room for one word.
+    const QString label = asLabel(parameter.name);
+    addRow(label.section(' ', 0, 0), {box});
+    for (int index = 0; label.contains(' ') && index < box->count(); ++index)
+        box->setItemText(index, box->itemText(index) + " " + label.section(' ', 1));
+    connect(box, &QComboBox::activated, this, &FormSection::changed);
+    m_parameters[parameter.name] = box;
 }
 
 void WorkloadSection::readInto(Selection& selection) const
@@ -58,13 +72,18 @@ void WorkloadSection::readInto(Selection& selection) const
     selection.workload = workload().name;
     selection.variants = m_variants->checked();
     for (const auto& [name, box] : m_parameters)
-        selection.parameters[name] = box->currentText().toStdString();
+        selection.parameters[name] = box->currentData().toString().toStdString();
+    // A trial names only the tunables that someone chose.
+    for (const Parameter& tunable : workload().tunables) {
+        if (selection.parameters[tunable.name] == tunable.choices.front())
+            selection.parameters.erase(tunable.name);
+    }
 }
 
 void WorkloadSection::display(const Selection& selection)
 {
     const auto pick = [](QComboBox* box, const std::string& text) {
-        box->setCurrentIndex(std::max(box->findText(toQt(text), Qt::MatchFixedString), 0));
+        box->setCurrentIndex(std::max(box->findData(toQt(text), Qt::UserRole, Qt::MatchFixedString), 0));
     };
     pick(m_workload, selection.workload);
     rebuild();

@@ -25,6 +25,7 @@ signals:
 
 private:
     void rebuild();
+    void addParameter(const Parameter& parameter);
 
     const Catalogue& m_catalogue;
     QComboBox* m_workload;

@@ -22,6 +22,14 @@ QList<QPointF> pointsOf(const Curve& curve)
     return points;
 }
 
+QString widestLabel(const Axis& axis)
+{
+    QString widest = axis.rowLabels.empty() ? "0000.00 ms" : "";
+    for (const std::string& label : axis.rowLabels)
+        widest = static_cast<qsizetype>(label.size()) + 2 > widest.size() ? toQt(label) + "  " : widest;
+    return widest;
+}
+
 bool hasTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
 {
     return axis.count() == static_cast<int>(ticks.size()) &&
@@ -69,9 +77,13 @@ void ChartItem::display(Chart chart, const Colours& colours)
         m_chart.y.ticks(static_cast<int>(plotHeight / (isRows ? metrics.ascent() : 1.7 * metrics.height())));
     const auto left = static_cast<int>(m_overlay->setYTicks(yTicks, size().width()));
     setMargins({left, top, 10, 0});
-    showAxis(*m_x, m_chart.x,
-             m_chart.x.ticks(static_cast<int>((size().width() - left) / metrics.horizontalAdvance("0000.00 ms"))));
+    showAxis(
+        *m_x, m_chart.x,
+        m_chart.x.ticks(static_cast<int>((size().width() - left) / metrics.horizontalAdvance(widestLabel(m_chart.x)))));
     showAxis(*m_y, m_chart.y, isRows ? std::vector<Tick>{} : yTicks);
+    m_x->setGridLineVisible(m_chart.x.scale != Scale::Columns);
+    m_y->setLineVisible(!isRows);
+    m_y->setGridLineVisible(!isRows);
     m_x->setTitleText(toQt(m_chart.x.title));
     showCurves();
     layout()->activate();

@@ -58,7 +58,7 @@ std::optional<QRectF> ChartOverlay::visiblePart(const Box& box) const
                   toScene({std::min(box.x.high, x.high), std::max(box.y.low, y.low)}));
 }
 
-QString ChartOverlay::tooltipAt(QPointF position) const
+const Dot* ChartOverlay::dotNear(QPointF position) const
 {
     const Dot* nearest = nullptr;
     double distance = 12;
@@ -68,8 +68,24 @@ QString ChartOverlay::tooltipAt(QPointF position) const
             nearest = &dot;
         }
     }
-    if (nearest != nullptr)
-        return toQt(nearest->tooltip);
+    return nearest;
+}
+
+int ChartOverlay::trialAt(QPointF position) const
+{
+    if (const Dot* dot = dotNear(position))
+        return dot->trial;
+    for (const Box& box : m_chart.boxes) {
+        if (visiblePart(box).value_or(QRectF()).contains(position))
+            return box.trial;
+    }
+    return 0;
+}
+
+QString ChartOverlay::tooltipAt(QPointF position) const
+{
+    if (const Dot* dot = dotNear(position))
+        return toQt(dot->tooltip);
 
     QStringList texts;
     for (const Box& box : m_chart.boxes) {
@@ -171,7 +187,9 @@ void ChartOverlay::paintBoxes(QPainter& painter) const
         if (!area || box.fill == Box::Fill::None)
             continue;
         const QColor colour = m_colours.of(box.ink);
-        if (box.fill == Box::Fill::Light) {
+        if (box.fill >= Box::Fill::Cell) {
+            paintCell(painter, box, *area);
+        } else if (box.fill == Box::Fill::Light) {
             painter.setPen(QPen(colour, 1));
             painter.setBrush(blend(colour, m_colours.background, 0.72F));
             painter.drawRect(*area);
@@ -185,6 +203,36 @@ void ChartOverlay::paintBoxes(QPainter& painter) const
     }
 }
 
+void ChartOverlay::paintCell(QPainter& painter, const Box& box, QRectF area) const
+{
+    const double gap = std::min(area.width(), area.height()) > 8 ? 0.75 : 0;
+    area.adjust(gap, gap, -gap, -gap);
+    if (box.fill == Box::Fill::Hatched) {
+        painter.fillRect(area, m_colours.background);
+        painter.setPen(
+            QPen(blend(box.trial > 0 ? m_colours.error : m_colours.mutedText, m_colours.background, 0.4F), 1));
+        // By hand, since a pattern brush does not survive every export.
+        constexpr int spacing = 6;
+        for (int reach = spacing / 2; reach < area.width() + area.height(); reach += spacing) {
+            const double along = std::min<double>(reach, area.width());
+            const double down = std::min<double>(reach, area.height());
+            painter.drawLine(area.topLeft() + QPointF(along, reach - along),
+                             area.topLeft() + QPointF(reach - down, down));
+        }
+        return;
+    }
+    const QColor colour = m_colours.of(box.ink);
+    painter.fillRect(area, colour);
+    painter.setPen(QPen(qGray(colour.rgb()) > 128 ? QColor(0x1C2128) : QColor(Qt::white), 1.5));
+    painter.setBrush(Qt::NoBrush);
+    if (box.fill == Box::Fill::Winner)
+        painter.drawRect(area.adjusted(1, 1, -1, -1));
+    const QSizeF needed = QFontMetricsF(m_font).size(0, toQt(box.label));
+    painter.setFont(m_font);
+    if (needed.width() + 2 <= area.width() && needed.height() - 2 <= area.height())
+        painter.drawText(area, Qt::AlignCenter | Qt::TextDontClip, toQt(box.label));
+}
+
 void ChartOverlay::paintDots(QPainter& painter) const
 {
     for (const Dot& dot : m_chart.dots) {
@@ -192,7 +240,7 @@ void ChartOverlay::paintDots(QPainter& painter) const
             continue;
         const bool isRing = dot.shape == Dot::Shape::Ring;
         const QColor colour = m_colours.of(dot.ink);
-        const double radius = isRing ? 2.4 : 1.7;
+        const double radius = isRing ? 2.4 : dot.shape == Dot::Shape::Large ? 3.4 : 1.7;
         painter.setPen(isRing ? QPen(colour, 1) : Qt::NoPen);
         painter.setBrush(isRing ? m_colours.background : colour);
         painter.drawEllipse(toScene(dot.at), radius, radius);

@@ -22,6 +22,8 @@ public:
     double setYTicks(std::vector<Tick> ticks, double frameWidth);
 
     QString tooltipAt(QPointF position) const;
+    /// The number of the trial that a click there picks, or 0.
+    int trialAt(QPointF position) const;
     double xPositionAt(double sceneX) const;
 
     QRectF boundingRect() const override { return m_frame; }
@@ -34,6 +36,8 @@ private:
     std::vector<QRectF> layOutLegend(double frameWidth) const;
     void paintLanes(QPainter& painter) const;
     void paintBoxes(QPainter& painter) const;
+    void paintCell(QPainter& painter, const Box& box, QRectF area) const;
+    const Dot* dotNear(QPointF position) const;
     void paintDots(QPainter& painter) const;
     void paintLegend(QPainter& painter) const;
     void paintYAxis(QPainter& painter) const;

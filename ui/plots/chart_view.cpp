@@ -83,7 +83,7 @@ void ChartView::zoomBy(double factor, double anchorX)
     const Interval range = shownChart().x.range;
     const double anchor = m_item->overlay().xPositionAt(anchorX);
     const double width = (range.high - range.low) / factor;
-    const bool isLog = shownChart().x.scale == Scale::LogTime;
+    const bool isLog = shownChart().x.isLog();
     if (!m_item->isVisible() || width < 1e-5 || width > (isLog ? 12 : 1e9))
         return;
     m_options.zoom = {anchor - (anchor - range.low) / factor, anchor + (range.high - anchor) / factor};
@@ -96,7 +96,7 @@ void ChartView::panBy(double distance)
         return;
     const Interval range = shownChart().x.range;
     const double shift = m_item->overlay().xPositionAt(0) - m_item->overlay().xPositionAt(distance);
-    if (shownChart().x.scale == Scale::LogTime && std::abs(range.low + shift) > 20)
+    if (shownChart().x.isLog() && std::abs(range.low + shift) > 20)
         return;
     m_options.zoom = {range.low + shift, range.high + shift};
     refresh();
@@ -116,7 +116,7 @@ void ChartView::drawForeground(QPainter* painter, const QRectF& /*area*/)
     if (m_item->isVisible())
         return;
     painter->setPen(Colours(palette()).mutedText);
-    painter->drawText(sceneRect(), Qt::AlignCenter, tr("No times to show yet"));
+    painter->drawText(sceneRect(), Qt::AlignCenter, toQt(shownChart().whenEmpty));
 }
 
 void ChartView::showEvent(QShowEvent* event)
@@ -159,6 +159,14 @@ void ChartView::keyPressEvent(QKeyEvent* event)
 void ChartView::mousePressEvent(QMouseEvent* event)
 {
     m_dragX = event->position().x();
+    m_pressedAt = event->position();
+}
+
+void ChartView::mouseReleaseEvent(QMouseEvent* event)
+{
+    const bool isClick = event->button() == Qt::LeftButton && (event->position() - m_pressedAt).manhattanLength() < 4;
+    if (const int number = m_item->overlay().trialAt(mapToScene(event->position().toPoint())); isClick && number > 0)
+        emit trialClicked(number);
 }
 
 void ChartView::mouseMoveEvent(QMouseEvent* event)

@@ -26,6 +26,9 @@ public:
     void resetZoom();
     void refresh();
 
+signals:
+    void trialClicked(int number);
+
 protected:
     bool viewportEvent(QEvent* event) override;
     void drawForeground(QPainter* painter, const QRectF& area) override;
@@ -35,6 +38,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
 
@@ -47,6 +51,7 @@ private:
     ChartOptions m_options;
     ChartItem* m_item;
     double m_dragX = 0;
+    QPointF m_pressedAt;
 };
 
 } // namespace jetdyno

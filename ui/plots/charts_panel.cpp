@@ -1,49 +1,132 @@
 #include "ui/plots/charts_panel.h"
 
+#include "ui/common/qt_text.h"
+
 #include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QSplitter>
 #include <QTabWidget>
 
 namespace jetdyno {
 
 QString chartTitle(ChartKind kind)
 {
-    const std::array titles{ChartsPanel::tr("Histogram"), ChartsPanel::tr("Box plot"),
-                            ChartsPanel::tr("Sample by sample"), ChartsPanel::tr("Phases"), ChartsPanel::tr("Board")};
+    const std::array titles{
+        ChartsPanel::tr("Histogram"),   ChartsPanel::tr("Box plot"),     ChartsPanel::tr("Sample by sample"),
+        ChartsPanel::tr("Phases"),      ChartsPanel::tr("Board"),        ChartsPanel::tr("Heat map"),
+        ChartsPanel::tr("Best so far"), ChartsPanel::tr("Memory modes"), ChartsPanel::tr("Sizes"),
+        ChartsPanel::tr("Energy"),      ChartsPanel::tr("Roofline")};
     return titles.at(static_cast<std::size_t>(kind));
 }
 
-ChartsPanel::ChartsPanel(const ChartView::TrialSource& trials, QWidget* parent) : QSplitter(parent)
+ChartsPanel::ChartsPanel(const ChartView::TrialSource& selected, ChartView::TrialSource study, QWidget* parent)
+    : QStackedWidget(parent), m_study(std::move(study)), m_across(new QComboBox), m_down(new QComboBox)
 {
-    for (const auto& kinds : {std::vector{ChartKind::Histogram, ChartKind::BoxPlot},
-                              std::vector{ChartKind::Phases, ChartKind::Timeline, ChartKind::Board}}) {
-        auto* tabs = new QTabWidget;
-        for (const ChartKind kind : kinds) {
-            auto* chart = m_views[kind] = new ChartView(kind, trials);
-            chart->setAccessibleName(chartTitle(kind));
-            chart->setContextMenuPolicy(Qt::ActionsContextMenu);
-            chart->addActions({new QAction(tr("Export…"), chart), new QAction(tr("Reset Zoom"), chart)});
-            connect(chart->actions().first(), &QAction::triggered, this, [this, kind] { emit exportRequested(kind); });
-            connect(chart->actions().last(), &QAction::triggered, chart, &ChartView::resetZoom);
-            tabs->addTab(chart, chartTitle(kind));
-        }
-        addWidget(tabs);
+    const auto addPage = [this](QWidget* left, QWidget* right) {
+        auto* page = new QSplitter;
+        page->addWidget(left);
+        page->addWidget(right);
+        page->setChildrenCollapsible(false);
+        page->setSizes({1000, 1000});
+        addWidget(page);
+    };
+    addPage(makeTabs({ChartKind::Histogram, ChartKind::BoxPlot}, selected),
+            makeTabs({ChartKind::Phases, ChartKind::Timeline, ChartKind::Board}, selected));
+    addPage(makeTabs({ChartKind::HeatMap, ChartKind::Roofline}, m_study),
+            makeTabs({ChartKind::BestSoFar, ChartKind::Modes, ChartKind::Sizes, ChartKind::Energy}, m_study));
+    connect(this, &QStackedWidget::currentChanged, this, &ChartsPanel::offerAxes);
+}
+
+QTabWidget* ChartsPanel::makeTabs(const std::vector<ChartKind>& kinds, const ChartView::TrialSource& trials)
+{
+    auto* tabs = new QTabWidget;
+    for (const ChartKind kind : kinds) {
+        auto* chart = m_views[kind] = new ChartView(kind, trials);
+        chart->setAccessibleName(chartTitle(kind));
+        chart->setContextMenuPolicy(Qt::ActionsContextMenu);
+        chart->addActions({new QAction(tr("Export…"), chart), new QAction(tr("Reset Zoom"), chart)});
+        connect(chart->actions().first(), &QAction::triggered, this, [this, kind] { emit exportRequested(kind); });
+        connect(chart->actions().last(), &QAction::triggered, chart, &ChartView::resetZoom);
+        connect(chart, &ChartView::trialClicked, this, &ChartsPanel::trialClicked);
+        tabs->addTab(kind == ChartKind::HeatMap ? withAxisPickers(chart) : chart, chartTitle(kind));
     }
-    setChildrenCollapsible(false);
-    setSizes({1000, 1000});
+    return tabs;
+}
+
+QWidget* ChartsPanel::withAxisPickers(ChartView* heatMap)
+{
+    auto* pickers = new QHBoxLayout;
+    pickers->setContentsMargins(10, 4, 8, 0);
+    pickers->setSpacing(6);
+    for (const auto& [box, name, label] :
+         {std::tuple(m_across, "heatAcross", tr("Across")), std::tuple(m_down, "heatDown", tr("Down"))}) {
+        box->setObjectName(name);
+        box->setAccessibleName(label);
+        box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        pickers->addWidget(new QLabel(label));
+        pickers->addWidget(box, 1);
+        connect(box, &QComboBox::activated, this, [this] {
+            m_hasPickedAxes = true;
+            applyAxes();
+        });
+    }
+    auto* page = new QWidget;
+    page->setBackgroundRole(QPalette::Base);
+    page->setAutoFillBackground(true);
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addLayout(pickers);
+    layout->addWidget(heatMap, 1);
+    return page;
+}
+
+void ChartsPanel::offerAxes()
+{
+    QStringList axes;
+    for (const std::string& axis : varyingAxes(m_study()))
+        axes << toQt(axis);
+    int fallback = 0;
+    for (QComboBox* box : {m_across, m_down}) {
+        const QString picked = box->currentText();
+        QStringList shown;
+        for (int index = 0; index < box->count(); ++index)
+            shown << box->itemText(index);
+        // Filling it again would close a list that the user has open.
+        if (shown != axes) {
+            box->clear();
+            box->addItems(axes);
+        }
+        box->setCurrentIndex(m_hasPickedAxes && axes.contains(picked) ? box->findText(picked) : fallback++);
+    }
+    applyAxes();
+}
+
+void ChartsPanel::applyAxes()
+{
+    m_options.heatAcross = m_across->currentText().toStdString();
+    m_options.heatDown = m_down->currentText() == m_across->currentText() ? "" : m_down->currentText().toStdString();
+    view(ChartKind::HeatMap).setOptions(m_options);
 }
 
 void ChartsPanel::bringForward(ChartKind kind)
 {
+    showStudy(showsStudy(kind));
     for (QTabWidget* tabs : findChildren<QTabWidget*>()) {
-        if (tabs->indexOf(&view(kind)) >= 0)
-            tabs->setCurrentWidget(&view(kind));
+        for (int index = 0; index < tabs->count(); ++index) {
+            if (tabs->widget(index)->isAncestorOf(&view(kind)) || tabs->widget(index) == &view(kind))
+                tabs->setCurrentIndex(index);
+        }
     }
 }
 
-void ChartsPanel::setOptions(const ChartOptions& options)
+void ChartsPanel::setOptions(Figure figure, bool logTime)
 {
+    m_options.figure = figure;
+    m_options.logTime = logTime;
     for (const auto& [kind, chart] : m_views)
-        chart->setOptions(options);
+        chart->setOptions(m_options);
 }
 
 void ChartsPanel::resetZoom()
@@ -52,10 +135,14 @@ void ChartsPanel::resetZoom()
         chart->resetZoom();
 }
 
-void ChartsPanel::refresh()
+void ChartsPanel::refresh(bool studyChanged)
 {
-    for (const auto& [kind, chart] : m_views)
-        chart->refresh();
+    for (const auto& [kind, chart] : m_views) {
+        if (kind == ChartKind::HeatMap && studyChanged)
+            offerAxes();
+        else if (!showsStudy(kind) || studyChanged)
+            chart->refresh();
+    }
 }
 
 } // namespace jetdyno

@@ -2,30 +2,48 @@
 
 #include "ui/plots/chart_view.h"
 
-#include <QSplitter>
+#include <QStackedWidget>
+
+class QComboBox;
+class QTabWidget;
 
 namespace jetdyno {
 
 QString chartTitle(ChartKind kind);
 
-/// The charts, two at a time: how the times are spread on the left, and where they go on the right.
-class ChartsPanel : public QSplitter {
+/// The charts, two at a time, on two pages: one for the selected trials, and one for the study that they belong to.
+class ChartsPanel : public QStackedWidget {
     Q_OBJECT
 
 public:
-    explicit ChartsPanel(const ChartView::TrialSource& trials, QWidget* parent = nullptr);
+    ChartsPanel(const ChartView::TrialSource& selected, ChartView::TrialSource study, QWidget* parent = nullptr);
 
     ChartView& view(ChartKind kind) const { return *m_views.at(kind); }
     void bringForward(ChartKind kind);
-    void setOptions(const ChartOptions& options);
+    void showStudy(bool shown) { setCurrentIndex(shown ? 1 : 0); }
+    void setOptions(Figure figure, bool logTime);
+    void setDevice(const std::optional<DeviceLimits>& device) { m_options.device = device; }
     void resetZoom();
-    void refresh();
+    /// A study's charts are slow to build from thousands of trials, so they wait until it has changed.
+    void refresh(bool studyChanged);
 
 signals:
     void exportRequested(jetdyno::ChartKind kind);
+    void trialClicked(int number);
 
 private:
+    QTabWidget* makeTabs(const std::vector<ChartKind>& kinds, const ChartView::TrialSource& trials);
+    QWidget* withAxisPickers(ChartView* heatMap);
+    void offerAxes();
+    void applyAxes();
+
+    ChartView::TrialSource m_study;
     std::map<ChartKind, ChartView*> m_views;
+    ChartOptions m_options;
+    QComboBox* m_across;
+    QComboBox* m_down;
+    /// Until the user picks, the axes follow what the study varies.
+    bool m_hasPickedAxes = false;
 };
 
 } // namespace jetdyno

@@ -1,8 +1,7 @@
 #include "ui/trials/open_session.h"
 
-#include "core/session/json.h"
-#include "core/session/session.h"
 #include "core/session/session_folder.h"
+#include "core/session/t4.h"
 #include "ui/common/qt_text.h"
 
 #include <QFileInfo>
@@ -22,7 +21,7 @@ void OpenSession::startNew()
 std::vector<std::string> OpenSession::open(const QString& path, bool mayBeNew)
 {
     const bool isNew = mayBeNew && QFileInfo(path).size() == 0;
-    Session session = isNew ? Session{} : readSession(path.toStdString());
+    Session session = isNew ? Session{} : readResults(path.toStdString());
     m_model.replace(std::move(session.trials));
     m_pending = session.pending;
     m_machine = isNew ? std::optional<Machine>() : session.machine;
@@ -59,13 +58,12 @@ std::string OpenSession::pathForRun(const Machine& machine)
 Plan OpenSession::keepPending(const Machine& machine, const Plan& plan)
 {
     const std::string path = pathForRun(machine);
-    for (const Plan& kept : m_pending) {
-        Plan renamed = plan;
-        renamed.id = kept.id;
-        if (Json(renamed) == Json(kept))
-            return kept;
-    }
+    if (const Plan* same = findSamePlan(m_pending, plan); same != nullptr && same->awaitedModes == plan.awaitedModes)
+        return *same;
     jetdyno::keepPending(path, machine, plan);
+    m_pending.erase(
+        std::remove_if(m_pending.begin(), m_pending.end(), [&](const Plan& each) { return each.id == plan.id; }),
+        m_pending.end());
     m_pending.push_back(plan);
     emit changed();
     return plan;

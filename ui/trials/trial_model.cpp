@@ -24,6 +24,8 @@ Cell timedCell(const Trial& trial, int column)
     if (!trial.hasTimes())
         return {trial.failure && column == TrialModel::KernelTime ? "failed: " + trial.status() : "",
                 std::numeric_limits<double>::max()};
+    if (trial.config.isRecorded() && column != TrialModel::KernelTime)
+        return {"", std::numeric_limits<double>::max()};
     const Distribution& total = trial.summary[Figure::Total];
     const auto medianOf = [&](Figure figure) {
         return Cell{formatDuration(trial.summary[figure].median), trial.summary[figure].median};
@@ -58,8 +60,11 @@ std::string stateOf(const Trial& trial)
 {
     if (trial.failure)
         return "failed";
-    if (trial.stopReason == StopReason::Running || trial.stopReason == StopReason::Stopped)
+    if (trial.stopReason == StopReason::Running || trial.stopReason == StopReason::Stopped ||
+        trial.stopReason == StopReason::Dropped)
         return nameOf(trial.stopReason);
+    if (trial.tune && trial.tune->isFinal && trial.findings.empty())
+        return "finalist";
     return trial.hasFinding(noisyMachine) ? "noisy" : trial.hasFinding(throttledClocks) ? "throttled" : "ok";
 }
 
@@ -93,7 +98,7 @@ std::vector<NumberedTrial> TrialModel::numbered(const std::vector<int>& rows) co
 std::vector<int> TrialModel::lastRun() const
 {
     std::vector<int> rows;
-    for (int row = rowCount() - 1; row >= 0 && m_trials[row].ranWith(m_trials.back()); --row)
+    for (int row = rowCount() - 1; row >= 0 && (rows.empty() || m_trials[row].ranWith(m_trials.back())); --row)
         rows.insert(rows.begin(), row);
     return rows;
 }
@@ -200,7 +205,7 @@ QVariant TrialModel::headerData(int section, Qt::Orientation orientation, int ro
          {tr("Frame"), tr("frame_ms: host to host plus the CPU's writing of the inputs and reading of the output")},
          {tr("Rate"), tr("The bytes that the work must move, over the kernel's time")},
          {tr("Samples"), tr("Measured samples, not counting warm-up")},
-         {tr("Status"), tr("ok means that the output equals the reference")}}};
+         {tr("Status"), tr("Unless it failed, the output equals the reference. A tuning drops clear losers early.")}}};
 
     if (role == Qt::DisplayRole || role == Qt::ToolTipRole)
         return role == Qt::DisplayRole ? headings.at(section).first : headings.at(section).second;

@@ -4,6 +4,7 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QScrollBar>
 
 #include <algorithm>
 
@@ -40,24 +41,38 @@ TrialTable::TrialTable(TrialModel& trials, QWidget* parent) : QTableView(parent)
     connect(restore, &QAction::triggered, this, &TrialTable::requestRestore);
     connect(this, &QTableView::doubleClicked, this, &TrialTable::requestRestore);
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &TrialTable::shownRowsChanged);
+    connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &TrialTable::spanFailures);
     connect(&m_sorted, &QAbstractItemModel::rowsInserted, this, &TrialTable::fitRows);
     connect(&m_sorted, &QAbstractItemModel::dataChanged, this, &TrialTable::fitRows);
     connect(&m_sorted, &QAbstractItemModel::layoutChanged, this, &TrialTable::fitRows);
     connect(&m_sorted, &QAbstractItemModel::modelReset, this, &TrialTable::fitRows);
 }
 
-/// Gives a failure's reason the room of the times that it lacks, and widens the columns that name a trial.
-void TrialTable::fitRows()
+/// Gives a failure's reason the room of the times that it lacks. Only for the rows in sight, since spans are slow.
+void TrialTable::spanFailures()
 {
     clearSpans();
-    const std::vector<Trial>& trials = m_trials.trials();
-    for (int row = 0; row < m_trials.rowCount(); ++row) {
-        if (trials[row].failure)
-            setSpan(m_sorted.mapFromSource(m_trials.index(row, 0)).row(), TrialModel::KernelTime, 1,
-                    TrialModel::ColumnCount - TrialModel::KernelTime);
+    const int first = std::max(rowAt(0), 0);
+    const int end =
+        std::min(first + viewport()->height() / verticalHeader()->defaultSectionSize() + 2, m_sorted.rowCount());
+    for (int row = first; row < end; ++row) {
+        if (m_trials.trials().at(m_sorted.mapToSource(m_sorted.index(row, 0)).row()).failure)
+            setSpan(row, TrialModel::KernelTime, 1, TrialModel::ColumnCount - TrialModel::KernelTime);
     }
+}
+
+void TrialTable::resizeEvent(QResizeEvent* event)
+{
+    QTableView::resizeEvent(event);
+    spanFailures();
+}
+
+/// Also widens the columns that name a trial.
+void TrialTable::fitRows()
+{
+    spanFailures();
     for (const int row : m_trials.lastRun()) {
-        for (const int column : {TrialModel::Work, TrialModel::Setup}) {
+        for (const int column : {TrialModel::Number, TrialModel::Work, TrialModel::Setup}) {
             const int wanted = sizeHintForIndex(m_sorted.mapFromSource(m_trials.index(row, column))).width() + 8;
             setColumnWidth(column, std::max(columnWidth(column), wanted));
         }
@@ -70,7 +85,7 @@ void TrialTable::sizeColumns()
     constexpr std::array<const char*, TrialModel::ColumnCount> widest{
         "000",     "median",        "GPU tuned, pinned, 256x1 ##",
         "0.00 ms", "0.00 ms ±0.0%", "0.00 ms",
-        "0.00 ms", "0.00 ms",       "0.0000 GB/s",
+        "0.00 ms", "0.00 ms",       "0,000 GB/s",
         "Samples", "running"};
     for (int column = 0; column < TrialModel::ColumnCount; ++column)
         setColumnWidth(column, fontMetrics().horizontalAdvance(widest.at(column)) + 11);
@@ -79,8 +94,10 @@ void TrialTable::sizeColumns()
 std::vector<int> TrialTable::shownRows() const
 {
     std::vector<int> rows;
-    for (const QModelIndex& index : selectionModel()->selectedRows())
-        rows.push_back(m_sorted.mapToSource(index).row());
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        for (int row = range.top(); range.left() == 0 && row <= range.bottom(); ++row)
+            rows.push_back(m_sorted.mapToSource(m_sorted.index(row, 0)).row());
+    }
     std::sort(rows.begin(), rows.end());
     return rows.empty() ? m_trials.lastRun() : rows;
 }

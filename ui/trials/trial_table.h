@@ -25,12 +25,14 @@ signals:
 
 protected:
     void keyPressEvent(QKeyEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
     void requestRestore();
     void sizeColumns();
     void fitRows();
+    void spanFailures();
 
     TrialModel& m_trials;
     QSortFilterProxyModel m_sorted;

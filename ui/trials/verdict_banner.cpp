@@ -1,5 +1,6 @@
 #include "ui/trials/verdict_banner.h"
 
+#include "core/report/tune_text.h"
 #include "ui/common/colours.h"
 #include "ui/common/qt_text.h"
 
@@ -25,9 +26,27 @@ VerdictBanner::VerdictBanner(QWidget* parent)
 
 void VerdictBanner::display(const TrialList& trials)
 {
-    const Verdict verdict = judge(trials);
+
     const bool isRunning = std::any_of(trials.begin(), trials.end(),
                                        [](const Trial* trial) { return trial->stopReason == StopReason::Running; });
+    showVerdict(judge(trials), isRunning);
+}
+
+void VerdictBanner::displayTuning(const TrialList& trials, Objective objective, bool isUnderway)
+{
+    TrialList ofJob;
+    std::copy_if(trials.begin(), trials.end(), std::back_inserter(ofJob), [&](const Trial* trial) {
+        return trial->isRivalOf(*trials.back()) && trial->stopReason != StopReason::Running;
+    });
+    const std::vector<Podium> podiums = podiumsOf(ofJob, objective);
+    Verdict verdict = podiums.empty() ? judge(ofJob) : judgeTuning(podiums.front());
+    if (const std::string crossovers = describeCrossovers(trials); !crossovers.empty())
+        verdict.detail += " " + crossovers;
+    showVerdict(verdict, isUnderway);
+}
+
+void VerdictBanner::showVerdict(const Verdict& verdict, bool isRunning)
+{
     m_winner = verdict.winner;
     if (!verdict.headline.empty()) {
         m_headline->setText((isRunning ? tr("So far: ") : QString()) + toQt(verdict.headline));

@@ -16,11 +16,15 @@ public:
     explicit VerdictBanner(QWidget* parent = nullptr);
 
     void display(const TrialList& trials);
+    /// `trials` are all those of one tuning, and the last says which job is meant.
+    void displayTuning(const TrialList& trials, Objective objective, bool isUnderway);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void showVerdict(const Verdict& verdict, bool isRunning);
+
     QLabel* m_headline;
     QLabel* m_detail;
     std::optional<Processor> m_winner;

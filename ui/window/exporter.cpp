@@ -1,7 +1,9 @@
 #include "ui/window/exporter.h"
 
 #include "core/image/image_file.h"
+#include "core/report/benchmark_json.h"
 #include "core/report/csv.h"
+#include "core/session/t4.h"
 #include "core/support/files.h"
 #include "ui/common/qt_text.h"
 #include "ui/plots/chart_export.h"
@@ -33,19 +35,29 @@ void Exporter::write(const QString& path, const std::function<void()>& writer)
 
 void Exporter::saveChart(ChartKind kind)
 {
-    const std::vector<NumberedTrial> shown = m_results.shownTrials();
+    const std::vector<NumberedTrial> shown = showsStudy(kind) ? m_results.study() : m_results.shownTrials();
     if (shown.empty())
         return emit failed("there is no chart to export yet; press Run first");
     const Trial& last = *shown.back().trial;
     const bool isOneJob = std::all_of(shown.begin(), shown.end(),
                                       [&](const NumberedTrial& entry) { return entry.trial->isRivalOf(last); });
-    const std::string work = isOneJob ? describeWorkload(last.config) + " of " + describe(last.inputs) : "Several jobs";
+    const std::string work = last.config.isRecorded() ? last.config.workload
+                             : isOneJob               ? describeWorkload(last.config) + " of " + describe(last.inputs)
+                             : showsStudy(kind)       ? last.config.workload
+                                                      : "Several jobs";
     const Machine& machine = *m_session.machine();
-    const QString title = toQt(work + " on " + (machine.gpu ? machine.gpu->limits.name : machine.cpu));
-    // Built before the dialog opens, while `shown` is still valid.
     const Chart chart = m_results.charts().view(kind).build();
+    if (chart.isEmpty())
+        return emit failed("that chart has nothing to show yet");
+    saveChart(
+        chart,
+        toQt(last.config.isRecorded() ? work : work + " on " + (machine.gpu ? machine.gpu->limits.name : machine.cpu)),
+        toQt(nameOf(kind)));
+}
 
-    const QString path = m_dialogs.askWhereToSave(tr("Export Chart"), toQt(nameOf(kind)), {"png", "svg", "pdf"});
+void Exporter::saveChart(const Chart& chart, const QString& title, const QString& suggestedStem)
+{
+    const QString path = m_dialogs.askWhereToSave(tr("Export Chart"), suggestedStem, {"png", "svg", "pdf"});
     write(path, [&] { exportChart(chart, title, path); });
 }
 
@@ -61,6 +73,19 @@ void Exporter::saveSamplesCsv()
 {
     const QString path = m_dialogs.askWhereToSave(tr("Export Samples"), "samples", {"csv"});
     write(path, [&] { writeFile(path.toStdString(), samplesCsv(numberFromOne(listOf(m_session.trials())))); });
+}
+
+void Exporter::saveT4()
+{
+    const QString path = m_dialogs.askWhereToSave(tr("Export T4 Results"), "results_T4", {"json"});
+    write(path, [&] { writeFile(path.toStdString(), toT4(*m_session.machine(), listOf(m_session.trials()))); });
+}
+
+void Exporter::saveBenchmarkJson()
+{
+    const QString path = m_dialogs.askWhereToSave(tr("Export as Google Benchmark"), "benchmarks", {"json"});
+    write(path,
+          [&] { writeFile(path.toStdString(), toBenchmarkJson(*m_session.machine(), listOf(m_session.trials()))); });
 }
 
 void Exporter::saveOutput(Processor processor)

@@ -19,6 +19,9 @@ public:
     Exporter(FileDialogs& dialogs, OpenSession& session, ResultsView& results, QObject* parent = nullptr);
 
     void saveChart(ChartKind kind);
+    void saveChart(const Chart& chart, const QString& title, const QString& suggestedStem);
+    void saveT4();
+    void saveBenchmarkJson();
     void saveTrialsCsv();
     void saveSamplesCsv();
     void saveOutput(Processor processor);

@@ -36,7 +36,7 @@ QStringList FileDialogs::askForFolder()
 QStringList FileDialogs::askForSession()
 {
     QFileDialog dialog(&m_window, QObject::tr("Open Session"), lastFolder(),
-                       QObject::tr("jetdyno sessions (*.jetdyno)"));
+                       QObject::tr("Sessions and T4 results (*.jetdyno *.json)"));
     dialog.setFileMode(QFileDialog::ExistingFile);
     return ask(dialog);
 }

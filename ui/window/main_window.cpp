@@ -1,6 +1,6 @@
 #include "ui/window/main_window.h"
 
-#include "core/session/session.h"
+#include "core/session/t4.h"
 #include "ui/common/drawing_heap.h"
 #include "ui/common/icons.h"
 #include "ui/common/notice.h"
@@ -32,7 +32,8 @@ MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const 
     : m_sideBar(new SideBar(catalogue)), m_results(new ResultsView(m_session.model())), m_actions(*this),
       m_dialogs(*this, m_preferences), m_exporter(m_dialogs, m_session, *m_results),
       m_controller(catalogue, std::move(factory), *m_sideBar, m_session),
-      m_offers(m_results->offer(), m_controller, m_session), m_progress(new QProgressBar),
+      m_offers(m_results->offer(), m_controller, m_session, *m_sideBar),
+      m_tuning(*this, catalogue, m_actions, m_dialogs, m_exporter), m_progress(new QProgressBar),
       m_sessionLabel(plainLabel("sessionState"))
 {
     reserveHeapForDrawing();
@@ -79,17 +80,16 @@ void MainWindow::start(const Startup& startup)
             action->setChecked(true);
     }
 
-    if (startup.chart)
-        m_actions.showChart[*startup.chart]->trigger();
-
     m_controller.openDevice(startup.gpuIndex);
     m_sideBar->display(m_preferences.selection(), m_preferences.sampling());
     const bool hasTrials = !startup.session.empty() && openSession(toQt(startup.session), startup.sessionMayBeNew) &&
                            !m_session.trials().empty();
     if (startup.selection)
         m_sideBar->display(*startup.selection, startup.sampling);
-    if (!hasTrials || startup.images != ImageSource{})
+    if (!hasTrials || m_session.trials().back().config.isRecorded() || startup.images != ImageSource{})
         m_sideBar->images().open(startup.images);
+    if (startup.chart)
+        m_actions.showChart[*startup.chart]->trigger();
     showSessionState();
     enableActions();
 }
@@ -107,6 +107,7 @@ void MainWindow::connectFileActions()
     connect(m_actions.recent, &QMenu::aboutToShow, this, &MainWindow::fillRecentMenu);
     connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
 
+    connect(&images, &ImagePanel::loadStarted, this, &MainWindow::enableActions);
     connect(&images, &ImagePanel::failed, this, &MainWindow::report);
     connect(&images, &ImagePanel::currentImageChanged, this, &MainWindow::showCurrentImage);
     const auto clearOutputs = [this] {
@@ -167,12 +168,20 @@ void MainWindow::connectViewActions()
 {
     ChartsPanel& charts = m_results->charts();
     const auto applyOptions = [this] {
-        m_results->charts().setOptions(
-            {static_cast<Figure>(m_actions.figure->currentIndex()), m_actions.logTime->isChecked(), {}});
+        m_results->charts().setOptions(static_cast<Figure>(m_actions.figure->currentIndex()),
+                                       m_actions.logTime->isChecked());
     };
     applyOptions();
     connect(m_actions.figure, &QComboBox::currentIndexChanged, this, applyOptions);
     connect(m_actions.logTime, &QAction::toggled, this, applyOptions);
+    connect(m_actions.sweepCharts, &QAction::toggled, &charts, &ChartsPanel::showStudy);
+    connect(&charts, &ChartsPanel::currentChanged, this,
+            [this](int page) { m_actions.sweepCharts->setChecked(page > 0); });
+    connect(&charts, &ChartsPanel::trialClicked, this, [this](int number) {
+        m_results->table().selectRows({number - 1});
+        if (!m_controller.isTuning())
+            restore({number - 1});
+    });
     connect(m_actions.resetZoom, &QAction::triggered, &charts, &ChartsPanel::resetZoom);
     connect(m_actions.resetZoom, &QAction::triggered, &m_results->previews(), &PreviewPanel::resetZoom);
     for (const auto& [kind, action] : m_actions.showChart)
@@ -201,6 +210,8 @@ void MainWindow::connectExports()
             [this](ChartKind kind) { m_actions.exportChart[kind]->trigger(); });
     connect(m_actions.exportTrials, &QAction::triggered, &m_exporter, &Exporter::saveTrialsCsv);
     connect(m_actions.exportSamples, &QAction::triggered, &m_exporter, &Exporter::saveSamplesCsv);
+    connect(m_actions.exportT4, &QAction::triggered, &m_exporter, &Exporter::saveT4);
+    connect(m_actions.exportBenchmark, &QAction::triggered, &m_exporter, &Exporter::saveBenchmarkJson);
     connect(m_actions.saveSession, &QAction::triggered, &m_exporter, &Exporter::saveSession);
     connect(&m_exporter, &Exporter::failed, this, &MainWindow::report);
     connect(&m_exporter, &Exporter::saved, this,
@@ -217,11 +228,11 @@ void MainWindow::openPaths(const QStringList& paths)
     if (paths.isEmpty())
         return;
     m_results->notice().hide();
-    if (paths.size() == 1 && paths.first().endsWith(sessionExtension, Qt::CaseInsensitive)) {
+    if (paths.size() == 1 && holdsResults(paths.first().toStdString())) {
         // A run in progress may be writing its last trials to that very file.
         m_actions.live->setChecked(false);
         m_sessionToOpen = paths.first();
-        return m_controller.stop();
+        return m_controller.pause();
     }
     ImageSource source;
     for (const QString& path : paths)
@@ -241,15 +252,24 @@ bool MainWindow::openSession(const QString& path, bool mayBeNew)
         report(error.what());
         return false;
     }
-    if (const std::vector<int> rows = m_session.model().lastRun(); !rows.empty()) {
-        m_results->table().selectRows(rows);
-        restore(rows);
-    }
+    showLatest();
     return true;
+}
+
+void MainWindow::showLatest()
+{
+    const std::vector<int> rows = m_session.model().lastRun();
+    if (rows.empty())
+        return;
+    m_results->table().selectRows(rows);
+    m_actions.sweepCharts->setChecked(m_session.trials().back().tune.has_value());
+    restore(rows);
 }
 
 void MainWindow::restore(const std::vector<int>& rows)
 {
+    if (m_session.trials().at(rows.back()).config.isRecorded())
+        return;
     std::vector<Config> configs;
     for (const NumberedTrial& entry : m_session.model().numbered(rows))
         configs.push_back(entry.trial->config);
@@ -274,6 +294,7 @@ void MainWindow::continuePlan(const PendingPlan& pending)
         return;
     m_sideBar->display(pending.plan.selection, pending.plan.sampling);
     m_sideBar->images().open(pending.plan.images);
+    m_actions.sweepCharts->setChecked(pending.plan.sweep.has_value());
     m_controller.carryOut(pending.plan);
 }
 
@@ -319,6 +340,8 @@ void MainWindow::showSessionState()
     const QFileInfo file(m_session.path());
     const auto& recordedOn = m_session.machine();
     const bool isForeign = recordedOn && m_controller.machine() && !recordedOn->isSameHardware(*m_controller.machine());
+    m_results->charts().setDevice(recordedOn && recordedOn->gpu ? std::optional(recordedOn->gpu->limits)
+                                                                : std::nullopt);
     setWindowTitle(m_session.path().isEmpty() ? "jetdyno" : file.completeBaseName() + " – jetdyno");
     m_sessionLabel->setText(isForeign ? tr("Recorded on %1; Run starts a new session").arg(toQt(recordedOn->title()))
                             : m_session.hasUnsavedTrials() ? tr("Not saved")
@@ -338,7 +361,10 @@ void MainWindow::enableActions()
     m_actions.stop->setEnabled(isBusy);
     m_actions.newSession->setEnabled(!isBusy);
     m_progress->setVisible(isBusy);
-    for (QAction* action : {m_actions.saveSession, m_actions.exportTrials, m_actions.exportSamples})
+    m_tuning.enableActions();
+    m_results->setTuning(m_controller.isTuning());
+    for (QAction* action : {m_actions.saveSession, m_actions.exportTrials, m_actions.exportSamples, m_actions.exportT4,
+                            m_actions.exportBenchmark})
         action->setEnabled(canExport);
     for (const auto& [kind, action] : m_actions.exportChart)
         action->setEnabled(canExport);

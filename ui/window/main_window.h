@@ -5,6 +5,7 @@
 #include "ui/window/file_dialogs.h"
 #include "ui/window/offers.h"
 #include "ui/window/run_controller.h"
+#include "ui/window/tuning_commands.h"
 #include "ui/window/window_actions.h"
 
 #include <QMainWindow>
@@ -67,6 +68,7 @@ private:
     void start(const Startup& startup);
 
     bool openSession(const QString& path, bool mayBeNew = false);
+    void showLatest();
     void restore(const std::vector<int>& rows);
     void continuePlan(const PendingPlan& pending);
     void askForScene();
@@ -85,6 +87,7 @@ private:
     Exporter m_exporter;
     RunController m_controller;
     Offers m_offers;
+    TuningCommands m_tuning;
     QProgressBar* m_progress;
     QLabel* m_sessionLabel;
     std::string m_lastProblem;

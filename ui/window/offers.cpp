@@ -1,8 +1,11 @@
 #include "ui/window/offers.h"
 
 #include "core/session/session.h"
+#include "core/tune/remembered.h"
 #include "ui/common/notice.h"
 #include "ui/common/qt_text.h"
+#include "ui/controls/side_bar.h"
+#include "ui/images/image_panel.h"
 #include "ui/trials/open_session.h"
 #include "ui/window/run_controller.h"
 
@@ -13,15 +16,36 @@
 
 namespace jetdyno {
 
-Offers::Offers(Notice& strip, RunController& controller, OpenSession& session, QObject* parent)
-    : QObject(parent), m_strip(strip), m_controller(controller), m_session(session)
+namespace {
+
+bool isSetTo(Config winner, Selection selection, const Workload& workload, const Machine& machine)
 {
+    for (const Parameter& tunable : workload.tunables) {
+        selection.parameters.insert({tunable.name, tunable.choices.front()});
+        if (winner.processor == Processor::Gpu && winner.variant == tunedVariant)
+            winner.tuning.insert({tunable.name, tunable.choices.front()});
+    }
+    const std::vector<Config> configs = expand(selection, {workload}, machine);
+    return std::count(configs.begin(), configs.end(), winner) > 0;
+}
+
+} // namespace
+
+Offers::Offers(Notice& strip, RunController& controller, OpenSession& session, SideBar& sideBar, QObject* parent)
+    : QObject(parent), m_strip(strip), m_controller(controller), m_session(session), m_sideBar(sideBar)
+{
+    connect(&controller, &RunController::tuningPaused, this, &Offers::refresh);
+    connect(&sideBar, &SideBar::changed, this, [this] {
+        if (!m_controller.isBusy() && (m_strip.isHidden() || m_showsWinner))
+            offerWinner();
+    });
     connect(&controller, &RunController::runStarted, &strip, &QWidget::hide);
     connect(&controller, &RunController::boardReleased, this, &Offers::refresh);
     connect(&controller, &RunController::planKept, this, [this](const Plan& plan) {
         offerPlan({m_session.path().toStdString(), plan}, false);
     });
     connect(&controller, &RunController::planFinished, this, [this](const Plan& plan) {
+        m_lastWork.clear();
         refresh();
         if (const std::string wayBack = describeWayBack(plan); m_strip.isHidden() && !wayBack.empty())
             m_strip.offer(wayBack, {});
@@ -30,7 +54,10 @@ Offers::Offers(Notice& strip, RunController& controller, OpenSession& session, Q
 
 void Offers::refresh()
 {
+    if (m_controller.isTuning())
+        return;
     m_strip.hide();
+    m_showsWinner = false;
     if (const std::string& leftover = m_controller.board().leftover; !leftover.empty()) {
         const auto restore = [this] {
             m_strip.hide();
@@ -50,19 +77,56 @@ void Offers::refresh()
         std::find_if(pending.begin(), pending.end(), [](const PendingPlan& each) { return canRunNow(each.plan); });
     if (!pending.empty())
         offerPlan(ready != pending.end() ? *ready : pending.front(), ready != pending.end());
+    else
+        offerWinner();
+}
+
+void Offers::offerWinner()
+{
+    const std::optional<Machine>& machine = m_controller.machine();
+    if (!machine || m_sideBar.images().isLoading() || m_sideBar.images().images().images.empty())
+        return;
+    try {
+        const Workload& workload = m_sideBar.workload();
+        const Selection present = m_sideBar.selection();
+        const InputRecord inputs = m_sideBar.images().inputs().record();
+        Config work;
+        work.workload = workload.name;
+        work.parameters = workload.completeParameters(present.parameters);
+        const std::string key = describeWorkload(work) + describe(inputs);
+        if (std::exchange(m_lastWork, key) == key)
+            return;
+        if (std::exchange(m_showsWinner, false))
+            m_strip.hide();
+        const std::optional<Remembered> winner = recallWinner(work, inputs, *machine);
+        if (!winner || isSetTo(winner->configs.front(), present, workload, *machine))
+            return;
+        const auto adopt = [this, configs = winner->configs] {
+            Selection selection = m_sideBar.selection();
+            selection.adopt(configs);
+            m_sideBar.display(selection, m_sideBar.sampling());
+            m_controller.settingsChanged();
+            m_strip.hide();
+        };
+        m_strip.offer(fmt::format("tuning this work found {}", describe(winner->configs.front())),
+                      {{"useWinner", tr("Use It"), adopt}});
+        m_showsWinner = true;
+    } catch (const InputError&) {
+        // Images or settings that cannot run have no winner.
+    }
 }
 
 void Offers::offerPlan(const PendingPlan& pending, bool isReady)
 {
     const Notice::Choice drop{"discardPlan", tr("Discard"), [this, pending] { discard(pending); }};
     const std::string what =
-        fmt::format("trials of {} are pending in {}", describe(pending.plan), pending.session.filename().string());
+        fmt::format("{} is pending in {}", describe(pending.plan), pending.session.filename().string());
     if (isReady) {
         return m_strip.offer(
             what + ", and can be measured now",
             {{"continuePlan", tr("Continue"), [this, pending] { emit continueRequested(pending); }}, drop});
     }
-    const std::string command = switchCommand(pending.plan.selection.power.modeId.value_or(0));
+    const std::string command = switchCommand(pending.plan.awaitedMode().value_or(0));
     m_strip.offer(
         fmt::format("{}. That mode needs a reboot, which jetdyno never makes: save your work, run `{}` in a "
                     "terminal and answer YES. jetdyno offers to continue when it next starts",

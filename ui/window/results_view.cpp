@@ -6,6 +6,7 @@
 #include "ui/trials/trial_table.h"
 #include "ui/trials/verdict_banner.h"
 
+#include <QSplitter>
 #include <QVBoxLayout>
 
 namespace jetdyno {
@@ -13,8 +14,8 @@ namespace jetdyno {
 ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
     : QWidget(parent), m_trials(trials), m_notice(new Notice("notice")), m_offer(new Notice("offer")),
       m_verdict(new VerdictBanner), m_table(new TrialTable(trials)),
-      m_charts(new ChartsPanel([this] { return shownTrials(); })), m_previews(new PreviewPanel),
-      m_splitter(new QSplitter(Qt::Vertical))
+      m_charts(new ChartsPanel([this] { return shownTrials(); }, [this] { return study(); })),
+      m_previews(new PreviewPanel), m_splitter(new QSplitter(Qt::Vertical))
 {
     m_splitter->addWidget(m_charts);
     m_splitter->addWidget(m_previews);
@@ -33,9 +34,37 @@ ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
     connect(&m_refreshSoon, &QTimer::timeout, this, &ResultsView::refresh);
     const auto refreshSoon = [this] { m_refreshSoon.start(0); };
     connect(m_table, &TrialTable::shownRowsChanged, this, refreshSoon);
-    connect(&trials, &TrialModel::dataChanged, this, refreshSoon);
-    connect(&trials, &TrialModel::rowsRemoved, this, refreshSoon);
-    connect(&trials, &TrialModel::modelReset, this, refreshSoon);
+    const auto trialsChanged = [this] {
+        m_haveTrialsChanged = true;
+        m_refreshSoon.start(0);
+    };
+    connect(&trials, &TrialModel::dataChanged, this, trialsChanged);
+    connect(&trials, &TrialModel::rowsRemoved, this, trialsChanged);
+    connect(&trials, &TrialModel::modelReset, this, trialsChanged);
+}
+
+void ResultsView::setTuning(bool isTuning)
+{
+    if (std::exchange(m_isTuning, isTuning) != isTuning)
+        m_refreshSoon.start(0);
+}
+
+std::vector<NumberedTrial> ResultsView::study() const
+{
+    const std::vector<NumberedTrial> shown = shownTrials();
+    std::vector<NumberedTrial> members;
+    if (shown.empty())
+        return members;
+    const Trial& anchor = *shown.back().trial;
+    for (const NumberedTrial& entry : numberFromOne(listOf(m_trials.trials()))) {
+        const Trial& trial = *entry.trial;
+        if (anchor.tune ? trial.tune && trial.tune->planId == anchor.tune->planId
+                        : !trial.tune && trial.config.workload == anchor.config.workload)
+            members.push_back(entry);
+    }
+    std::stable_partition(members.begin(), members.end(),
+                          [&](const NumberedTrial& entry) { return !entry.trial->isRivalOf(anchor); });
+    return members;
 }
 
 std::vector<NumberedTrial> ResultsView::shownTrials() const
@@ -53,8 +82,24 @@ TrialList ResultsView::shownTrialList() const
 
 void ResultsView::refresh()
 {
-    m_verdict->display(shownTrialList());
-    m_charts->refresh();
+    const TrialList shown = shownTrialList();
+    const std::optional<TuneMark> mark = shown.empty() ? std::nullopt : shown.back()->tune;
+    // A tuning's finals, or whatever it is measuring, stand for the whole of it.
+    const bool standsForTuning =
+        mark && (shown.back()->config.isRecorded() || m_table->shownRows() == m_trials.lastRun());
+    if (standsForTuning) {
+        TrialList trials;
+        for (const NumberedTrial& entry : study())
+            trials.push_back(entry.trial);
+        m_verdict->displayTuning(trials, mark->objective, m_isTuning);
+    } else {
+        m_verdict->display(shown);
+    }
+    const std::string key = shown.empty() ? ""
+                                          : mark.value_or(TuneMark{}).planId + describeWorkload(shown.back()->config) +
+                                                describe(shown.back()->inputs);
+    const bool isOtherStudy = std::exchange(m_studyKey, key) != key;
+    m_charts->refresh(std::exchange(m_haveTrialsChanged, false) || isOtherStudy);
 }
 
 } // namespace jetdyno

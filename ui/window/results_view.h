@@ -2,10 +2,9 @@
 
 #include "core/measure/trial.h"
 
+#include <QSplitter>
 #include <QTimer>
 #include <QWidget>
-
-class QSplitter;
 
 namespace jetdyno {
 
@@ -33,6 +32,12 @@ public:
     /// Valid until the model next changes.
     std::vector<NumberedTrial> shownTrials() const;
     TrialList shownTrialList() const;
+    /// The tuning that the last shown trial belongs to or, if none, the session's other trials of its workload. Those
+    /// of that trial's job come last.
+    std::vector<NumberedTrial> study() const;
+
+    /// Whether a tuning is underway, whose verdict may yet change.
+    void setTuning(bool isTuning);
 
 private:
     void refresh();
@@ -47,6 +52,10 @@ private:
     QSplitter* m_splitter;
     /// Folds the many changes of one update into one refresh.
     QTimer m_refreshSoon;
+    bool m_isTuning = false;
+    bool m_haveTrialsChanged = true;
+    /// What the study was last drawn for.
+    std::string m_studyKey;
 };
 
 } // namespace jetdyno

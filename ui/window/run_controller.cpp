@@ -1,5 +1,6 @@
 #include "ui/window/run_controller.h"
 
+#include "core/tune/remembered.h"
 #include "ui/controls/processor_section.h"
 #include "ui/controls/side_bar.h"
 #include "ui/images/image_panel.h"
@@ -31,7 +32,7 @@ RunController::RunController(const Catalogue& catalogue, RunnerFactory factory, 
             m_plan.reset();
         m_bridge.stop();
     });
-    connect(&sideBar.images(), &ImagePanel::failed, this, &RunController::stop);
+    connect(&sideBar.images(), &ImagePanel::failed, this, &RunController::pause);
     connect(&sideBar.images(), &ImagePanel::loadEnded, this, &RunController::startIfReady);
     const auto forgetResults = [this] {
         m_keptRows.clear();
@@ -70,6 +71,12 @@ void RunController::giveBackLeftover()
 
 void RunController::stop()
 {
+    m_isTuningGivenUp = true;
+    pause();
+}
+
+void RunController::pause()
+{
     m_waiting.reset();
     m_plan.reset();
     m_bridge.stop();
@@ -104,6 +111,10 @@ void RunController::startIfReady()
 {
     if (m_waiting && m_machine && !m_switchingTo && !m_sideBar.images().isLoading()) {
         try {
+            if (m_plan && m_plan->sweep) {
+                m_waiting.reset();
+                return startTuning(*std::exchange(m_plan, std::nullopt));
+            }
             // Which cores there are, and so what the settings come to, is known only after the switch.
             if (const Selection selection = m_sideBar.selection(); selection.power != m_board.held) {
                 requireExpandable(selection, m_catalogue, *m_machine);
@@ -130,6 +141,8 @@ void RunController::switchPower(const PowerProfile& profile)
 
 void RunController::workerStopped()
 {
+    if (const std::optional<Plan> tuning = std::exchange(m_tuning, std::nullopt))
+        finishTuning(*tuning);
     if (const auto wanted = std::exchange(m_switchingTo, std::nullopt); wanted && *wanted != m_board.held) {
         if (std::exchange(m_waiting, std::nullopt) == Scope::Everything && m_board.needsReboot)
             keepPending();
@@ -143,6 +156,50 @@ void RunController::workerStopped()
         switchPower({});
     else
         endPlanIfDone();
+}
+
+void RunController::startTuning(const Plan& plan)
+{
+    const Machine& machine = m_machine.value();
+    // The same tuning may have been paused, and then goes on.
+    TuneTask task{m_session.keepPending(machine, plan), m_sideBar.images().inputs(), {}};
+    for (const Trial* trial : trialsOfPlan(listOf(m_session.trials()), task.plan.id))
+        task.earlier.push_back(*trial);
+    m_keptRows.clear();
+    m_finishedRows.clear();
+    m_tuning = task.plan;
+    m_tuningEnd.reset();
+    m_isTuningGivenUp = false;
+    emit runStarted();
+    if (const std::string changes = describeChangedConditions(task.plan, machine);
+        !changes.empty() && !task.earlier.empty())
+        emit failed(changes);
+    m_bridge.tune(std::move(task), m_catalogue, m_session.pathForRun(machine));
+}
+
+void RunController::finishTuning(Plan plan)
+{
+    const TrialList trials = trialsOfPlan(listOf(m_session.trials()), plan.id);
+    const bool ranThrough = m_tuningEnd && !m_tuningEnd->wasStopped;
+    try {
+        if (ranThrough && !m_tuningEnd->awaitedModes.empty()) {
+            plan.awaitedModes = m_tuningEnd->awaitedModes;
+            emit planKept(m_session.keepPending(m_machine.value(), plan));
+        } else if (ranThrough || m_isTuningGivenUp || (trials.empty() && !m_tuningEnd)) {
+            m_session.endPlan(plan);
+            const std::string problem =
+                ranThrough
+                    ? rememberWinners(podiumsOf(trials, plan.sweep.value_or(Sweep{}).objective), m_machine.value())
+                    : "";
+            emit planFinished(plan);
+            if (!problem.empty())
+                emit failed(problem);
+        } else {
+            emit tuningPaused();
+        }
+    } catch (const InputError& error) {
+        emit failed(error.what());
+    }
 }
 
 void RunController::keepPending()
@@ -221,11 +278,13 @@ void RunController::take(const RunUpdate& update)
     const int rowsBefore = model.rowCount();
     const bool wasUnderway = model.isFollowingRun();
     model.apply(update);
+    if (update.tuningEnd)
+        m_tuningEnd = update.tuningEnd;
     if (update.saveFailed)
         m_session.noteFailedSave();
     if (!update.started.empty() && model.rowCount() > rowsBefore)
         emit rivalsChanged(withKeptRows());
-    if (update.ended && (wasUnderway || !update.started.empty()) && !m_bridge.worker().isRunning())
+    if (update.ended && (wasUnderway || !update.started.empty()) && !m_bridge.worker().isRunning() && !m_tuning)
         m_finishedRows = withKeptRows();
 
     if (update.machine)
@@ -276,17 +335,19 @@ void RunController::checkGeometry()
         for (const std::string& variant : selection.variants) {
             Config config;
             config.workload = selection.workload;
-            config.parameters = selection.parameters;
+            config.parameters = m_sideBar.workload().completeParameters(selection.parameters);
             config.processor = Processor::Gpu;
             config.variant = variant;
+            config.tuning =
+                variant == tunedVariant ? m_sideBar.workload().tuningIn(selection.parameters) : Parameters{};
             const auto known = m_resources.find(kernelKey(config, inputs));
             const bool isKnown = known != m_resources.end();
             if (!isKnown)
                 notCompiled.push_back(config);
             const KernelResources resources = isKnown ? known->second : KernelResources{};
             launches.push_back({variant,
-                                checkLaunch(job->work(variant, job->allRows()), *selection.block, selection.grid,
-                                            section.limits(), resources),
+                                checkLaunch(job->work(config.kernelChoice(), job->allRows()), *selection.block,
+                                            selection.grid, section.limits(), resources),
                                 isKnown ? std::optional(resources.registers) : std::nullopt});
         }
         section.showLaunches(launches);

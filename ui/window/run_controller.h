@@ -23,10 +23,12 @@ public:
 
     /// Starts now, or as soon as the machine is known, the images are loaded and the board is in its profile.
     void run();
-    /// The same, for a pending plan whose settings the side bar shows. It ends the plan if it runs to its end.
+    /// The same, for a plan whose settings the side bar shows. It ends the plan if it runs to its end.
     void carryOut(const Plan& plan);
     void giveBackLeftover();
     void stop();
+    /// Stops, and leaves a tuning pending.
+    void pause();
     /// In live mode any change of the settings measures again.
     void setLive(bool live);
     /// After the settings have changed, by the user's hand or not.
@@ -37,6 +39,8 @@ public:
     /// Whether a run is in progress or waiting to start.
     bool isBusy() const { return m_bridge.isRunning() || m_waiting; }
 
+    bool isTuning() const { return m_tuning.has_value(); }
+
 signals:
     void machineChanged();
     /// The board is in no profile of ours any more, or should not be.
@@ -44,6 +48,7 @@ signals:
     void busyChanged();
     /// What needs authorisation could not be had, so nothing was measured.
     void switchFailed();
+    void tuningPaused();
     void planKept(const jetdyno::Plan& plan);
     void planFinished(const jetdyno::Plan& plan);
     void runStarted();
@@ -64,6 +69,8 @@ private:
     void endPlanIfDone();
     void takeMachine(const RunUpdate& update);
     void start(Scope scope);
+    void startTuning(const Plan& plan);
+    void finishTuning(Plan plan);
     void leaveOutWhatIsMeasured(RunRequest& request);
     void take(const RunUpdate& update);
     void reserveForNextChange();
@@ -80,6 +87,10 @@ private:
     /// Set while the worker is switching to it.
     std::optional<PowerProfile> m_switchingTo;
     std::optional<Plan> m_plan;
+    /// The tuning that the worker has, how it ended, and whether the user gave it up.
+    std::optional<Plan> m_tuning;
+    std::optional<TuningEnd> m_tuningEnd;
+    bool m_isTuningGivenUp = false;
 
     /// Finished rows that a live run does not measure again, and the conditions under which they were measured.
     std::vector<int> m_keptRows;

@@ -38,6 +38,7 @@ QCheckBox* switchFor(QAction* action)
     box->setToolTip(action->toolTip());
     QObject::connect(box, &QCheckBox::toggled, action, &QAction::setChecked);
     QObject::connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
+    QObject::connect(action, &QAction::enabledChanged, box, &QWidget::setEnabled);
     return box;
 }
 
@@ -87,15 +88,35 @@ void WindowActions::buildRunMenu(QMenu& menu)
     stop->setToolTip(tr("Stop, and keep what has been measured (Esc)"));
     live = add(menu, "live", tr("&Live"), Qt::CTRL | Qt::Key_L);
     live->setToolTip(tr("Measure again whenever a control changes (Ctrl+L)"));
+    menu.addSeparator();
+    tune = add(menu, "tune", tr("&Tune"), Qt::CTRL | Qt::Key_T);
+    tune->setToolTip(tr("Find the best block, memory mode and threads for these images (Ctrl+T)"));
+    sweep = add(menu, "sweep", tr("S&weep…"), Qt::CTRL | Qt::SHIFT | Qt::Key_T);
+    sweep->setIconText(tr("Sweep…"));
+    sweep->setToolTip(tr("Choose the axes, the objective and the budget of a tuning (Ctrl+Shift+T)"));
+    pause = add(menu, "pause", tr("&Pause"), Qt::CTRL | Qt::Key_P);
+    pause->setToolTip(tr("Give the machine back, and continue this tuning later (Ctrl+P)"));
+    menu.addSeparator();
+    compareTrials = add(menu, "compareTrials", tr("&Compare Two Selected Trials…"), Qt::CTRL | Qt::Key_D);
+    compareSession =
+        add(menu, "compareSession", tr("Compare with &Another Session…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D);
 }
 
 void WindowActions::buildViewMenu(QMenu& menu)
 {
     for (const ChartKind kind : allValues<ChartKind>()) {
-        const auto key = static_cast<Qt::Key>(Qt::Key_1 + static_cast<int>(kind));
-        showChart[kind] = add(menu, "show-" + toQt(nameOf(kind)), chartTitle(kind), Qt::CTRL | key);
+        const int place = static_cast<int>(kind) - (showsStudy(kind) ? static_cast<int>(ChartKind::HeatMap) : 0);
+        const auto key = static_cast<Qt::Key>(Qt::Key_1 + place);
+        if (kind == ChartKind::HeatMap)
+            menu.addSeparator();
+        showChart[kind] =
+            add(menu, "show-" + toQt(nameOf(kind)), chartTitle(kind), (showsStudy(kind) ? Qt::ALT : Qt::CTRL) | key);
     }
     menu.addSeparator();
+    sweepCharts = add(menu, "sweepCharts", tr("&Sweep Charts"), Qt::CTRL | Qt::Key_K);
+    sweepCharts->setIconText(tr("Whole sweep"));
+    sweepCharts->setToolTip(
+        tr("Chart the whole tuning, or all trials of this workload, instead of the selected ones (Ctrl+K)"));
     logTime = add(menu, "logTime", tr("&Log Time"), Qt::CTRL | Qt::Key_G);
     logTime->setIconText(tr("Log time"));
     logTime->setToolTip(tr("Put time on a logarithmic axis (Ctrl+G)"));
@@ -120,6 +141,8 @@ void WindowActions::buildExportMenu(QMenu& menu)
     menu.addSeparator();
     exportTrials = add(menu, "exportTrials", tr("CSV: One Row per &Trial…"), Qt::CTRL | Qt::Key_E);
     exportSamples = add(menu, "exportSamples", tr("CSV: One Row per &Sample…"));
+    exportT4 = add(menu, "exportT4", tr("JSON: T&4, for Other Tuners…"));
+    exportBenchmark = add(menu, "exportBenchmark", tr("JSON: &Google Benchmark…"));
     menu.addSeparator();
     for (const Processor processor : allValues<Processor>())
         exportOutput[processor] =
@@ -140,7 +163,7 @@ void WindowActions::buildToolBar(QMainWindow& window, QMenu& exportMenu)
         gap->setSizePolicy(width > 0 ? QSizePolicy::Fixed : QSizePolicy::Expanding, QSizePolicy::Preferred);
         bar.addWidget(gap);
     };
-    for (QAction* action : {run, stop}) {
+    for (QAction* action : {run, tune, sweep, stop, pause}) {
         bar.addAction(action);
         auto* button = static_cast<QToolButton*>(bar.widgetForAction(action));
         button->setObjectName(action->objectName());
@@ -162,6 +185,8 @@ void WindowActions::buildToolBar(QMainWindow& window, QMenu& exportMenu)
     bar.addWidget(new QLabel(tr("Charts show")));
     addGap(6);
     bar.addWidget(figure);
+    addGap(10);
+    bar.addWidget(switchFor(sweepCharts));
     addGap(10);
     bar.addWidget(switchFor(logTime));
     addGap(10);

@@ -26,8 +26,14 @@ struct WindowActions {
     QAction* run = nullptr;
     QAction* stop = nullptr;
     QAction* live = nullptr;
+    QAction* tune = nullptr;
+    QAction* sweep = nullptr;
+    QAction* pause = nullptr;
+    QAction* compareTrials = nullptr;
+    QAction* compareSession = nullptr;
 
     QComboBox* figure = nullptr;
+    QAction* sweepCharts = nullptr;
     QAction* logTime = nullptr;
     QAction* resetZoom = nullptr;
     std::map<ChartKind, QAction*> showChart;
@@ -37,6 +43,8 @@ struct WindowActions {
     std::map<Processor, QAction*> exportOutput;
     QAction* exportTrials = nullptr;
     QAction* exportSamples = nullptr;
+    QAction* exportT4 = nullptr;
+    QAction* exportBenchmark = nullptr;
 
     QAction* aboutMachine = nullptr;
     QAction* about = nullptr;

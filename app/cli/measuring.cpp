@@ -1,0 +1,119 @@
+#include "app/cli/measuring.h"
+
+#include "app/cli/commands.h"
+#include "app/run_outputs.h"
+#include "core/image/image_file.h"
+#include "core/image/image_loading.h"
+#include "core/power/power_record.h"
+#include "core/session/json.h"
+#include "core/session/session.h"
+#include "core/session/session_folder.h"
+#include "kernels/catalogue.h"
+#include "kernels/local_machine.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jetdyno::cli {
+
+ImageSource chooseImages(const RunOptions& options, const Workload& workload)
+{
+    requireOneImageSource(options.images);
+    ImageSource source;
+    if (options.images.paths.empty()) {
+        SceneSpec scene = workload.completeScene(options.images.scene.value_or(defaultScene()));
+        if (workload.maxInputs == 1)
+            scene.frames = 1;
+        workload.plan({scene.width, scene.height, *scene.pixel}, *scene.frames, options.selection.parameters);
+        source.scene = scene;
+        return source;
+    }
+    source.paths = listImageFiles(options.images.paths);
+    if (workload.maxInputs == 1 && source.paths.size() > 1) {
+        printWarning(fmt::format("{} takes one image; using only '{}'", workload.name, source.paths.front()));
+        source.paths.resize(1);
+    }
+    if (source.paths.size() > 1)
+        workload.requireInputCount(static_cast<int>(source.paths.size()));
+    return source;
+}
+
+Measuring::Measuring(std::optional<int> gpuIndex, RunFiles files)
+    : m_rig([gpuIndex] { return openLocalRunner(gpuIndex); }, Prompt::Terminal), m_files(std::move(files)),
+      m_machine(m_rig.runner().machine()), m_watcher(m_machine, m_files.session)
+{
+    if (!m_files.session.empty())
+        requireAppendable(m_files.session, m_machine);
+    if (const std::string leftover = describeLeftover(); !leftover.empty())
+        printWarning(leftover + "; `jetdyno-cli power restore` gives it back");
+}
+
+void Measuring::requireSession()
+{
+    m_files.session = m_files.session.empty() ? newSessionPath() : std::filesystem::absolute(m_files.session);
+    m_watcher.saveTo(m_files.session);
+}
+
+ImageSet Measuring::load(const ImageSource& images, const Selection& selection) const
+{
+    requireExpandable(selection, builtInWorkloads(), m_machine);
+    requireSafeToWrite(m_files, images.paths);
+    if (!m_machine.gpu && selection.processors.empty())
+        printWarning("running on the CPU alone: " + m_machine.noGpuReason);
+    const ProgressBar progress;
+    ImageSet loaded =
+        loadImages(images, [&](int ready, int total) { progress.show("Loading images", 1.0 * ready / total); });
+    const InputRecord inputs = loaded.record();
+    const std::unique_ptr<Job> job =
+        findWorkload(builtInWorkloads(), selection.workload).plan(inputs.format, inputs.count, selection.parameters);
+    if (!m_files.output.empty())
+        requireWritableImage(m_files.output, job->layout().output.pixel);
+    return loaded;
+}
+
+std::vector<Trial> Measuring::run(const Plan& plan)
+{
+    RunRequest request{load(plan.images, plan.selection), {}, plan.sampling};
+    stopOnInterrupt();
+    m_rig.prepare(plan.selection.power, plan.sampling.sensors, wasInterrupted);
+    m_machine = m_rig.runner().machine();
+    request.configs = expand(plan.selection, builtInWorkloads(), m_machine);
+    std::vector<Trial> trials = m_rig.runner().run(request, m_watcher);
+    m_watcher.progress().clear();
+    return trials;
+}
+
+int Measuring::finish(const TrialList& trials, const SharedImage& output)
+{
+    writeRunFiles(m_files, m_machine, trials, output);
+    m_rig.giveBack();
+    m_watcher.requireAllSaved();
+    if (wasInterrupted())
+        return exitInterrupted;
+    return std::any_of(trials.begin(), trials.end(), [](const Trial* trial) { return trial->failure.has_value(); })
+               ? exitTrialFailed
+               : exitDone;
+}
+
+std::string Measuring::resumeCommand() const
+{
+    std::string command = "jetdyno-cli resume " + quotedForShell(m_files.session);
+    for (const auto& [option, path] : m_files.exports())
+        command += fmt::format(" {} {}", option, quotedForShell(std::filesystem::absolute(path)));
+    return command;
+}
+
+int Measuring::reportPending(const Plan& plan, bool asJson) const
+{
+    const int modeId = plan.awaitedMode().value_or(0);
+    const std::string message = fmt::format("{}. The trials are pending; after the reboot, run `{}`",
+                                            RebootNeeded(readPowerModes(), modeId).what(), resumeCommand());
+    if (asJson)
+        printJson(
+            {{"error", message}, {"pending", {{"session", m_files.session}, {"command", switchCommand(modeId)}}}});
+    printError(message, false);
+    return exitBadInput;
+}
+
+} // namespace jetdyno::cli

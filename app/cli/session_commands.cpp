@@ -1,0 +1,52 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/output.h"
+#include "app/cli/tune_report.h"
+#include "app/run_outputs.h"
+#include "core/session/merge.h"
+#include "core/session/t4.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace jetdyno::cli {
+
+int merge(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson)
+{
+    // Unlike an export, a session cannot be made again.
+    if (std::error_code isMissing; std::filesystem::file_size(outputPath, isMissing) > 0 && !isMissing)
+        throw InputError(fmt::format("'{}' exists already; merge writes a new session", outputPath));
+    const Session merged = mergeSessions(paths);
+    for (const std::string& warning : merged.warnings)
+        printWarning(warning);
+    const TrialList trials = listOf(merged.trials);
+    writeSession(outputPath, merged.machine, trials);
+
+    const auto tuned =
+        std::find_if(trials.rbegin(), trials.rend(), [](const Trial* trial) { return trial->tune.has_value(); });
+    const Json extra = {{"session", outputPath}, {"merged", trials.size()}};
+    if (const std::optional<TuneMark> mark = tuned != trials.rend() ? (*tuned)->tune : std::nullopt)
+        printTuning({merged.machine, trialsOfPlan(trials, mark->planId), mark->objective, extra}, asJson);
+    else if (asJson)
+        printJson(extra);
+    else
+        fmt::print("{} trials are in '{}'.\n", trials.size(), outputPath);
+    return exitDone;
+}
+
+int exportSession(const std::string& path, const RunFiles& files, bool asJson)
+{
+    if (files.exports().empty())
+        throw InputError("say what to write: --csv, --samples-csv, --t4 or --benchmark-json, each with a file");
+    requireSafeToWrite(files, {path});
+    const Session session = readResults(path);
+    for (const std::string& warning : session.warnings)
+        printWarning(warning);
+    writeRunFiles(files, session.machine, listOf(session.trials), nullptr);
+    if (asJson)
+        printJson({{"exported", session.trials.size()}});
+    return exitDone;
+}
+
+} // namespace jetdyno::cli

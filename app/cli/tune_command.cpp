@@ -1,0 +1,174 @@
+#include "app/cli/commands.h"
+
+#include "app/cli/measuring.h"
+#include "app/cli/tune_report.h"
+#include "app/run_outputs.h"
+#include "core/session/session_folder.h"
+#include "core/session/t4.h"
+#include "core/tune/remembered.h"
+#include "core/tune/replay.h"
+#include "core/tune/tuner.h"
+#include "core/tune/value_lists.h"
+#include "kernels/catalogue.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno::cli {
+namespace {
+
+int replay(const TuneOptions& options, bool asJson)
+{
+    if (!options.run.selection.workload.empty() || !options.sweep.axes.empty() || !options.run.files.session.empty())
+        throw InputError("a replay searches the points of its file, so it takes no workload, axes or session");
+    requireSafeToWrite(options.run.files, {options.replay});
+    const Session recorded = readT4(options.replay);
+    const Replay result = replaySearch(recorded.trials, options.sweep.budget, options.sweep.seed);
+    TuneReport report{recorded.machine, result.asked, Objective::Total};
+    report.extra = {{"points", recorded.trials.size()},
+                    {"mean_step_ms", result.meanStepMs},
+                    {"longest_step_ms", result.longestStepMs}};
+    const bool hasWinner = printTuning(report, asJson);
+    writeRunFiles(options.run.files, recorded.machine, result.asked, nullptr);
+    return hasWinner ? exitDone : exitTrialFailed;
+}
+
+/// An axis with one value is no axis: it is where the sweep starts, and the images that it loads.
+void settleSingleValues(TuneOptions& options)
+{
+    Axes& axes = options.sweep.axes;
+    if (axes.count(axis::image) > 0) {
+        const std::vector<SceneSpec> scenes = parseScenes(axes[axis::image]);
+        options.run.images.scene = scenes.front();
+        if (scenes.size() == 1)
+            axes.erase(axis::image);
+    }
+    if (axes.count(axis::block) > 0 && axes.count(axis::blockX) + axes.count(axis::blockY) > 0)
+        throw InputError("give either --block, or --block-x and --block-y");
+}
+
+void addUsualAxes(TuneOptions& options, const Workload& workload, const InputRecord& inputs, const Machine& machine)
+{
+    const Selection& selection = options.run.selection;
+    Axes& axes = options.sweep.axes;
+    if (namesSeveralValues(axes, selection))
+        return;
+    Axes usual = usualAxes(selection, workload, *workload.plan(inputs.format, inputs.count, {}), machine);
+    if (axes.count(axis::block) > 0) {
+        usual.erase(axis::blockX);
+        usual.erase(axis::blockY);
+    }
+    if (axes.count(axis::cores) > 0)
+        usual.erase(axis::threads);
+    if (!selection.memoryModes.empty())
+        usual.erase(axis::memory);
+    axes.merge(usual);
+}
+
+Json describeResult(const TuneResult& result, const Measuring& measuring)
+{
+    Json excluded = Json::array();
+    for (const Exclusion& each : result.excluded)
+        excluded.push_back({{"config", each.config}, {"reason", each.reason}});
+    Json extra = {{"points", result.points},
+                  {"exhaustive", result.wasExhaustive},
+                  {"excluded", excluded},
+                  {"session", measuring.files().session}};
+    if (!result.awaitedModes.empty())
+        extra["pending"] = {{"session", measuring.files().session},
+                            {"command", switchCommand(*result.awaitedModes.begin())},
+                            {"modes", result.awaitedModes}};
+    return extra;
+}
+
+void warnOfWhatIsLeft(const TuneResult& result, const Measuring& measuring)
+{
+    if (!result.excluded.empty())
+        printWarning(fmt::format("{} left out, such as: {}",
+                                 result.excluded.size() == 1 ? "1 point was"
+                                                             : fmt::format("{} points were", result.excluded.size()),
+                                 result.excluded.back().reason));
+    for (const int modeId : result.awaitedModes)
+        printWarning(RebootNeeded(readPowerModes(), modeId).what());
+    if (result.wasStopped || !result.awaitedModes.empty())
+        printWarning(fmt::format("the tuning is not finished; `{}` continues it", measuring.resumeCommand()));
+}
+
+} // namespace
+
+int continueTuning(Measuring& measuring, Plan plan, ImageSet inputs, bool asJson)
+{
+    const std::string& session = measuring.files().session;
+    const Sweep sweep = plan.sweep.value_or(Sweep{});
+    TuneTask task{plan, std::move(inputs), {}};
+    for (Trial& trial : readSession(session).trials) {
+        if (trial.tune && trial.tune->planId == plan.id)
+            task.earlier.push_back(std::move(trial));
+    }
+    const bool isResumed = !task.earlier.empty();
+    if (isResumed)
+        fmt::print(stderr, "Resuming after {} trials.\n", task.earlier.size());
+    if (const std::string changes = describeChangedConditions(plan, measuring.machine()); isResumed && !changes.empty())
+        printWarning(changes);
+
+    stopOnInterrupt();
+    const TuneResult result = tune(std::move(task), builtInWorkloads(), measuring.rig(), measuring.watcher());
+    measuring.watcher().progress().clear();
+    const TrialList trials = listOf(result.trials);
+    const bool isOver = !result.wasStopped && result.awaitedModes.empty();
+    if (isOver) {
+        appendPlanEnd(session, measuring.machine(), plan);
+    } else if (!result.wasStopped) {
+        plan.awaitedModes = result.awaitedModes;
+        keepPending(session, measuring.machine(), plan);
+        if (trials.empty())
+            return measuring.reportPending(plan, asJson);
+    }
+    // A shard's winner is only the best of its share.
+    if (const std::string problem = isOver && sweep.shard.count == 1
+                                        ? rememberWinners(podiumsOf(trials, sweep.objective), measuring.machine())
+                                        : "";
+        !problem.empty())
+        printWarning(problem);
+
+    const bool hasWinner =
+        printTuning({measuring.machine(), trials, sweep.objective, describeResult(result, measuring)}, asJson);
+    warnOfWhatIsLeft(result, measuring);
+    const int status = measuring.finish(trials, measuring.watcher().lastOutput());
+    // There can be more shards than points.
+    return status == exitDone && !hasWinner && (sweep.shard.count == 1 || result.points > 0) ? exitTrialFailed : status;
+}
+
+int tune(TuneOptions options, bool asJson)
+{
+    if (!options.replay.empty())
+        return replay(options, asJson);
+    RunOptions& run = options.run;
+    if (run.selection.workload.empty())
+        throw InputError("name a workload to tune, or a T4 file with --replay");
+    const Workload& workload = findWorkload(builtInWorkloads(), run.selection.workload);
+    run.selection.workload = workload.name;
+    run.sampling.energy = run.sampling.energy || options.sweep.objective == Objective::Energy;
+    run.sampling.validate();
+    settleSingleValues(options);
+    const ImageSource images = chooseImages(run, workload);
+
+    Measuring measuring(run.gpuIndex, run.files);
+    ImageSet inputs = measuring.load(images, run.selection);
+    addUsualAxes(options, workload, inputs.record(), measuring.machine());
+    requireSweepable(options.sweep, run.selection, inputs.record(), builtInWorkloads(), measuring.machine());
+
+    Plan plan = makeTuningPlan(images, run.selection, run.sampling, options.sweep, measuring.machine());
+    measuring.requireSession();
+    const std::string& session = measuring.files().session;
+    std::error_code isMissing;
+    const std::vector<Plan> pending = std::filesystem::file_size(session, isMissing) > 0 && !isMissing
+                                          ? readSession(session, SessionPart::Plans).pending
+                                          : std::vector<Plan>{};
+    if (const Plan* same = findSamePlan(pending, plan))
+        plan = *same;
+    else
+        keepPending(session, measuring.machine(), plan);
+    return continueTuning(measuring, plan, std::move(inputs), asJson);
+}
+
+} // namespace jetdyno::cli

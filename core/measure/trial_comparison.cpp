@@ -1,0 +1,172 @@
+#include "core/measure/trial_comparison.h"
+
+#include "core/support/units.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace jetdyno {
+namespace {
+
+constexpr double normalFactor = 1.96;
+
+// The standard deviation of a median from one run to the next, as a share of it. The host's comes from where pages
+// land, from other programs and from clocks; the GPU's from little but the bus.
+constexpr double hostDrift = 0.08;
+constexpr double gpuDrift = 0.005;
+/// A launch and a wait are the host's work, however small the frame.
+constexpr double launchDriftMs = 0.0005;
+
+/// The order statistics around the 99th percentile.
+Interval tailInterval(const Trial& trial)
+{
+    std::vector<double> times;
+    for (const Sample& sample : trial.samples) {
+        if (!sample.warmUp)
+            times.push_back(sample.totalMs);
+    }
+    std::sort(times.begin(), times.end());
+    const double reach = normalFactor * std::sqrt(0.99 * 0.01 / static_cast<double>(times.size()));
+    return {quantile(times, std::max(0.99 - reach, 0.0)), quantile(times, std::min(0.99 + reach, 1.0))};
+}
+
+/// Only its median and interval are set.
+Distribution estimateOf(const Trial& trial, Objective objective)
+{
+    const Distribution& times = trial.summary[figureOf(objective)];
+    Distribution estimate;
+    estimate.median = costOf(trial, objective).value_or(0);
+    if (!times.interval || estimate.median <= 0)
+        return estimate;
+    // Energy is power times the frame's time, and a power sensor repeats to about this.
+    const double energyFactor = 1 + std::max(times.uncertainty(), 0.02);
+    estimate.interval = objective == Objective::P99 ? tailInterval(trial)
+                        : objective == Objective::Energy
+                            ? Interval{estimate.median / energyFactor, estimate.median * energyFactor}
+                            : *times.interval;
+    return estimate;
+}
+
+/// How much of the cost drifts as the host does.
+double hostShareOf(const Trial& trial, Objective objective)
+{
+    const Figure figure = figureOf(objective);
+    // A governor moves the GPU's clock too, and pageable memory is copied by the CPU.
+    if (trial.config.processor == Processor::Cpu || trial.conditions.power.clocksLocked == false ||
+        objective == Objective::P99 ||
+        (figure != Figure::Kernel && (trial.config.memory == MemoryMode::Pageable || trial.config.allocatePerFrame)))
+        return 1;
+    return figure == Figure::Frame
+               ? std::max(1 - trial.summary[Figure::Total].median / trial.summary[figure].median, 0.0)
+               : 0;
+}
+
+double driftOf(const Trial& trial, Objective objective)
+{
+    const Figure figure = figureOf(objective);
+    const double share = hostShareOf(trial, objective);
+    const double launch = figure == Figure::Kernel ? 0 : launchDriftMs / trial.summary[figure].median;
+    return share * hostDrift + (1 - share) * (gpuDrift + launch);
+}
+
+Distribution estimateAcrossRuns(const TrialList& runs, Objective objective)
+{
+    Distribution estimate;
+    estimate.median = typicalCost(runs, objective);
+    const auto count = static_cast<double>(runs.size());
+    double drift = 0;
+    double ownVariance = 0;
+    double spread = 0;
+    for (const Trial* run : runs) {
+        const Distribution own = estimateOf(*run, objective);
+        if (!own.interval || own.interval->low <= 0)
+            return estimate;
+        drift = std::max(drift, driftOf(*run, objective));
+        ownVariance += std::pow(std::log(own.interval->high / own.interval->low) / (2 * normalFactor), 2) / count;
+        spread += std::pow(std::log(own.median / estimate.median), 2) / std::max(count - 1, 1.0);
+    }
+    // A part of the drift is slow, and repeating a run at once does not average it out.
+    const double slowVariance = drift * drift / 4;
+    const double perRun = runs.size() >= 3 ? spread * std::pow(studentFactor(runs.size() - 1) / normalFactor, 2)
+                                           : std::max(spread, ownVariance + drift * drift - slowVariance);
+    const double factor = std::exp(normalFactor * std::sqrt(slowVariance + perRun / count));
+    estimate.interval = {estimate.median / factor, estimate.median * factor};
+    return estimate;
+}
+
+Comparison compareLists(const TrialList& candidate, const TrialList& baseline, Objective objective, bool isOneMachine)
+{
+    // Paced and soak trials follow each other, and take no turns.
+    if (candidate.size() + baseline.size() == 2 && candidate.front()->ranWith(*baseline.front()) &&
+        !candidate.front()->frames)
+        return compare(estimateOf(*candidate.front(), objective), estimateOf(*baseline.front(), objective));
+    // What the machine itself gained or lost meanwhile may be all of the difference, as far as the host's work is in
+    // it.
+    const double change = isOneMachine ? hostChange(candidate, baseline).value_or(1) : 1;
+    return compare(estimateAcrossRuns(candidate, objective), estimateAcrossRuns(baseline, objective),
+                   std::exp(std::abs(std::log(change)) * hostShareOf(*candidate.back(), objective)));
+}
+
+} // namespace
+
+std::optional<double> costOf(const Trial& trial, Objective objective)
+{
+    if (!trial.hasTimes())
+        return std::nullopt;
+    if (objective == Objective::Energy)
+        return trial.energy ? std::optional(trial.energy->joulesPerFrame()) : std::nullopt;
+    const Distribution& times = trial.summary[figureOf(objective)];
+    return objective == Objective::P99 ? times.p99 : times.median;
+}
+
+std::string formatCost(double cost, Objective objective)
+{
+    return objective == Objective::Energy ? formatEnergy(cost) : formatDuration(cost);
+}
+
+double typicalCost(const TrialList& runs, Objective objective)
+{
+    if (runs.size() == 1)
+        return costOf(*runs.front(), objective).value_or(0);
+    double sum = 0;
+    for (const Trial* run : runs)
+        sum += std::log(costOf(*run, objective).value_or(0));
+    return std::exp(sum / static_cast<double>(runs.size()));
+}
+
+Comparison compareTrials(const Trial& candidate, const Trial& baseline, Objective objective)
+{
+    return compareLists({&candidate}, {&baseline}, objective, candidate.conditions.host == baseline.conditions.host);
+}
+
+std::optional<double> hostChange(const TrialList& candidate, const TrialList& baseline)
+{
+    const Trial& after = *candidate.back();
+    const Trial& before = *baseline.back();
+    const auto setupOf = [](const Trial& trial) {
+        return std::tuple(trial.config.processor, trial.config.memory, trial.config.cores,
+                          describe(trial.conditions.power), trial.frames.has_value());
+    };
+    if (!after.isRivalOf(before) || setupOf(after) != setupOf(before))
+        return std::nullopt;
+    const auto meanLog = [](const TrialList& runs) {
+        double sum = 0;
+        for (const Trial* run : runs)
+            sum += std::log(run->summary.phases[Phase::Write].busyMs);
+        return sum / static_cast<double>(runs.size());
+    };
+    const double change = std::exp(meanLog(candidate) - meanLog(baseline));
+    return std::isfinite(change) && change > 0 ? std::optional(change) : std::nullopt;
+}
+
+Comparison compareRuns(const TrialList& candidate, const TrialList& baseline, Objective objective, bool isOneMachine)
+{
+    Comparison result = compareLists(candidate, baseline, objective, isOneMachine);
+    const auto isNoisy = [](const Trial* trial) { return trial->hasFinding(noisyMachine); };
+    if (std::any_of(candidate.begin(), candidate.end(), isNoisy) ||
+        std::any_of(baseline.begin(), baseline.end(), isNoisy))
+        result.outcome = Outcome::Unclear;
+    return result;
+}
+
+} // namespace jetdyno

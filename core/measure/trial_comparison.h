@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/measure/comparison.h"
+#include "core/measure/trial.h"
+
+namespace jetdyno {
+
+/// Milliseconds, or joules. Unset for a failed trial, and for one that did not measure it.
+std::optional<double> costOf(const Trial& trial, Objective objective);
+std::string formatCost(double cost, Objective objective);
+
+/// Trials that took turns in one run are compared by their own intervals. Any others also differ by whatever drifts
+/// between runs, which neither can show, so the interval allows for that; docs/tuning.md says by how much.
+Comparison compareTrials(const Trial& candidate, const Trial& baseline, Objective objective);
+
+/// Each list holds runs of one configuration, all of which have a cost. Three or more show their own drift.
+Comparison compareRuns(const TrialList& candidate, const TrialList& baseline, Objective objective, bool isOneMachine);
+
+/// How much longer the CPU took to write the candidate's inputs than the baseline's. That is the same work in every
+/// frame, so on one machine it shows how the machine has changed. Unset if the two did not write alike.
+std::optional<double> hostChange(const TrialList& candidate, const TrialList& baseline);
+
+/// The geometric mean of their costs.
+double typicalCost(const TrialList& runs, Objective objective);
+
+} // namespace jetdyno

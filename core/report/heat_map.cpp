@@ -1,0 +1,155 @@
+#include "core/report/sweep_charts.h"
+
+#include "core/diagnose/launch_check.h"
+#include "core/measure/trial_comparison.h"
+#include "core/tune/coordinates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace jetdyno {
+namespace {
+
+using ValueOrder = bool (*)(const std::string&, const std::string&);
+using Values = std::set<std::string, ValueOrder>;
+
+struct Cell {
+    const NumberedTrial* best = nullptr;
+    std::optional<double> cost;
+    int trials = 0;
+
+    void offer(const NumberedTrial& entry, Objective objective)
+    {
+        const std::optional<double> own = costOf(*entry.trial, objective);
+        ++trials;
+        if (best == nullptr || (own && (!cost || *own < *cost))) {
+            best = &entry;
+            cost = own;
+        }
+    }
+};
+
+/// Why the sweep left out a block, as far as a neighbour's kernel and the device tell.
+std::optional<std::string> whyIllegal(const Coordinates& place, const Trial& neighbour, const ChartOptions& options)
+{
+    if (place.count(blockXAxis) == 0 || place.count(blockYAxis) == 0 || !neighbour.launch)
+        return std::nullopt;
+    const auto side = [&](const char* axis) { return static_cast<int>(parseInteger(place.at(axis)).value_or(1)); };
+    const Dim2 block{side(blockXAxis), side(blockYAxis)};
+    return options.device
+               ? checkLaunch({Indexing::Flat, 1}, block, {}, *options.device, neighbour.launch->resources).illegalReason
+               : whyIllegalAnywhere(block, {});
+}
+
+/// Shows the best as 0, and as 1 the worst or whatever is twice as costly, so that a few bad cells flatten nothing.
+class HeatScale {
+public:
+    explicit HeatScale(const std::map<std::pair<std::string, std::string>, Cell>& cells)
+    {
+        for (const auto& [place, cell] : cells) {
+            best = cell.cost ? std::min(best, *cell.cost) : best;
+            worst = cell.cost ? std::max(worst, *cell.cost) : worst;
+        }
+        // Nor should noise fill the whole scale.
+        worst = std::clamp(worst, 1.1 * best, 2 * best);
+    }
+    Ink inkOf(double cost) const { return {Heat{std::min(std::log(cost / best) / std::log(worst / best), 1.0)}}; }
+
+    double best = 1e300;
+    double worst = 0;
+};
+
+} // namespace
+
+std::vector<std::string> varyingAxes(const std::vector<NumberedTrial>& trials)
+{
+    std::map<std::string, std::set<std::string>> values;
+    for (const NumberedTrial& entry : trials) {
+        for (const auto& [axis, value] : coordinatesOf(*entry.trial))
+            values[axis].insert(value);
+    }
+    std::vector<std::string> axes;
+    for (const auto& [axis, own] : values) {
+        if (own.size() > 1)
+            axes.push_back(axis);
+    }
+    const auto rank = [&](const std::string& axis) {
+        return std::tuple(axis == "processor", axis != blockXAxis, axis != blockYAxis,
+                          -static_cast<int>(values[axis].size()));
+    };
+    std::stable_sort(axes.begin(), axes.end(),
+                     [&](const std::string& left, const std::string& right) { return rank(left) < rank(right); });
+    return axes;
+}
+
+namespace charts {
+
+Chart heatMap(const Study& study, const ChartOptions& options)
+{
+    const Objective objective = shownObjective(study, options);
+    const std::string& across = options.heatAcross;
+    const std::string& down = options.heatDown;
+    const auto definesJob = [&](const std::string& axis) {
+        return axis == imageAxis || study.back().trial->config.parameters.count(axis) > 0;
+    };
+    Values columns(valueLess);
+    Values rows(valueLess);
+    std::map<std::pair<std::string, std::string>, Cell> cells;
+    for (const NumberedTrial& entry : study) {
+        Coordinates place = coordinatesOf(*entry.trial);
+        const bool isOnMap = place.count(across) > 0 && (down.empty() || place.count(down) > 0);
+        if (isOnMap && (entry.trial->failure || costOf(*entry.trial, objective)) &&
+            (definesJob(across) || definesJob(down) || entry.trial->isRivalOf(*study.back().trial)))
+            cells[{*columns.insert(place[across]).first, *rows.insert(place[down]).first}].offer(entry, objective);
+    }
+    Chart chart;
+    chart.whenEmpty = "Press Tune, or measure configurations that differ";
+    if (cells.empty())
+        return chart;
+    chart.x = {Scale::Columns,
+               across,
+               options.zoom.value_or(Interval{-0.5, static_cast<double>(columns.size()) - 0.5}),
+               {columns.begin(), columns.end()}};
+    chart.y = {Scale::Rows, down, {0.5 - static_cast<double>(rows.size()), 0.5}, {rows.begin(), rows.end()}};
+    const HeatScale scale(cells);
+    bool foldsOthers = false;
+    for (std::size_t index = 0; index < columns.size() * rows.size(); ++index) {
+        const std::size_t column = index % columns.size();
+        const std::size_t row = index / columns.size();
+        const std::pair place(chart.x.rowLabels[column], chart.y.rowLabels[row]);
+        const auto x = static_cast<double>(column);
+        const auto y = -static_cast<double>(row);
+        Box box{{Heat{}}, {x - 0.5, x + 0.5}, {y - 0.5, y + 0.5}, Box::Fill::Hatched, {}};
+        if (const auto cell = cells.find(place); cell != cells.end()) {
+            const auto& [best, cost, trials] = cell->second;
+            foldsOthers = foldsOthers || trials > 1;
+            box.trial = best->number;
+            box.tooltip = describePoint(*best, objective) +
+                          (trials > 1 ? fmt::format("\nThe best of {} trials here", trials) : "");
+            if (cost)
+                box = {scale.inkOf(*cost),
+                       box.x,
+                       box.y,
+                       *cost == scale.best ? Box::Fill::Winner : Box::Fill::Cell,
+                       box.tooltip,
+                       formatCost(*cost, objective),
+                       box.trial};
+        } else {
+            box.tooltip =
+                whyIllegal({{across, place.first}, {down, place.second}}, *cells.begin()->second.best->trial, options)
+                    .value_or("");
+        }
+        if (!box.tooltip.empty())
+            chart.boxes.push_back(std::move(box));
+    }
+    if (scale.best < 1e300)
+        chart.legend = {{scale.inkOf(scale.best), formatCost(scale.best, objective)},
+                        {scale.inkOf(scale.worst), formatCost(scale.worst, objective) + " or more"}};
+    chart.note = costTitle(study, objective) + (foldsOthers ? ", best of each cell" : "");
+    return chart;
+}
+
+} // namespace charts
+} // namespace jetdyno

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/report/chart.h"
+
+/// The charts that show many trials at once. Each takes a study, whose last trial says which job is meant.
+namespace jetdyno::charts {
+
+using Study = std::vector<NumberedTrial>;
+
+/// The tuning's own where that is no figure, and otherwise the figure that the user chose.
+Objective shownObjective(const Study& study, const ChartOptions& options);
+/// Of recorded trials, only that they have a time is known.
+std::string costTitle(const Study& study, Objective objective);
+/// "#12 GPU tuned, pinned, 32x8", and its cost on a second line.
+std::string describePoint(const NumberedTrial& entry, Objective objective);
+
+Chart heatMap(const Study& study, const ChartOptions& options);
+Chart bestSoFar(const Study& study, const ChartOptions& options);
+Chart energyFront(const Study& study, const ChartOptions& options);
+Chart sizeSweep(const Study& study, const ChartOptions& options);
+Chart roofline(const Study& study, const ChartOptions& options);
+
+/// The best trial of each memory mode, and of the CPU.
+Study bestOfEachMode(const Study& study, const ChartOptions& options);
+
+} // namespace jetdyno::charts

@@ -1,0 +1,162 @@
+#include "core/session/t4.h"
+
+#include "core/measure/trial_comparison.h"
+#include "core/session/json.h"
+#include "core/support/files.h"
+#include "core/tune/coordinates.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+
+namespace jetdyno {
+namespace {
+
+/// Files in the wild write "miliseconds".
+double millisecondsPer(const std::string& unit)
+{
+    const std::string name = lowerCase(unit);
+    const auto startsWith = [&](const char* start) { return name.rfind(start, 0) == 0; };
+    if (name.empty() || name == "ms" || startsWith("mil"))
+        return 1;
+    if (name == "s" || startsWith("sec"))
+        return 1e3;
+    if (name == "us" || name == "µs" || startsWith("micro"))
+        return 1e-3;
+    if (name == "ns" || startsWith("nano"))
+        return 1e-6;
+    throw InputError("its time unit '" + unit + "' is unknown");
+}
+
+/// The measurement named `time` or, as a last resort, the median of the run times. 0 if there is neither.
+double recordedTime(const Json& result, const std::string& fileUnit)
+{
+    for (const Json& measurement : result.value("measurements", Json::array())) {
+        if (lowerCase(measurement.value("name", "")) == "time" && measurement.value("value", Json()).is_number()) {
+            const std::string unit = measurement.value("unit", "");
+            return measurement["value"].get<double>() * millisecondsPer(unit.empty() ? fileUnit : unit);
+        }
+    }
+    const auto times = result.value("times", Json::object()).value("runtimes", std::vector<double>{});
+    return times.empty() ? 0 : median(times) * millisecondsPer(fileUnit);
+}
+
+Trial recordedTrial(const Json& result, const std::string& name, const std::string& fileUnit)
+{
+    Trial trial;
+    trial.config.workload = name;
+    trial.config.processor = Processor::Gpu;
+    trial.config.variant = recordedVariant;
+    if (!result.at("configuration").is_object())
+        throw InputError("a configuration is no object");
+    for (const auto& entry : result.at("configuration").items())
+        trial.config.tuning[entry.key()] =
+            entry.value().is_string() ? entry.value().get<std::string>() : dump(entry.value());
+    trial.tune = {name};
+    const auto invalidity = result.at("invalidity").get<std::string>();
+    const double time = invalidity == "correct" ? recordedTime(result, fileUnit) : 0;
+    trial.stopReason = time > 0 ? StopReason::SampleCount : StopReason::Failed;
+    if (time > 0)
+        trial.samples.push_back({0, false, 0, time, time, time, {}});
+    else
+        trial.failure = {"recorded-failure",
+                         invalidity == "correct" ? "recorded without a time" : "recorded as invalid: " + invalidity};
+    trial.summarise();
+    return trial;
+}
+
+const char* invalidityOf(const Trial& trial)
+{
+    if (!trial.failure)
+        return "correct";
+    const std::string& id = trial.failure->id;
+    return id == "wrong-output"                               ? "correctness"
+           : id == "block-shape" || id.rfind("grid-", 0) == 0 ? "constraints"
+                                                              : "runtime";
+}
+
+Json resultOf(const Trial& trial)
+{
+    Json configuration = Json::object();
+    for (const auto& [name, value] : coordinatesOf(trial))
+        configuration[name] =
+            parseInteger(value) && name != "cores" ? Json(parseInteger(value).value_or(0)) : Json(value);
+    const Objective objective = trial.tune ? trial.tune->objective : Objective::Total;
+    Json runtimes = Json::array();
+    Json measurements = Json::array();
+    const auto add = [&](const std::string& name, std::optional<double> value, const char* unit) {
+        if (value)
+            measurements.push_back({{"name", name}, {"value", *value}, {"unit", unit}});
+    };
+    add("time", costOf(trial, objective == Objective::Energy ? Objective::Frame : objective), "ms");
+    for (const Figure figure : trial.config.isRecorded() ? std::vector<Figure>{} : allValues<Figure>())
+        add(nameOf(figure), costOf(trial, objectiveOf(figure)), "ms");
+    add("energy", costOf(trial, Objective::Energy), "J");
+    for (const Sample& sample : trial.samples) {
+        if (!sample.warmUp && trial.hasTimes())
+            runtimes.push_back(sample.time(figureOf(objective)));
+    }
+    if (trial.failure)
+        measurements.push_back({{"name", "time"}, {"value", trial.status()}, {"unit", ""}});
+    return {{"timestamp", trial.conditions.runStartedAt},
+            {"configuration", configuration},
+            {"times", {{"runtimes", runtimes}}},
+            {"invalidity", invalidityOf(trial)},
+            {"correctness", trial.failure ? 0 : 1},
+            {"measurements", measurements},
+            {"objectives", {objective == Objective::Energy ? "energy" : "time"}}};
+}
+
+} // namespace
+
+Session readT4(const std::filesystem::path& path)
+{
+    const std::string text = readFile(path);
+    if (text.rfind("\x1f\x8b", 0) == 0)
+        throw InputError(fmt::format("'{}' is compressed; unpack it with gunzip first", path.string()));
+    Session session;
+    session.machine.hostName = path.filename().string();
+    session.machine.cpu = "T4 results";
+    try {
+        const Json json = Json::parse(text);
+        const std::string unit = json.value("metadata", Json::object()).value("timeunit", "");
+        for (const Json& result : json.at("results"))
+            session.trials.push_back(recordedTrial(result, path.stem().string(), unit));
+    } catch (const std::exception& error) {
+        throw InputError(fmt::format("'{}' is not a T4 results file, or is damaged: {}", path.string(), error.what()));
+    }
+    if (session.trials.empty())
+        throw InputError(fmt::format("'{}' holds no results", path.string()));
+    return session;
+}
+
+std::string toT4(const Machine& machine, const TrialList& trials)
+{
+    Json results = Json::array();
+    std::map<std::pair<std::string, Coordinates>, std::size_t> places;
+    for (const Trial* trial : trials)
+        results[places.insert({{trial->config.workload, coordinatesOf(*trial)}, results.size()}).first->second] =
+            resultOf(*trial);
+    return dump({{"schema_version", "1.0.0"},
+                 {"metadata",
+                  {{"timeunit", "milliseconds"}, {"tuner", "jetdyno " JETDYNO_VERSION}, {"machine", machine}}},
+                 {"results", results}}) +
+           "\n";
+}
+
+bool holdsResults(const std::filesystem::path& path)
+{
+    const std::string name = lowerCase(path.string());
+    return endsWith(name, sessionExtension) || endsWith(name, ".json") || endsWith(name, ".json.gz");
+}
+
+Session readResults(const std::filesystem::path& path)
+{
+    std::string start(256, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+    const bool isSession =
+        contains(start, "jetdyno-session") || lowerCase(path.extension().string()) == sessionExtension;
+    return isSession ? readSession(path) : readT4(path);
+}
+
+} // namespace jetdyno

@@ -1,0 +1,159 @@
+#include "core/tune/podium.h"
+
+#include <algorithm>
+
+namespace jetdyno {
+namespace {
+
+bool isFinal(const Trial* trial)
+{
+    return trial->tune && trial->tune->isFinal;
+}
+
+double pixelsOf(const ImageFormat& format)
+{
+    return static_cast<double>(format.width) * format.height;
+}
+
+/// A search's best was also its luckiest, so it gives way to the finals of its profile and board.
+TrialList contendersOf(const TrialList& trials)
+{
+    const auto stageOf = [](const Trial* trial) {
+        return std::tuple(describe(trial->config.power), trial->conditions.host, trial->config.processor);
+    };
+    std::set<std::tuple<std::string, std::string, Processor>> haveFinals;
+    for (const Trial* trial : trials) {
+        if (isFinal(trial))
+            haveFinals.insert(stageOf(trial));
+    }
+    TrialList contenders;
+    std::copy_if(trials.begin(), trials.end(), std::back_inserter(contenders),
+                 [&](const Trial* trial) { return isFinal(trial) || haveFinals.count(stageOf(trial)) == 0; });
+    return contenders;
+}
+
+/// Those that have a cost.
+TrialList bestFirst(const TrialList& trials, Objective objective)
+{
+    TrialList ranked;
+    std::copy_if(trials.begin(), trials.end(), std::back_inserter(ranked),
+                 [&](const Trial* trial) { return costOf(*trial, objective).has_value(); });
+    std::stable_sort(ranked.begin(), ranked.end(), [&](const Trial* left, const Trial* right) {
+        return costOf(*left, objective) < costOf(*right, objective);
+    });
+    return ranked;
+}
+
+template <class Test>
+const Trial* firstWith(const TrialList& trials, const Test& test)
+{
+    const auto found = std::find_if(trials.begin(), trials.end(), test);
+    return found != trials.end() ? *found : nullptr;
+}
+
+std::optional<Podium> podiumOf(const TrialList& trials, Objective objective)
+{
+    const TrialList contenders = contendersOf(trials);
+    const TrialList ranked = bestFirst(contenders, objective);
+    if (ranked.empty())
+        return std::nullopt;
+    Podium podium;
+    podium.objective = objective;
+    podium.best = ranked.front();
+    const Processor winner = podium.best->config.processor;
+    podium.runnerUp = firstWith(ranked, [&](const Trial* trial) { return trial->config.processor != winner; });
+    const auto startOf = [&](bool onWinner) {
+        return firstWith(contenders, [&](const Trial* trial) {
+            return trial->tune && trial->tune->isStart && (trial->config.processor == winner) == onWinner &&
+                   costOf(*trial, objective);
+        });
+    };
+    podium.start = startOf(true);
+    podium.runnerUpStart = startOf(false);
+    for (const Trial* trial : ranked) {
+        if (trial != podium.best && isFinal(trial) &&
+            compareTrials(*podium.best, *trial, objective).outcome != Outcome::Faster)
+            podium.ties.push_back(trial);
+    }
+
+    TrialList searched;
+    std::remove_copy_if(trials.begin(), trials.end(), std::back_inserter(searched), isFinal);
+    podium.tried = searched.size();
+    searched = bestFirst(searched, objective);
+    for (const Trial* trial : searched) {
+        if (costOf(*trial, objective) > 1.02 * costOf(*searched.front(), objective).value_or(0))
+            break;
+        const auto isItsFinal = [&](const Trial* other) { return isFinal(other) && other->config == trial->config; };
+        if (trial != podium.best && std::none_of(contenders.begin(), contenders.end(), isItsFinal))
+            podium.near.push_back(trial);
+    }
+    return podium;
+}
+
+std::vector<TrialList> byJob(const TrialList& trials)
+{
+    std::vector<TrialList> jobs;
+    for (const Trial* trial : trials) {
+        const auto job = std::find_if(jobs.begin(), jobs.end(),
+                                      [&](const TrialList& each) { return each.front()->isRivalOf(*trial); });
+        (job != jobs.end() ? *job : jobs.emplace_back()).push_back(trial);
+    }
+    std::stable_sort(jobs.begin(), jobs.end(), [](const TrialList& left, const TrialList& right) {
+        return pixelsOf(left.front()->inputs.format) < pixelsOf(right.front()->inputs.format);
+    });
+    return jobs;
+}
+
+} // namespace
+
+std::optional<Comparison> Podium::gain() const
+{
+    return start != nullptr ? std::optional(compareTrials(*best, *start, objective)) : std::nullopt;
+}
+
+std::vector<Podium> podiumsOf(const TrialList& trials, Objective objective)
+{
+    std::vector<Podium> podiums;
+    for (const TrialList& job : byJob(trials)) {
+        if (std::optional<Podium> podium = podiumOf(job, objective))
+            podiums.push_back(std::move(*podium));
+    }
+    return podiums;
+}
+
+std::vector<SizeStep> sizeSteps(const TrialList& trials, Figure figure)
+{
+    std::vector<SizeStep> steps;
+    for (const TrialList& job : byJob(trials)) {
+        const Trial& own = *job.front();
+        const Trial& last = *trials.back();
+        if (describeWorkload(own.config) != describeWorkload(last.config) || own.inputs.count != last.inputs.count ||
+            !(own.inputs.format.pixel == last.inputs.format.pixel) || own.config.isRecorded())
+            continue;
+        // The finalists were chosen by one figure, and may not hold the best by another.
+        const bool wasTunedForIt = last.tune && last.tune->objective == objectiveOf(figure);
+        const TrialList ranked = bestFirst(wasTunedForIt ? contendersOf(job) : job, objectiveOf(figure));
+        const auto on = [&](Processor processor) {
+            return firstWith(ranked, [&](const Trial* trial) { return trial->config.processor == processor; });
+        };
+        if (!ranked.empty())
+            steps.push_back({own.inputs.format, on(Processor::Cpu), on(Processor::Gpu)});
+    }
+    return steps;
+}
+
+std::optional<std::size_t> findCrossover(const std::vector<SizeStep>& steps, Figure figure)
+{
+    std::optional<std::size_t> first;
+    for (std::size_t index = steps.size(); index-- > 0;) {
+        const SizeStep& step = steps[index];
+        if (step.cpu == nullptr || step.gpu == nullptr)
+            continue;
+        if (step.gpu->summary[figure].median >= step.cpu->summary[figure].median)
+            break;
+        first = index;
+    }
+    return first;
+}
+
+} // namespace jetdyno

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/measure/trial_comparison.h"
+
+namespace jetdyno {
+
+/// How a tuning came out for one job. It points into the trials that it was made from.
+struct Podium {
+    Objective objective = Objective::Total;
+    const Trial* best = nullptr;
+    /// Finalists that were not shown to be worse.
+    TrialList ties;
+    /// Points that came within 2% of the search's best, but were not measured again.
+    TrialList near;
+    /// On the winner's processor, if it was measured.
+    const Trial* start = nullptr;
+    /// The best on the other processor, and the start there.
+    const Trial* runnerUp = nullptr;
+    const Trial* runnerUpStart = nullptr;
+    std::size_t tried = 0;
+
+    /// Above 1 if the winner is better than the start.
+    std::optional<Comparison> gain() const;
+};
+
+/// One for each job that has a trial with a cost, smallest image first. Finals count where there are any, and
+/// otherwise the search's own trials.
+std::vector<Podium> podiumsOf(const TrialList& trials, Objective objective);
+
+/// The best trial of each processor at one image size; either may be null.
+struct SizeStep {
+    ImageFormat format;
+    const Trial* cpu = nullptr;
+    const Trial* gpu = nullptr;
+};
+
+/// Of the trials that differ from the last in nothing about their work but the size, smallest first.
+std::vector<SizeStep> sizeSteps(const TrialList& trials, Figure figure);
+
+/// The first step from which the GPU is ahead at every size that both have. Unset if it is behind at the largest.
+std::optional<std::size_t> findCrossover(const std::vector<SizeStep>& steps, Figure figure);
+
+} // namespace jetdyno

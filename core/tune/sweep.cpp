@@ -1,0 +1,101 @@
+#include "core/tune/sweep.h"
+
+#include "core/support/units.h"
+#include "core/tune/coordinates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+namespace jetdyno {
+namespace {
+
+/// The powers of two from `first` to `last`, as a range if `own` is among them.
+std::string doublingsWith(int first, int last, int own)
+{
+    const bool isAmongThem = own >= first && own <= last && (own & (own - 1)) == 0;
+    const std::string range = first == last ? std::to_string(first) : fmt::format("{}..{}", first, last);
+    return isAmongThem ? range : fmt::format("{},{}", range, own);
+}
+
+void addGpuAxes(Axes& axes, const Selection& selection, const Workload& workload, const Job& job, const GpuInfo& gpu)
+{
+    const std::string variant = selection.variants.empty() ? workload.variants.front() : selection.variants.front();
+    const Indexing indexing = job.work({variant}, job.allRows()).indexing;
+    const Dim2 block = selection.block.value_or(workload.defaultBlock);
+    const bool isPlanar = indexing == Indexing::Rows;
+    axes[axis::blockX] = isPlanar ? doublingsWith(16, 256, block.x) : doublingsWith(32, maxBlockThreads, block.x);
+    axes[axis::blockY] = doublingsWith(1, isPlanar ? 16 : 1, block.y);
+    std::vector<std::string> grids{"auto"};
+    for (const int blocksPerSm : indexing == Indexing::GridStride ? std::vector{2, 8, 32} : std::vector<int>{})
+        grids.push_back(std::to_string(blocksPerSm * gpu.limits.multiprocessors));
+    if (selection.grid)
+        grids.push_back(toText(*selection.grid));
+    axes[axis::grid] = join(grids, ",");
+    axes[axis::memory] = "all";
+    for (const Parameter& tunable : workload.tunables) {
+        std::vector<std::string> choices = tunable.choices;
+        std::sort(choices.begin(), choices.end(), valueLess);
+        axes[axis::parameterPrefix + tunable.name] = join(choices, ",");
+    }
+}
+
+} // namespace
+
+Budget parseBudget(const std::string& text)
+{
+    Budget budget;
+    const std::optional<std::int64_t> count = parseInteger(text);
+    if (lowerCase(text) == "all")
+        budget.isUnlimited = true;
+    else if (count && *count >= 1 && *count <= std::numeric_limits<int>::max())
+        budget.evaluations = static_cast<int>(*count);
+    else if (!text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) != 0 && !parseNumber(text))
+        budget.durationMs = parseDuration(text);
+    if (!text.empty() && !budget.isUnlimited && !budget.evaluations && !(budget.durationMs > 0))
+        throw InputError("a budget is a number of evaluations, a time such as 30s or 5m, or all; '" + text +
+                         "' is none of them");
+    return budget;
+}
+
+Shard parseShard(const std::string& text)
+{
+    const std::vector<std::string> parts = split(text, '/');
+    const std::int64_t index = parseInteger(parts.front()).value_or(-1);
+    const std::int64_t count = parseInteger(parts.back()).value_or(0);
+    if (parts.size() != 2 || count < 1 || count > 100'000 || index < 0 || index > count)
+        throw InputError("a shard is I/N with I from 1 to N, such as 2/4, not '" + text + "'");
+    return {static_cast<int>((index + count - 1) % count), static_cast<int>(count)};
+}
+
+bool namesSeveralValues(const Axes& axes, const Selection& selection)
+{
+    return selection.allMemoryModes || selection.memoryModes.size() > 1 || selection.variants.size() > 1 ||
+           std::any_of(axes.begin(), axes.end(), [](const auto& entry) {
+               const auto& [name, text] = entry;
+               if (name == axis::cores)
+                   return contains(text, "/");
+               return contains(text, ",") || contains(text, "..") || lowerCase(text) == "all";
+           });
+}
+
+Axes usualAxes(const Selection& selection, const Workload& workload, const Job& job, const Machine& machine)
+{
+    Axes axes;
+    if (selection.wants(Processor::Gpu) && machine.gpu)
+        addGpuAxes(axes, selection, workload, job, *machine.gpu);
+    if (selection.wants(Processor::Cpu)) {
+        const int cores = defaultThreads(machine.findCores(selection.cores), machine);
+        std::set<int> counts{cores, selection.threads.value_or(cores)};
+        for (int count = 1; count < cores; count *= 2)
+            counts.insert(count);
+        std::vector<std::string> texts;
+        for (const int count : counts)
+            texts.push_back(std::to_string(count));
+        axes[axis::threads] = join(texts, ",");
+    }
+    return axes;
+}
+
+} // namespace jetdyno

@@ -1,0 +1,262 @@
+#include "core/tune/sweep_points.h"
+
+#include "core/diagnose/launch_check.h"
+#include "core/support/units.h"
+#include "core/tune/coordinates.h"
+#include "core/tune/value_lists.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace jetdyno {
+namespace {
+
+constexpr std::size_t mostPoints = 200'000;
+
+const std::string* find(const Axes& axes, const std::string& name)
+{
+    const auto found = axes.find(name);
+    return found != axes.end() && !words(found->second).empty() ? &found->second : nullptr;
+}
+
+/// Replaces each of `all` by one copy for each value.
+template <class Item, class Value, class Apply>
+void vary(std::vector<Item>& all, const std::vector<Value>& values, const Apply& apply)
+{
+    if (all.size() * values.size() > mostPoints)
+        throw InputError(fmt::format("the sweep has more than {} points; narrow an axis", formatCount(mostPoints)));
+    std::vector<Item> varied;
+    for (const Item& item : all) {
+        for (const Value& value : values)
+            apply(varied.emplace_back(item), value);
+    }
+    all = std::move(varied);
+}
+
+/// A range picks the choices that lie within it.
+std::vector<std::string> choicesOf(const std::string& text, const Parameter& parameter)
+{
+    std::vector<std::string> chosen;
+    for (const std::string& item : parseItems(text)) {
+        const bool isAll = lowerCase(item) == "all";
+        if (!isAll && !contains(item, "..")) {
+            chosen.push_back(parameter.choices[findChoice(item, parameter.choices, parameter.name)]);
+            continue;
+        }
+        const std::vector<int> range = isAll ? std::vector<int>{} : parseNumbers(item, Stride::ByOne, parameter.name);
+        std::copy_if(parameter.choices.begin(), parameter.choices.end(), std::back_inserter(chosen),
+                     [&](const std::string& choice) {
+                         return isAll || std::count(range.begin(), range.end(), parseInteger(choice)) > 0;
+                     });
+    }
+    if (chosen.empty())
+        throw InputError(
+            fmt::format("no {} lies in '{}'; choose from {}", parameter.name, text, join(parameter.choices, ", ")));
+    return chosen;
+}
+
+template <class Item>
+void varyParameters(std::vector<Item>& all, const Axes& axes, const std::vector<Parameter>& parameters)
+{
+    for (const Parameter& parameter : parameters) {
+        if (const std::string* text = find(axes, axis::parameterPrefix + parameter.name))
+            vary(all, choicesOf(*text, parameter),
+                 [&](Item& item, const std::string& value) { item.parameters[parameter.name] = value; });
+    }
+}
+
+std::vector<Selection> cpuSelections(const Axes& axes, Selection base)
+{
+    base.processors = {Processor::Cpu};
+    base.block = base.grid = std::nullopt;
+    std::vector<Selection> all{base};
+    if (const std::string* text = find(axes, axis::cores))
+        vary(all, split(*text, '/'),
+             [](Selection& each, const std::string& cores) { each.cores = join(words(cores), " "); });
+    if (const std::string* text = find(axes, axis::threads))
+        vary(all, parseNumbers(*text, Stride::ByOne, "threads"),
+             [](Selection& each, int threads) { each.threads = threads; });
+    return all;
+}
+
+std::vector<std::optional<Dim2>> parseGrids(const std::string& text)
+{
+    std::vector<std::optional<Dim2>> grids;
+    for (const std::string& item : parseItems(text)) {
+        if (lowerCase(item) == "auto") {
+            grids.emplace_back();
+            continue;
+        }
+        for (const Dim2 shape : parseShapes(item, "the grid"))
+            grids.emplace_back(shape);
+    }
+    return grids;
+}
+
+std::vector<Selection> gpuSelections(const Axes& axes, Selection base, const Workload& workload)
+{
+    base.processors = {Processor::Gpu};
+    base.block = base.block.value_or(workload.defaultBlock);
+    if (const std::string* text = find(axes, axis::memory)) {
+        base.memoryModes.clear();
+        base.allMemoryModes = false;
+        for (const std::string& name : parseItems(*text))
+            base.addMemoryMode(name);
+    }
+    std::vector<Selection> all{base};
+    varyParameters(all, axes, workload.tunables);
+    if (const std::string* text = find(axes, axis::streams))
+        vary(all, parseNumbers(*text, Stride::ByOne, "streams"),
+             [](Selection& each, int streams) { each.streams = streams; });
+    if (const std::string* text = find(axes, axis::grid))
+        vary(all, parseGrids(*text), [](Selection& each, const std::optional<Dim2>& grid) { each.grid = grid; });
+    if (const std::string* text = find(axes, axis::block))
+        vary(all, parseShapes(*text, "the block"), [](Selection& each, Dim2 block) { each.block = block; });
+    for (const auto& [name, side] : {std::pair(axis::blockX, &Dim2::x), std::pair(axis::blockY, &Dim2::y)}) {
+        if (const std::string* text = find(axes, name))
+            vary(all, parseNumbers(*text, Stride::Doubling, name),
+                 [member = side](Selection& each, int threads) { (*each.block).*member = threads; });
+    }
+    return all;
+}
+
+} // namespace
+
+std::vector<SweepJob> jobsOf(const Axes& axes, const Selection& selection, const Workload& workload,
+                             const InputRecord& inputs)
+{
+    std::vector<SweepJob> jobs{{inputs.source, selection.parameters}};
+    varyParameters(jobs, axes, workload.parameters);
+    if (const std::string* text = find(axes, axis::image)) {
+        vary(jobs, parseScenes(*text), [&](SweepJob& job, SceneSpec scene) {
+            scene.frames = workload.maxInputs == 1 ? 1 : scene.frames.value_or(inputs.count);
+            scene.pixel = scene.pixel.value_or(inputs.format.pixel);
+            workload.plan({scene.width, scene.height, *scene.pixel}, *scene.frames, job.parameters);
+            job.images = {{}, scene};
+        });
+    }
+    return jobs;
+}
+
+std::vector<PowerProfile> profilesOf(const Axes& axes, const PowerProfile& base)
+{
+    std::vector<PowerProfile> profiles{base};
+    if (const std::string* text = find(axes, axis::power)) {
+        const PowerModes modes = readPowerModes();
+        modes.requireAny();
+        std::set<int> ids;
+        for (const std::string& item : parseItems(*text)) {
+            for (const PowerMode& mode : modes.modes)
+                ids.insert(lowerCase(item) == "all" ? mode.id : modes.choose(item).id);
+        }
+        vary(profiles, std::vector(ids.begin(), ids.end()), [](PowerProfile& profile, int id) { profile.modeId = id; });
+    }
+    if (const std::string* text = find(axes, axis::clocks)) {
+        readPowerModes().requireAny();
+        std::set<bool> locks;
+        for (const std::string& item : parseItems(*text))
+            locks.insert(findChoice(item, {"unlocked", "locked"}, "state of the clocks") == 1);
+        vary(profiles, std::vector(locks.begin(), locks.end()),
+             [](PowerProfile& profile, bool lock) { profile.lockClocks = lock; });
+    }
+    return profiles;
+}
+
+SweepPoints pointsOf(const Axes& axes, const Selection& selection, const Catalogue& catalogue, const Machine& machine)
+{
+    Selection base = selection;
+    if (const std::string* text = find(axes, axis::variant))
+        base.variants = parseItems(*text);
+    std::vector<Selection> all = base.wants(Processor::Cpu) ? cpuSelections(axes, base) : std::vector<Selection>{};
+    if (base.wants(Processor::Gpu) && (machine.gpu || !base.processors.empty())) {
+        for (Selection& each : gpuSelections(axes, base, findWorkload(catalogue, base.workload)))
+            all.push_back(std::move(each));
+    }
+
+    SweepPoints points;
+    std::set<Coordinates> seen;
+    for (Selection& each : all) {
+        // An illegal launch is an error in a single run, and only a gap in a sweep.
+        const Dim2 block = std::exchange(each.block, std::nullopt).value_or(Dim2{});
+        const std::optional<Dim2> grid = std::exchange(each.grid, std::nullopt);
+        for (Config& config : expand(each, catalogue, machine)) {
+            config.block = block;
+            config.grid = grid;
+            if (!seen.insert(coordinatesOf(config)).second)
+                continue;
+            if (const auto reason = whyIllegalAnywhere(block, grid.value_or(Dim2{})))
+                points.excluded.push_back({std::move(config), *reason});
+            else
+                points.configs.push_back(std::move(config));
+        }
+    }
+    std::stable_sort(points.configs.begin(), points.configs.end(), [](const Config& left, const Config& right) {
+        return std::pair(left.processor, left.memory) < std::pair(right.processor, right.memory);
+    });
+    return points;
+}
+
+std::vector<std::size_t> startingPoints(const std::vector<Config>& configs, const Selection& selection,
+                                        const Catalogue& catalogue, const Machine& machine)
+{
+    const Workload& workload = findWorkload(catalogue, selection.workload);
+    Selection plain = selection;
+    plain.allMemoryModes = false;
+    for (const Parameter& tunable : workload.tunables)
+        plain.parameters.insert({tunable.name, tunable.choices.front()});
+    // Of several variants or memory modes, the first is the start.
+    std::map<Processor, Coordinates> wanted;
+    for (const Config& config : expand(plain, catalogue, machine))
+        wanted.insert({config.processor, coordinatesOf(config)});
+
+    std::map<Processor, std::pair<std::size_t, std::size_t>> nearest;
+    for (std::size_t index = 0; index < configs.size(); ++index) {
+        const Coordinates own = coordinatesOf(configs[index]);
+        const Coordinates& target = wanted[configs[index].processor];
+        std::vector<std::pair<std::string, std::string>> differences;
+        std::set_difference(target.begin(), target.end(), own.begin(), own.end(), std::back_inserter(differences));
+        const std::pair candidate(differences.size(), index);
+        auto& best = nearest.insert({configs[index].processor, candidate}).first->second;
+        best = std::min(best, candidate);
+    }
+    std::vector<std::size_t> starts;
+    for (const auto& [processor, best] : nearest)
+        starts.push_back(best.second);
+    return starts;
+}
+
+SweepSize requireSweepable(const Sweep& sweep, const Selection& selection, const InputRecord& inputs,
+                           const Catalogue& catalogue, const Machine& machine)
+{
+    const Axes& axes = sweep.axes;
+    const Workload& workload = findWorkload(catalogue, selection.workload);
+    for (const auto& [name, text] : axes) {
+        if (name.rfind(axis::parameterPrefix, 0) == 0)
+            workload.findParameter(name.substr(std::string_view(axis::parameterPrefix).size()));
+    }
+    requireExpandable(selection, catalogue, machine);
+    const std::size_t stages =
+        jobsOf(axes, selection, workload, inputs).size() * profilesOf(axes, selection.power).size();
+    if (sweep.budget.evaluations && static_cast<std::size_t>(*sweep.budget.evaluations) < stages) {
+        throw InputError(fmt::format("a budget of {} is less than one point for each of the {} combinations of image, "
+                                     "parameters and power profile",
+                                     *sweep.budget.evaluations, stages));
+    }
+    Axes known = axes;
+    Selection here = selection;
+    // Another mode has other cores.
+    if (profilesOf(axes, selection.power).front().modeId) {
+        known.erase(axis::cores);
+        here.cores = "all";
+    }
+    // A sweep for the GPU makes no sense on a machine without one, but its lists can still be checked.
+    gpuSelections(known, here, workload);
+    const SweepPoints points = pointsOf(known, here, catalogue, machine);
+    if (points.configs.empty())
+        throw InputError("no point of the sweep is legal: " + points.excluded.at(0).reason);
+    return {points.configs.size(), stages};
+}
+
+} // namespace jetdyno

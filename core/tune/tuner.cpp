@@ -1,0 +1,216 @@
+#include "core/tune/tuner.h"
+
+#include "core/board/host_memory.h"
+#include "core/diagnose/launch_check.h"
+#include "core/measure/trial_comparison.h"
+#include "core/support/clock.h"
+#include "core/support/units.h"
+#include "core/tune/stage.h"
+#include "core/tune/tune_progress.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace jetdyno {
+namespace {
+
+ImageSet renderImages(const SceneSpec& scene)
+{
+    const ImageFormat format{scene.width, scene.height, scene.pixel.value_or(PixelType{})};
+    requireHostMemory(static_cast<double>(format.bytes()) * scene.frames.value_or(1), "the scene " + toText(scene));
+    ImageSet images{{{}, scene}, {}};
+    for (int frame = 0; frame < scene.frames; ++frame)
+        images.images.push_back(renderScene(format, frame));
+    return images;
+}
+
+class Tuner : private StageHost {
+public:
+    Tuner(TuneTask task, const Catalogue& catalogue, Rig& rig, RunObserver& observer)
+        : m_plan(std::move(task.plan)), m_sweep(m_plan.sweep.value_or(Sweep{})), m_inputs(std::move(task.inputs)),
+          m_catalogue(catalogue), m_workload(findWorkload(catalogue, m_plan.selection.workload)), m_rig(rig),
+          m_progress(observer), m_jobs(jobsOf(m_sweep.axes, m_plan.selection, m_workload, m_inputs.record())),
+          m_profiles(profilesOf(m_sweep.axes, m_plan.selection.power))
+    {
+        std::move(task.earlier.begin(), task.earlier.end(), std::back_inserter(m_result.trials));
+    }
+
+    TuneResult run()
+    {
+        // The mode that the board is in needs no switch, so it goes first.
+        std::vector<std::size_t> order(m_profiles.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::stable_partition(order.begin(), order.end(), [&, present = readPowerState().modeId](std::size_t index) {
+            return m_profiles[index].modeId == present;
+        });
+        try {
+            for (const std::size_t index : order)
+                runProfile(index);
+        } catch (const Cancelled&) {
+            m_result.wasStopped = true;
+        }
+        return std::move(m_result);
+    }
+
+private:
+    std::size_t stageCount() const { return m_jobs.size() * m_profiles.size(); }
+
+    void runProfile(std::size_t index)
+    {
+        const PowerProfile& profile = m_profiles[index];
+        const std::size_t stagesBefore = std::exchange(m_stagesBegun, m_stagesBegun + m_jobs.size());
+        if (profile.modeId && !m_plan.awaitedModes.empty() && m_plan.awaitedModes.count(*profile.modeId) == 0)
+            return;
+        try {
+            m_rig.prepare(profile, m_plan.sampling.sensors, [this] { return stopRequested(); });
+        } catch (const RebootNeeded&) {
+            m_result.awaitedModes.insert(profile.modeId.value_or(0));
+            return;
+        }
+        for (std::size_t job = 0; job < m_jobs.size(); ++job) {
+            m_progress.beginStage(stagesBefore + job, stageCount());
+            const Stage stage = planStage(m_jobs[job], profile, index * m_jobs.size() + job);
+            m_result.points += stage.configs.size();
+            m_result.wasExhaustive = m_result.wasExhaustive && stage.isExhaustive();
+            if (stopRequested() || !runStage(stage, *this))
+                throw Cancelled();
+        }
+    }
+
+    Stage planStage(const SweepJob& job, const PowerProfile& profile, std::size_t number)
+    {
+        Selection selection = m_plan.selection;
+        selection.parameters = job.parameters;
+        selection.power = profile;
+        Stage stage;
+        stage.inputs = job.images == m_inputs.source || !job.images.scene ? m_inputs : renderImages(*job.images.scene);
+        const InputRecord inputs = stage.inputs.record();
+        const Machine& machine = m_rig.runner().machine();
+        SweepPoints points = pointsOf(m_sweep.axes, selection, m_catalogue, machine);
+        std::move(points.excluded.begin(), points.excluded.end(), std::back_inserter(m_result.excluded));
+        const std::vector<Config> legal = keepLaunchable(std::move(points.configs), inputs);
+        const std::vector<std::size_t> starts = startingPoints(legal, selection, m_catalogue, machine);
+        for (std::size_t index = 0; index < legal.size(); ++index) {
+            // Counted on from stage to stage, so that stages of one point do not all fall to the first shard.
+            if (static_cast<int>((index + number) % m_sweep.shard.count) != m_sweep.shard.index)
+                continue;
+            if (std::count(starts.begin(), starts.end(), index) > 0)
+                stage.starts.push_back(stage.configs.size());
+            stage.configs.push_back(legal[index]);
+        }
+        for (const Trial& trial : m_result.trials) {
+            if (trial.inputs == inputs)
+                stage.earlier.push_back(&trial);
+        }
+        stage.sampling = m_plan.sampling;
+        stage.mark = {m_plan.id, m_sweep.objective};
+        stage.seed = m_sweep.seed + number;
+        shareBudget(stage, number);
+        return stage;
+    }
+
+    void shareBudget(Stage& stage, std::size_t number) const
+    {
+        const Budget& budget = m_sweep.budget;
+        stage.evaluations = budget.isUnlimited || budget.durationMs ? std::numeric_limits<std::size_t>::max()
+                                                                    : Budget::usualEvaluations;
+        if (budget.evaluations)
+            stage.evaluations =
+                (static_cast<std::size_t>(*budget.evaluations) + stageCount() - 1 - number) / stageCount();
+        if (budget.durationMs)
+            stage.durationMs = *budget.durationMs / static_cast<double>(stageCount());
+    }
+
+    /// Compiles every kernel first, on all cores, so that no compiler runs beside a measurement.
+    std::vector<Config> keepLaunchable(std::vector<Config> configs, const InputRecord& inputs)
+    {
+        if (configs.empty())
+            return configs;
+        progressed("Compiling", 0);
+        Runner& runner = m_rig.runner();
+        runner.compileAhead(configs, inputs);
+        const std::unique_ptr<Job> job = m_workload.plan(inputs.format, inputs.count, configs.front().parameters);
+        std::vector<Config> kept;
+        for (Config& config : configs) {
+            if (const std::string reason = whyNotLaunchable(config, *job, inputs); !reason.empty())
+                m_result.excluded.push_back({std::move(config), reason});
+            else
+                kept.push_back(std::move(config));
+        }
+        return kept;
+    }
+
+    std::string whyNotLaunchable(const Config& config, const Job& job, const InputRecord& inputs)
+    {
+        Runner& runner = m_rig.runner();
+        const std::optional<GpuInfo>& gpu = runner.machine().gpu;
+        if (config.processor == Processor::Cpu || !gpu)
+            return {};
+        try {
+            const LaunchCheck check = checkLaunch(job.work(config.kernelChoice(), job.allRows()), config.block,
+                                                  config.grid, gpu->limits, runner.kernelResources(config, inputs));
+            return check.wouldFail() ? check.findings.front().message : "";
+        } catch (const std::runtime_error& error) {
+            return error.what();
+        }
+    }
+
+    TrialList measure(const RunRequest& request) override
+    {
+        TrialList finished;
+        try {
+            m_progress.beginRun(request);
+            for (Trial& trial : m_rig.runner().run(request, m_progress)) {
+                if (trial.stopReason != StopReason::Stopped)
+                    finished.push_back(&m_result.trials.emplace_back(std::move(trial)));
+            }
+        } catch (const InputError& error) {
+            // Such as a memory mode that this image is too large for.
+            for (const Config& config : request.configs)
+                m_result.excluded.push_back({config, error.what()});
+        }
+        for (const Trial* trial : finished)
+            requireObjective(*trial);
+        return finished;
+    }
+
+    /// Without it the whole sweep would be for nothing.
+    void requireObjective(const Trial& trial)
+    {
+        const bool gpuMayHaveIt = trial.config.processor == Processor::Cpu && m_rig.runner().machine().gpu &&
+                                  m_plan.selection.wants(Processor::Gpu);
+        if (!trial.hasTimes() || costOf(trial, m_sweep.objective) || gpuMayHaveIt || m_progress.stopRequested())
+            return;
+        for (const Finding& finding : trial.findings) {
+            if (finding.id == noEnergy)
+                throw InputError("cannot tune for energy, since " + finding.message);
+        }
+    }
+
+    bool stopRequested() override { return m_progress.stopRequested(); }
+    void progressed(const std::string& activity, double share) override { m_progress.stageProgressed(activity, share); }
+
+    Plan m_plan;
+    Sweep m_sweep;
+    ImageSet m_inputs;
+    const Catalogue& m_catalogue;
+    const Workload& m_workload;
+    Rig& m_rig;
+    TuneProgress m_progress;
+    std::vector<SweepJob> m_jobs;
+    std::vector<PowerProfile> m_profiles;
+    std::size_t m_stagesBegun = 0;
+    TuneResult m_result;
+};
+
+} // namespace
+
+TuneResult tune(TuneTask task, const Catalogue& catalogue, Rig& rig, RunObserver& observer)
+{
+    return Tuner(std::move(task), catalogue, rig, observer).run();
+}
+
+} // namespace jetdyno

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/report/session_comparison.h"
+#include "core/session/session.h"
+
+#include <QDialog>
+
+class QLabel;
+class QTableWidget;
+
+namespace jetdyno {
+
+class ChartView;
+
+/// Sets two trials or two sessions against each other: the verdict of each pair, its distributions, and what differs.
+class CompareDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    struct Party {
+        QString name;
+        Session session;
+    };
+
+    /// Throws InputError if they have nothing to compare.
+    CompareDialog(Party baseline, Party candidate, Objective objective, QWidget* parent);
+
+signals:
+    void exportRequested(const jetdyno::ChartView& chart, const QString& title);
+
+private:
+    void compareBy(Objective objective);
+    void showPair();
+    const ComparedPair& currentPair() const;
+
+    Party m_baseline;
+    Party m_candidate;
+    SessionComparison m_result;
+    QLabel* m_headline;
+    QLabel* m_changes;
+    QTableWidget* m_pairs;
+    ChartView* m_chart;
+};
+
+} // namespace jetdyno
