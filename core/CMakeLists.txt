@@ -7,7 +7,7 @@ jetdyno_layer(jetdyno_core)
 jetdyno_embed(jetdyno_core embeddedResources ${PROJECT_SOURCE_DIR}/resources device-presets.json)
 target_compile_definitions(jetdyno_core PUBLIC JETDYNO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jetdyno_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads
-    PRIVATE Eigen3::Eigen)
+    PRIVATE Eigen3::Eigen simdjson::simdjson)
 # A search step runs between measurements, and threads left spinning by it would disturb the next.
 target_compile_definitions(jetdyno_core PRIVATE EIGEN_DONT_PARALLELIZE)
 

@@ -1,6 +1,7 @@
 #include "core/session/session.h"
 
 #include "core/session/json.h"
+#include "core/session/quick_json.h"
 #include "core/support/files.h"
 
 #include <fmt/core.h>
@@ -46,7 +47,7 @@ void parseRecord(std::string_view line, SessionPart part, Record& record)
         (part == SessionPart::Plans && line.rfind(R"({"type":"trial")", 0) == 0))
         return;
     try {
-        const Json json = Json::parse(line);
+        const Json json = parseQuickly(line);
         if (json.at("type") == "trial") {
             record.trial = json.at("trial").get<Trial>();
         } else if (json.at("type") == "plan") {
@@ -128,6 +129,7 @@ Session readSession(const fs::path& path, SessionPart part)
         parseRecord(lines[index], part, records[index]);
 
     std::vector<Plan>& pending = session.pending;
+    session.trials.reserve(part == SessionPart::Everything ? records.size() : 0);
     for (std::size_t index = 1; index < records.size(); ++index) {
         Record& record = records[index];
         if (record.trial)
