@@ -110,9 +110,18 @@ int compare(const CompareOptions& options, bool asJson)
     if (result.pairs.empty())
         throw InputError(
             "no trial of the one has a counterpart in the other; to compare any two, name them as FILE:NUMBER");
-    const auto regressions = std::count_if(result.pairs.begin(), result.pairs.end(), [&](const ComparedPair& pair) {
-        return options.failAbove && pair.isRegression(threshold);
-    });
+    const std::vector<ComparedPair>& all = result.pairs;
+    if (std::none_of(all.begin(), all.end(), [](const ComparedPair& pair) {
+            return pair.baselineCost || pair.candidateCost || pair.candidate.back()->failure;
+        }))
+        throw InputError(fmt::format("neither side has measured the objective '{}'", nameOf(options.objective)));
+    // What has gone missing counts too, as when a GPU's driver is lost. A search tries other points each time.
+    const auto regressions =
+        !options.failAbove ? 0
+                           : std::count_if(all.begin(), all.end(),
+                                           [&](const ComparedPair& pair) { return pair.isRegression(threshold); }) +
+                                 std::count_if(result.onlyInBaseline.begin(), result.onlyInBaseline.end(),
+                                               [](const Trial* trial) { return !trial->tune && trial->hasTimes(); });
     if (asJson) {
         Json pairs = Json::array();
         for (const ComparedPair& pair : result.pairs)
@@ -129,13 +138,13 @@ int compare(const CompareOptions& options, bool asJson)
     for (const ComparedPair& pair : result.pairs) {
         if (options.failAbove && !pair.isRegression(threshold) && pair.candidateCost && pair.baselineCost &&
             *pair.candidateCost > (1 + threshold) * *pair.baselineCost)
-            printWarning(
-                describe(pair.candidate.back()->config) +
-                " is over the limit, but not beyond doubt; three or more runs in each session narrow the interval");
+            printWarning(describe(pair.candidate.back()->config) +
+                         " is over the limit, but not beyond doubt; an idle machine and three or more runs in each "
+                         "session narrow the interval");
     }
     if (regressions > 0)
-        printError(fmt::format("{} of {} got worse by more than {:g}%, or failed", regressions, result.pairs.size(),
-                               100 * threshold),
+        printError(fmt::format("configurations that got worse by more than {1:g}%, failed or are missing: {0}",
+                               regressions, 100 * threshold),
                    false);
     return regressions > 0 ? exitTrialFailed : exitDone;
 }

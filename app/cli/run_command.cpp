@@ -54,6 +54,11 @@ void adoptWinner(Plan& plan, const Measuring& measuring)
         throw InputError(fmt::format("{} of {} has not been tuned on this machine; see the tune command",
                                      plan.selection.workload, describe(inputs)));
     const Selection asked = plan.selection;
+    for (const Processor processor : asked.processors) {
+        if (std::none_of(winner->configs.begin(), winner->configs.end(),
+                         [&](const Config& config) { return config.processor == processor; }))
+            throw InputError("the tuning that is remembered did not try the " + titleOf(processor));
+    }
     plan.selection.adopt(winner->configs);
     plan.selection.processors = asked.processors;
     plan.selection.power = asked.power.over(plan.selection.power);

@@ -5,6 +5,7 @@
 #include "app/run_outputs.h"
 #include "core/session/merge.h"
 #include "core/session/t4.h"
+#include "core/tune/remembered.h"
 
 #include <fmt/core.h>
 
@@ -23,14 +24,24 @@ int merge(const std::vector<std::string>& paths, const std::string& outputPath, 
     const TrialList trials = listOf(merged.trials);
     writeSession(outputPath, merged.machine, trials);
 
-    const auto tuned =
-        std::find_if(trials.rbegin(), trials.rend(), [](const Trial* trial) { return trial->tune.has_value(); });
+    // In the order of the trials, so the latest comes last.
+    std::vector<TuneMark> tunings;
+    for (const Trial* trial : trials) {
+        const auto isSame = [&](const TuneMark& mark) { return trial->tune && mark.planId == trial->tune->planId; };
+        if (trial->tune && std::none_of(tunings.begin(), tunings.end(), isSame))
+            tunings.push_back(*trial->tune);
+    }
     const Json extra = {{"session", outputPath}, {"merged", trials.size()}};
-    if (const std::optional<TuneMark> mark = tuned != trials.rend() ? (*tuned)->tune : std::nullopt)
-        printTuning({merged.machine, trialsOfPlan(trials, mark->planId), mark->objective, extra}, asJson);
-    else if (asJson)
+    for (const TuneMark& mark : tunings) {
+        const TrialList own = trialsOfPlan(trials, mark.planId);
+        if (const std::string problem = rememberWinners(own, mark.objective, merged.machine); !problem.empty())
+            printWarning(problem);
+        if (!asJson || &mark == &tunings.back())
+            printTuning({merged.machine, own, mark.objective, extra}, asJson);
+    }
+    if (tunings.empty() && asJson)
         printJson(extra);
-    else
+    else if (tunings.empty())
         fmt::print("{} trials are in '{}'.\n", trials.size(), outputPath);
     return exitDone;
 }

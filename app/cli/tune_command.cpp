@@ -18,8 +18,10 @@ namespace {
 
 int replay(const TuneOptions& options, bool asJson)
 {
-    if (!options.run.selection.workload.empty() || !options.sweep.axes.empty() || !options.run.files.session.empty())
-        throw InputError("a replay searches the points of its file, so it takes no workload, axes or session");
+    if (!options.run.selection.workload.empty() || !options.sweep.axes.empty() || !options.run.files.session.empty() ||
+        options.sweep.shard.count > 1 || options.sweep.objective > Objective::Total)
+        throw InputError("a replay searches the recorded times of its file, so it takes no workload, axes, objective, "
+                         "shard or session");
     requireSafeToWrite(options.run.files, {options.replay});
     const Session recorded = readT4(options.replay);
     const Replay result = replaySearch(recorded.trials, options.sweep.budget, options.sweep.seed);
@@ -44,6 +46,23 @@ void settleSingleValues(TuneOptions& options)
     }
     if (axes.count(axis::block) > 0 && axes.count(axis::blockX) + axes.count(axis::blockY) > 0)
         throw InputError("give either --block, or --block-x and --block-y");
+}
+
+/// An axis of a processor that does not run would pass for a sweep and vary nothing.
+void dropIdleAxes(Axes& axes, const Selection& selection, const Workload& workload, const Machine& machine)
+{
+    std::vector<std::string> idle;
+    if (!selection.wants(Processor::Cpu))
+        idle = {axis::threads, axis::cores};
+    if (!selection.wants(Processor::Gpu) || !machine.gpu) {
+        idle.insert(idle.end(), {axis::block, axis::blockX, axis::blockY, axis::grid, axis::streams});
+        for (const Parameter& tunable : workload.tunables)
+            idle.push_back(axis::parameterPrefix + tunable.name);
+    }
+    for (const std::string& name : idle) {
+        if (axes.erase(name) > 0)
+            printWarning("the axis " + name + " is left out, since its processor does not run");
+    }
 }
 
 void addUsualAxes(TuneOptions& options, const Workload& workload, const InputRecord& inputs, const Machine& machine)
@@ -99,6 +118,7 @@ int continueTuning(Measuring& measuring, Plan plan, ImageSet inputs, bool asJson
 {
     const std::string& session = measuring.files().session;
     const Sweep sweep = plan.sweep.value_or(Sweep{});
+    const Descriptor claim = claimPlan(session, plan);
     TuneTask task{plan, std::move(inputs), {}};
     for (Trial& trial : readSession(session).trials) {
         if (trial.tune && trial.tune->planId == plan.id)
@@ -111,7 +131,15 @@ int continueTuning(Measuring& measuring, Plan plan, ImageSet inputs, bool asJson
         printWarning(changes);
 
     stopOnInterrupt();
-    const TuneResult result = tune(std::move(task), builtInWorkloads(), measuring.rig(), measuring.watcher());
+    TuneResult result;
+    try {
+        result = tune(std::move(task), builtInWorkloads(), measuring.rig(), measuring.watcher());
+    } catch (const InputError&) {
+        // What was refused at its first attempt would only be refused again.
+        if (!isResumed)
+            appendPlanEnd(session, measuring.machine(), plan);
+        throw;
+    }
     measuring.watcher().progress().clear();
     const TrialList trials = listOf(result.trials);
     const bool isOver = !result.wasStopped && result.awaitedModes.empty();
@@ -124,9 +152,8 @@ int continueTuning(Measuring& measuring, Plan plan, ImageSet inputs, bool asJson
             return measuring.reportPending(plan, asJson);
     }
     // A shard's winner is only the best of its share.
-    if (const std::string problem = isOver && sweep.shard.count == 1
-                                        ? rememberWinners(podiumsOf(trials, sweep.objective), measuring.machine())
-                                        : "";
+    if (const std::string problem =
+            isOver && sweep.shard.count == 1 ? rememberWinners(trials, sweep.objective, measuring.machine()) : "";
         !problem.empty())
         printWarning(problem);
 
@@ -134,6 +161,8 @@ int continueTuning(Measuring& measuring, Plan plan, ImageSet inputs, bool asJson
         printTuning({measuring.machine(), trials, sweep.objective, describeResult(result, measuring)}, asJson);
     warnOfWhatIsLeft(result, measuring);
     const int status = measuring.finish(trials, measuring.watcher().lastOutput());
+    if (status == exitDone && !result.awaitedModes.empty())
+        return exitBadInput;
     // There can be more shards than points.
     return status == exitDone && !hasWinner && (sweep.shard.count == 1 || result.points > 0) ? exitTrialFailed : status;
 }
@@ -154,17 +183,25 @@ int tune(TuneOptions options, bool asJson)
 
     Measuring measuring(run.gpuIndex, run.files);
     ImageSet inputs = measuring.load(images, run.selection);
+    const auto check = [&] {
+        requireSweepable(options.sweep, run.selection, inputs.record(), builtInWorkloads(), measuring.machine());
+    };
+    check();
+    dropIdleAxes(options.sweep.axes, run.selection, workload, measuring.machine());
     addUsualAxes(options, workload, inputs.record(), measuring.machine());
-    requireSweepable(options.sweep, run.selection, inputs.record(), builtInWorkloads(), measuring.machine());
+    check();
 
     Plan plan = makeTuningPlan(images, run.selection, run.sampling, options.sweep, measuring.machine());
     measuring.requireSession();
     const std::string& session = measuring.files().session;
     std::error_code isMissing;
-    const std::vector<Plan> pending = std::filesystem::file_size(session, isMissing) > 0 && !isMissing
-                                          ? readSession(session, SessionPart::Plans).pending
-                                          : std::vector<Plan>{};
-    if (const Plan* same = findSamePlan(pending, plan))
+    const bool isNew = std::filesystem::file_size(session, isMissing) == 0 || isMissing;
+    const Session before = isNew ? Session{} : readSession(session, SessionPart::Plans);
+    const Plan* same = findSamePlan(before.pending, plan);
+    // Shards are run again together, after one of them has died.
+    if (same == nullptr && options.sweep.shard.count > 1)
+        same = findSamePlan(before.ended, plan);
+    if (same != nullptr)
         plan = *same;
     else
         keepPending(session, measuring.machine(), plan);

@@ -9,6 +9,12 @@ void Trial::summarise()
 {
     for (const Figure figure : allValues<Figure>())
         summary.figures[static_cast<std::size_t>(figure)] = jetdyno::summarise(samples, figure);
+    for (Distribution& times : summary.figures) {
+        times.median = recordedMs.value_or(times.median);
+        if (times.interval)
+            times.interval = {std::min(times.interval->low, times.median),
+                              std::max(times.interval->high, times.median)};
+    }
     summary.phases = medianPhases(samples);
     // The frames that measure energy follow the samples, and load the board differently.
     const bool endsWithEnergy = energy && !frames && !samples.empty();

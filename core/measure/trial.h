@@ -72,6 +72,8 @@ struct Trial {
     /// Set for a paced or soak trial.
     std::optional<FrameCount> frames;
     std::optional<Energy> energy;
+    /// The time that another tuner gives for it, which stands in for the median of its samples.
+    std::optional<double> recordedMs;
     StopReason stopReason = StopReason::Running;
     /// How the output differed from the reference; unset if it was never looked at.
     std::optional<Difference> outputCheck;

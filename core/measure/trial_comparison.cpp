@@ -94,17 +94,18 @@ Distribution estimateAcrossRuns(const TrialList& runs, Objective objective)
     return estimate;
 }
 
-Comparison compareLists(const TrialList& candidate, const TrialList& baseline, Objective objective, bool isOneMachine)
+Comparison compareLists(const TrialList& candidate, const TrialList& baseline, Objective objective, bool isOneMachine,
+                        double doubt = 1)
 {
     // Paced and soak trials follow each other, and take no turns.
     if (candidate.size() + baseline.size() == 2 && candidate.front()->ranWith(*baseline.front()) &&
         !candidate.front()->frames)
-        return compare(estimateOf(*candidate.front(), objective), estimateOf(*baseline.front(), objective));
+        return compare(estimateOf(*candidate.front(), objective), estimateOf(*baseline.front(), objective), doubt);
     // What the machine itself gained or lost meanwhile may be all of the difference, as far as the host's work is in
     // it.
     const double change = isOneMachine ? hostChange(candidate, baseline).value_or(1) : 1;
     return compare(estimateAcrossRuns(candidate, objective), estimateAcrossRuns(baseline, objective),
-                   std::exp(std::abs(std::log(change)) * hostShareOf(*candidate.back(), objective)));
+                   doubt * std::exp(std::abs(std::log(change)) * hostShareOf(*candidate.back(), objective)));
 }
 
 } // namespace
@@ -161,12 +162,16 @@ std::optional<double> hostChange(const TrialList& candidate, const TrialList& ba
 
 Comparison compareRuns(const TrialList& candidate, const TrialList& baseline, Objective objective, bool isOneMachine)
 {
-    Comparison result = compareLists(candidate, baseline, objective, isOneMachine);
-    const auto isNoisy = [](const Trial* trial) { return trial->hasFinding(noisyMachine); };
-    if (std::any_of(candidate.begin(), candidate.end(), isNoisy) ||
-        std::any_of(baseline.begin(), baseline.end(), isNoisy))
-        result.outcome = Outcome::Unclear;
-    return result;
+    double doubt = 1;
+    for (const TrialList* runs : {&candidate, &baseline}) {
+        for (const Trial* run : *runs) {
+            // Waiting for a core only ever adds time, and may have added some to the quickest sample too.
+            const Distribution& times = run->summary[figureOf(objective)];
+            doubt = std::max(doubt,
+                             run->hasFinding(noisyMachine) && times.minimum > 0 ? 2 * times.median / times.minimum : 1);
+        }
+    }
+    return compareLists(candidate, baseline, objective, isOneMachine, doubt);
 }
 
 } // namespace jetdyno

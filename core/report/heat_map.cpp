@@ -2,7 +2,9 @@
 
 #include "core/diagnose/launch_check.h"
 #include "core/measure/trial_comparison.h"
+#include "core/support/units.h"
 #include "core/tune/coordinates.h"
+#include "core/tune/podium.h"
 
 #include <fmt/core.h>
 
@@ -20,11 +22,14 @@ struct Cell {
     std::optional<double> cost;
     int trials = 0;
 
-    void offer(const NumberedTrial& entry, Objective objective)
+    bool holdsWinner = false;
+
+    void offer(const NumberedTrial& entry, Objective objective, bool isWinner)
     {
         const std::optional<double> own = costOf(*entry.trial, objective);
         ++trials;
-        if (best == nullptr || (own && (!cost || *own < *cost))) {
+        if (isWinner || best == nullptr || (!holdsWinner && own && (!cost || *own < *cost))) {
+            holdsWinner = isWinner;
             best = &entry;
             cost = own;
         }
@@ -43,22 +48,59 @@ std::optional<std::string> whyIllegal(const Coordinates& place, const Trial& nei
                : whyIllegalAnywhere(block, {});
 }
 
-/// Shows the best as 0, and as 1 the worst or whatever is twice as costly, so that a few bad cells flatten nothing.
+/// Those that the verdict names, on the GPU if it ran, provided that the study is a tuning for this objective.
+std::set<const Trial*> winnersOf(const charts::Study& study, Objective objective)
+{
+    const std::optional<TuneMark>& mark = study.back().trial->tune;
+    TrialList trials;
+    for (const NumberedTrial& entry : study) {
+        if (mark && mark->objective == objective)
+            trials.push_back(entry.trial);
+    }
+    std::set<const Trial*> winners;
+    for (const Podium& podium : podiumsOf(trials, objective))
+        winners.insert(podium.best->config.processor == Processor::Cpu && podium.runnerUp != nullptr ? podium.runnerUp
+                                                                                                     : podium.best);
+    return winners;
+}
+
+using Cells = std::map<std::pair<std::string, std::string>, Cell>;
+
+/// Colours a cell by how far it is behind the best of its own job, since a larger image is not a worse choice.
 class HeatScale {
 public:
-    explicit HeatScale(const std::map<std::pair<std::string, std::string>, Cell>& cells)
+    explicit HeatScale(const Cells& cells)
     {
         for (const auto& [place, cell] : cells) {
-            best = cell.cost ? std::min(best, *cell.cost) : best;
-            worst = cell.cost ? std::max(worst, *cell.cost) : worst;
+            if (cell.cost) {
+                double& best = m_bests.insert({jobOf(cell), *cell.cost}).first->second;
+                best = std::min(best, *cell.cost);
+            }
         }
-        // Nor should noise fill the whole scale.
-        worst = std::clamp(worst, 1.1 * best, 2 * best);
+        for (const auto& [place, cell] : cells)
+            m_worst = std::clamp(cell.cost ? lagOf(cell) : 1, m_worst, widest);
     }
-    Ink inkOf(double cost) const { return {Heat{std::min(std::log(cost / best) / std::log(worst / best), 1.0)}}; }
 
-    double best = 1e300;
-    double worst = 0;
+    /// 1 for the best.
+    double lagOf(const Cell& cell) const { return cell.cost.value_or(0) / m_bests.at(jobOf(cell)); }
+    Ink inkOf(double lag) const { return {Heat{std::min(std::log(lag) / std::log(m_worst), 1.0)}}; }
+    std::vector<LegendEntry> legend() const
+    {
+        return {{inkOf(1), "best"}, {inkOf(m_worst), formatFactor(m_worst) + (m_worst == widest ? " or more" : "")}};
+    }
+
+private:
+    /// A few bad cells must not flatten the rest, nor should noise fill the whole scale.
+    static constexpr double widest = 2;
+    static constexpr double narrowest = 1.1;
+
+    static std::string jobOf(const Cell& cell)
+    {
+        return describeWorkload(cell.best->trial->config) + describe(cell.best->trial->inputs);
+    }
+
+    std::map<std::string, double> m_bests;
+    double m_worst = narrowest;
 };
 
 } // namespace
@@ -96,13 +138,16 @@ Chart heatMap(const Study& study, const ChartOptions& options)
     };
     Values columns(valueLess);
     Values rows(valueLess);
-    std::map<std::pair<std::string, std::string>, Cell> cells;
-    for (const NumberedTrial& entry : study) {
+    Cells cells;
+    const Study settled = withFinalsInstead(study);
+    const std::set<const Trial*> winners = winnersOf(study, objective);
+    for (const NumberedTrial& entry : settled) {
         Coordinates place = coordinatesOf(*entry.trial);
         const bool isOnMap = place.count(across) > 0 && (down.empty() || place.count(down) > 0);
         if (isOnMap && (entry.trial->failure || costOf(*entry.trial, objective)) &&
             (definesJob(across) || definesJob(down) || entry.trial->isRivalOf(*study.back().trial)))
-            cells[{*columns.insert(place[across]).first, *rows.insert(place[down]).first}].offer(entry, objective);
+            cells[{*columns.insert(place[across]).first, *rows.insert(place[down]).first}].offer(
+                entry, objective, winners.count(entry.trial) > 0);
     }
     Chart chart;
     chart.whenEmpty = "Press Tune, or measure configurations that differ";
@@ -123,19 +168,17 @@ Chart heatMap(const Study& study, const ChartOptions& options)
         const auto y = -static_cast<double>(row);
         Box box{{Heat{}}, {x - 0.5, x + 0.5}, {y - 0.5, y + 0.5}, Box::Fill::Hatched, {}};
         if (const auto cell = cells.find(place); cell != cells.end()) {
-            const auto& [best, cost, trials] = cell->second;
+            const auto& [best, cost, trials, holdsWinner] = cell->second;
             foldsOthers = foldsOthers || trials > 1;
             box.trial = best->number;
             box.tooltip = describePoint(*best, objective) +
                           (trials > 1 ? fmt::format("\nThe best of {} trials here", trials) : "");
-            if (cost)
-                box = {scale.inkOf(*cost),
-                       box.x,
-                       box.y,
-                       *cost == scale.best ? Box::Fill::Winner : Box::Fill::Cell,
-                       box.tooltip,
-                       formatCost(*cost, objective),
-                       box.trial};
+            if (cost) {
+                const double lag = scale.lagOf(cell->second);
+                box.ink = scale.inkOf(lag);
+                box.fill = holdsWinner || (winners.empty() && lag == 1) ? Box::Fill::Winner : Box::Fill::Cell;
+                box.label = formatCost(*cost, objective);
+            }
         } else {
             box.tooltip =
                 whyIllegal({{across, place.first}, {down, place.second}}, *cells.begin()->second.best->trial, options)
@@ -144,9 +187,7 @@ Chart heatMap(const Study& study, const ChartOptions& options)
         if (!box.tooltip.empty())
             chart.boxes.push_back(std::move(box));
     }
-    if (scale.best < 1e300)
-        chart.legend = {{scale.inkOf(scale.best), formatCost(scale.best, objective)},
-                        {scale.inkOf(scale.worst), formatCost(scale.worst, objective) + " or more"}};
+    chart.legend = scale.legend();
     chart.note = costTitle(study, objective) + (foldsOthers ? ", best of each cell" : "");
     return chart;
 }

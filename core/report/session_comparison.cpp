@@ -2,6 +2,7 @@
 
 #include "core/support/units.h"
 #include "core/tune/coordinates.h"
+#include "core/tune/podium.h"
 
 #include <fmt/core.h>
 
@@ -138,6 +139,19 @@ ComparedPair comparePair(const Machine& beforeOn, TrialList before, const Machin
     return pair;
 }
 
+/// Among the groups, that of the latest tuning's winner.
+std::optional<std::size_t> findWinner(const TrialList& trials, const std::vector<TrialList>& groups)
+{
+    const std::optional<TuneMark> mark = trials.empty() ? std::nullopt : trials.back()->tune;
+    const std::vector<Podium> podiums =
+        mark ? podiumsOf(trialsOfPlan(trials, mark->planId), mark->objective) : std::vector<Podium>{};
+    for (std::size_t index = 0; !podiums.empty() && index < groups.size(); ++index) {
+        if (std::count(groups[index].begin(), groups[index].end(), podiums.back().best) > 0)
+            return index;
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 std::string describe(const ConditionChange& change)
@@ -148,9 +162,11 @@ std::string describe(const ConditionChange& change)
 
 bool ComparedPair::isRegression(double share) const
 {
-    if (candidate.back()->failure)
-        return !baseline.back()->failure;
-    return comparison.outcome == Outcome::Slower && 1 / comparison.speedup > 1 + share;
+    if (!candidateCost || !baselineCost)
+        return baselineCost.has_value();
+    // A gate must not wave through what it has too few samples to judge.
+    return *candidateCost > (1 + share) * *baselineCost &&
+           (comparison.outcome == Outcome::Slower || !comparison.interval);
 }
 
 SessionComparison compareSides(const Side& baseline, const Side& candidate, Objective objective)
@@ -179,7 +195,16 @@ SessionComparison compareSides(const Side& baseline, const Side& candidate, Obje
 
     SessionComparison result;
     result.objective = objective;
-    for (const auto& [before, after] : partners)
+    // Two tunings are compared for their winners above all, which need not be the same configuration.
+    std::vector<std::pair<std::size_t, std::size_t>> paired(partners.begin(), partners.end());
+    const auto winnerBefore = findWinner(baseline.trials, groups[0]);
+    const auto winnerAfter = findWinner(candidate.trials, groups[1]);
+    if (winnerBefore && winnerAfter) {
+        const std::pair winners(*winnerBefore, *winnerAfter);
+        paired.erase(std::remove(paired.begin(), paired.end(), winners), paired.end());
+        paired.insert(paired.begin(), winners);
+    }
+    for (const auto& [before, after] : paired)
         result.pairs.push_back(
             comparePair(baseline.machine, groups[0][before], candidate.machine, groups[1][after], objective));
     for (const std::size_t side : {0, 1}) {

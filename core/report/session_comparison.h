@@ -31,7 +31,8 @@ struct ComparedPair {
     std::optional<double> candidateCost;
     std::vector<ConditionChange> changes;
 
-    /// Whether the candidate is shown to be slower, and by more than `share`, or fails where the baseline did not.
+    /// Whether the candidate is slower by more than `share`, unless that could be chance, or lacks a cost that the
+    /// baseline has.
     bool isRegression(double share) const;
 };
 

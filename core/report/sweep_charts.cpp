@@ -119,6 +119,20 @@ std::string describePoint(const NumberedTrial& entry, Objective objective)
                        cost ? formatCost(*cost, objective) : "failed: " + trial.status());
 }
 
+Study withFinalsInstead(const Study& study)
+{
+    const auto isFinal = [](const NumberedTrial& entry) { return entry.trial->tune && entry.trial->tune->isFinal; };
+    Study finals;
+    std::copy_if(study.begin(), study.end(), std::back_inserter(finals), isFinal);
+    Study settled;
+    std::copy_if(study.begin(), study.end(), std::back_inserter(settled), [&](const NumberedTrial& entry) {
+        return isFinal(entry) || std::none_of(finals.begin(), finals.end(), [&](const NumberedTrial& again) {
+                   return again.trial->isRivalOf(*entry.trial) && again.trial->config == entry.trial->config;
+               });
+    });
+    return settled;
+}
+
 Chart bestSoFar(const Study& study, const ChartOptions& options)
 {
     const Objective objective = shownObjective(study, options);
@@ -166,7 +180,12 @@ Study bestOfEachMode(const Study& study, const ChartOptions& options)
     for (const NumberedTrial& entry : measuredRivals(study, objective)) {
         NumberedTrial& kept =
             best.insert({{entry.trial->config.processor, entry.trial->config.memory}, entry}).first->second;
-        if (costOf(*entry.trial, objective) < costOf(*kept.trial, objective))
+        // A finalist's time is the surer one.
+        const auto rankOf = [&](const Trial& trial) {
+            return std::pair(!(trial.tune && trial.tune->isFinal && trial.tune->objective == objective),
+                             costOf(trial, objective));
+        };
+        if (rankOf(*entry.trial) < rankOf(*kept.trial))
             kept = entry;
     }
     Study chosen;
@@ -306,6 +325,7 @@ Chart roofline(const Study& study, const ChartOptions& options)
     }
     for (std::size_t index = 0; index < placed.size(); ++index)
         plotter.addDot(placed[index], {intensities[index], rates[index]}, Objective::Kernel, Dot::Shape::Ring);
+    chart.note = "packed 8-bit work can pass the flat roof";
     return chart;
 }
 

@@ -14,6 +14,9 @@ std::string costTitle(const Study& study, Objective objective);
 /// "#12 GPU tuned, pinned, 32x8", and its cost on a second line.
 std::string describePoint(const NumberedTrial& entry, Objective objective);
 
+/// Without the search's quick looks at the points that were then measured again.
+Study withFinalsInstead(const Study& study);
+
 Chart heatMap(const Study& study, const ChartOptions& options);
 Chart bestSoFar(const Study& study, const ChartOptions& options);
 Chart energyFront(const Study& study, const ChartOptions& options);

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <unistd.h>
+
 namespace jetdyno {
 namespace {
 
@@ -30,7 +32,7 @@ std::map<std::string, std::string> conditionsOf(const Plan& plan, const Machine&
 
 Plan makePlan(const ImageSource& images, const Selection& selection, const Sampling& sampling)
 {
-    return {uniqueTimestamp(), images, selection, sampling, readPowerState().modeId};
+    return {fmt::format("{}/{}", uniqueTimestamp(), ::getpid()), images, selection, sampling, readPowerState().modeId};
 }
 
 Plan makeTuningPlan(const ImageSource& images, const Selection& selection, const Sampling& sampling, const Sweep& sweep,

@@ -8,7 +8,7 @@ namespace jetdyno {
 /// Trials that are still to be measured. They are kept as the user chose them rather than as configs, because which
 /// cores there are to choose from depends on the mode that the board will be in.
 struct Plan {
-    /// When it was made, in UTC, which also tells plans apart.
+    /// When it was made, in UTC, and by which process.
     std::string id;
     ImageSource images;
     Selection selection;

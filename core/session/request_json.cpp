@@ -46,6 +46,10 @@ void to_json(Json& json, const Config& config)
     }
     if (!config.tuning.empty())
         json["tuning"] = config.tuning;
+    for (const auto& [name, value] : config.tuningDefaults) {
+        json["tuning"][name] = value;
+        json["at_default"].push_back(name);
+    }
     if (config.isRecorded())
         return;
     json["block"] = toText(config.block);
@@ -71,6 +75,8 @@ void from_json(const Json& json, Config& config)
         return;
     }
     config.tuning = json.value("tuning", Parameters{});
+    for (const std::string& name : json.value("at_default", std::vector<std::string>{}))
+        config.tuningDefaults.insert(config.tuning.extract(name));
     if (config.isRecorded())
         return;
     config.block = parseDim2(json.at("block").get<std::string>(), "block");

@@ -134,9 +134,13 @@ Session readSession(const fs::path& path, SessionPart part)
         Record& record = records[index];
         if (record.trial)
             session.trials.push_back(std::move(*record.trial));
-        pending.erase(
-            std::remove_if(pending.begin(), pending.end(), [&](const Plan& plan) { return plan.id == record.planId; }),
-            pending.end());
+        if (const auto known = std::find_if(pending.begin(), pending.end(),
+                                            [&](const Plan& plan) { return plan.id == record.planId; });
+            known != pending.end()) {
+            if (!record.plan)
+                session.ended.push_back(*known);
+            pending.erase(known);
+        }
         if (record.plan)
             pending.push_back(*record.plan);
         if (record.isDamaged)

@@ -19,6 +19,7 @@ struct Session {
     std::vector<std::string> warnings;
     /// Plans that have not been carried out, oldest first.
     std::vector<Plan> pending;
+    std::vector<Plan> ended = {};
 };
 
 enum class SessionPart { Everything, Plans };

@@ -2,7 +2,7 @@
 
 #include "core/session/json.h"
 #include "core/session/session.h"
-#include "core/support/descriptor.h"
+
 #include "core/support/files.h"
 
 #include <fmt/chrono.h>
@@ -26,6 +26,36 @@ std::vector<std::string> notedSessions()
     } catch (const std::exception&) {
         return {};
     }
+}
+
+/// One byte for each plan, far beyond the file's end.
+flock rangeOf(const Plan& plan)
+{
+    flock range{};
+    range.l_type = F_WRLCK;
+    range.l_start = static_cast<off_t>(std::hash<std::string>()(plan.id) >> 2U);
+    range.l_len = 1;
+    return range;
+}
+
+bool isClaimed(const PendingPlan& pending)
+{
+    flock range = rangeOf(pending.plan);
+    return ::fcntl(Descriptor(pending.session, O_RDONLY).number(), F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}
+
+std::vector<PendingPlan> readNotedPlans()
+{
+    std::vector<PendingPlan> found;
+    for (const std::string& path : notedSessions()) {
+        try {
+            for (Plan& plan : readSession(path, SessionPart::Plans).pending)
+                found.push_back({path, std::move(plan)});
+        } catch (const InputError&) {
+            // It has been moved or removed.
+        }
+    }
+    return found;
 }
 
 /// If this fails, so does the first write, which tells the user why.
@@ -68,7 +98,7 @@ void notePending(const fs::path& session)
         if (std::find(sessions.begin(), sessions.end(), path) == sessions.end())
             sessions.push_back(path);
     };
-    for (const PendingPlan& pending : findPendingPlans())
+    for (const PendingPlan& pending : readNotedPlans())
         add(pending.session);
     add(fs::absolute(session).lexically_normal());
     createFolder(dataFolder());
@@ -81,16 +111,20 @@ void notePending(const fs::path& session)
 
 std::vector<PendingPlan> findPendingPlans()
 {
-    std::vector<PendingPlan> found;
-    for (const std::string& path : notedSessions()) {
-        try {
-            for (Plan& plan : readSession(path, SessionPart::Plans).pending)
-                found.push_back({path, std::move(plan)});
-        } catch (const InputError&) {
-            // It has been moved or removed.
-        }
-    }
+    std::vector<PendingPlan> found = readNotedPlans();
+    found.erase(std::remove_if(found.begin(), found.end(), isClaimed), found.end());
     return found;
+}
+
+Descriptor claimPlan(const fs::path& session, const Plan& plan)
+{
+    Descriptor file(session, O_WRONLY);
+    flock range = rangeOf(plan);
+    // A file system without locks is no reason not to measure.
+    if (::fcntl(file.number(), F_OFD_SETLK, &range) != 0 && (errno == EAGAIN || errno == EACCES))
+        throw InputError(
+            fmt::format("{} in '{}' is being carried out by another jetdyno", describe(plan), session.string()));
+    return file;
 }
 
 } // namespace jetdyno

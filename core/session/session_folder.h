@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/plan.h"
+#include "core/support/descriptor.h"
 
 #include <filesystem>
 
@@ -17,12 +18,16 @@ std::filesystem::path newSessionPath();
 void keepPending(const std::filesystem::path& session, const Machine& machine, const Plan& plan);
 void notePending(const std::filesystem::path& session);
 
+/// The right to carry out a plan that is in the session, until the descriptor closes or its process dies.
+/// Throws InputError if another jetdyno has it.
+Descriptor claimPlan(const std::filesystem::path& session, const Plan& plan);
+
 struct PendingPlan {
     std::filesystem::path session;
     Plan plan;
 };
 
-/// Of the sessions that were noted and can still be read, oldest first.
+/// Of the sessions that were noted and can still be read, oldest first. Those that are being carried out are left out.
 std::vector<PendingPlan> findPendingPlans();
 
 } // namespace jetdyno

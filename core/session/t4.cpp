@@ -12,6 +12,8 @@
 namespace jetdyno {
 namespace {
 
+const std::string invalidPrefix = "recorded as invalid: ";
+
 /// Files in the wild write "miliseconds".
 double millisecondsPer(const std::string& unit)
 {
@@ -28,6 +30,16 @@ double millisecondsPer(const std::string& unit)
     throw InputError("its time unit '" + unit + "' is unknown");
 }
 
+std::vector<double> runTimes(const Json& result, const std::string& fileUnit)
+{
+    std::vector<double> times;
+    for (const Json& time : result.value("times", Json::object()).value("runtimes", Json::array())) {
+        if (time.is_number() && time > 0)
+            times.push_back(time.get<double>() * millisecondsPer(fileUnit));
+    }
+    return times;
+}
+
 /// The measurement named `time` or, as a last resort, the median of the run times. 0 if there is neither.
 double recordedTime(const Json& result, const std::string& fileUnit)
 {
@@ -37,8 +49,8 @@ double recordedTime(const Json& result, const std::string& fileUnit)
             return measurement["value"].get<double>() * millisecondsPer(unit.empty() ? fileUnit : unit);
         }
     }
-    const auto times = result.value("times", Json::object()).value("runtimes", std::vector<double>{});
-    return times.empty() ? 0 : median(times) * millisecondsPer(fileUnit);
+    const std::vector<double> times = runTimes(result, fileUnit);
+    return times.empty() ? 0 : median(times);
 }
 
 Trial recordedTrial(const Json& result, const std::string& name, const std::string& fileUnit)
@@ -56,19 +68,30 @@ Trial recordedTrial(const Json& result, const std::string& name, const std::stri
     const auto invalidity = result.at("invalidity").get<std::string>();
     const double time = invalidity == "correct" ? recordedTime(result, fileUnit) : 0;
     trial.stopReason = time > 0 ? StopReason::SampleCount : StopReason::Failed;
-    if (time > 0)
-        trial.samples.push_back({0, false, 0, time, time, time, {}});
-    else
+    if (time > 0) {
+        trial.recordedMs = time;
+        const std::vector<double> times = runTimes(result, fileUnit);
+        for (const double each : times.empty() ? std::vector{time} : times)
+            trial.samples.push_back({0, false, 0, each, each, each, {}});
+    } else {
         trial.failure = {"recorded-failure",
-                         invalidity == "correct" ? "recorded without a time" : "recorded as invalid: " + invalidity};
+                         invalidity == "correct" ? "recorded without a time" : invalidPrefix + invalidity};
+    }
+    // In our own files, each image size is a job of its own.
+    if (const auto size = trial.config.tuning.find(imageAxis); size != trial.config.tuning.end()) {
+        if (const std::vector<int> sides = parseDimensions(size->second); sides.size() == 2)
+            trial.inputs.format = {sides[0], sides[1], {}};
+    }
     trial.summarise();
     return trial;
 }
 
-const char* invalidityOf(const Trial& trial)
+std::string invalidityOf(const Trial& trial)
 {
     if (!trial.failure)
         return "correct";
+    if (trial.failure->message.rfind(invalidPrefix, 0) == 0)
+        return trial.failure->message.substr(invalidPrefix.size());
     const std::string& id = trial.failure->id;
     return id == "wrong-output"                               ? "correctness"
            : id == "block-shape" || id.rfind("grid-", 0) == 0 ? "constraints"

@@ -199,6 +199,8 @@ void to_json(Json& json, const Trial& trial)
     Json& seen = json["conditions"]["seen"] = Json::object();
     for (const auto& [quantity, values] : trial.summary.seen)
         seen[nameOf(quantity)] = {{"min", values.lowest}, {"median", values.median}, {"max", values.highest}};
+    if (trial.recordedMs)
+        json["recorded_ms"] = *trial.recordedMs;
     json["frames"] = orNull(trial.frames);
     json["energy"] = trial.failure ? Json() : orNull(trial.energy);
     json["samples"] = samplesToJson(trial.samples);
@@ -222,6 +224,7 @@ void from_json(const Json& json, Trial& trial)
     trial.stopReason = parseName<StopReason>(json.at("stop_reason").get<std::string>());
     json.at("findings").get_to(trial.findings);
     trial.conditions = conditionsFromJson(json.at("conditions"));
+    readOptional(json, "recorded_ms", trial.recordedMs);
     readOptional(json, "frames", trial.frames);
     readOptional(json, "energy", trial.energy);
     trial.samples = samplesFromJson(json.at("samples"));

@@ -10,6 +10,7 @@ Coordinates coordinatesOf(const Config& config)
     if (config.isRecorded())
         return coordinates;
     coordinates.insert(config.parameters.begin(), config.parameters.end());
+    coordinates.insert(config.tuningDefaults.begin(), config.tuningDefaults.end());
     coordinates["processor"] = nameOf(config.processor);
     coordinates["variant"] = config.variant;
     if (!config.power.asksNothing())

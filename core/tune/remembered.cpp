@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace jetdyno {
 namespace {
 
@@ -22,12 +24,27 @@ std::string keyOf(const Config& work, const InputRecord& inputs, const Machine& 
                        machine.gpu ? machine.gpu->limits.name : "no GPU", describeWorkload(work), describe(inputs));
 }
 
+bool isWorthKeeping(const Podium& podium, const TrialList& trials, const Machine& machine)
+{
+    const Trial& best = *podium.best;
+    // With one point on each processor, nothing was chosen.
+    if (podium.tried <= (podium.runnerUp != nullptr ? 2U : 1U))
+        return false;
+    const std::optional<Remembered> before = recallWinner(best.config, best.inputs, machine);
+    return !before || before->objective != podium.objective || costOf(best, podium.objective) < before->cost ||
+           std::any_of(trials.begin(), trials.end(), [&](const Trial* trial) {
+               return trial->isRivalOf(best) && trial->config == before->configs.front();
+           });
+}
+
 } // namespace
 
-std::string rememberWinners(const std::vector<Podium>& podiums, const Machine& machine)
+std::string rememberWinners(const TrialList& trials, Objective objective, const Machine& machine)
 {
     std::string lines;
-    for (const Podium& podium : podiums) {
+    for (const Podium& podium : podiumsOf(trials, objective)) {
+        if (!isWorthKeeping(podium, trials, machine))
+            continue;
         const Trial& best = *podium.best;
         std::vector<Config> configs{best.config};
         if (podium.runnerUp != nullptr && podium.runnerUp->config.power == best.config.power)

@@ -13,8 +13,9 @@ struct Remembered {
     double cost = 0;
 };
 
+/// A better winner from before is kept, unless these trials measured it again and beat it.
 /// A failure to write is not worth failing a tuning for, so it returns a message instead; empty if all went well.
-std::string rememberWinners(const std::vector<Podium>& podiums, const Machine& machine);
+std::string rememberWinners(const TrialList& trials, Objective objective, const Machine& machine);
 
 /// `work` is any config of the workload with its parameters.
 std::optional<Remembered> recallWinner(const Config& work, const InputRecord& inputs, const Machine& machine);

@@ -45,6 +45,8 @@ public:
                 m_finished.insert(point->second);
             else if (point != points.end())
                 take(point->second, trial);
+            if (point != points.end() && !trial->samples.empty())
+                m_earlierMs += trial->samples.back().atMs + trial->samples.back().frameMs;
         }
     }
 
@@ -53,7 +55,8 @@ public:
         const std::size_t planned = std::min(m_stage.evaluations, m_stage.configs.size());
         // Finals that have begun show that the search was over.
         for (std::size_t next = 0; m_finished.empty() && m_costs.size() < planned;) {
-            const double timeShare = m_stage.durationMs ? m_clock.elapsedMs() / (searchShare * *m_stage.durationMs) : 0;
+            const double timeShare =
+                m_stage.durationMs ? (m_earlierMs + m_clock.elapsedMs()) / (searchShare * *m_stage.durationMs) : 0;
             if (m_host.stopRequested())
                 return false;
             if (timeShare >= 1 && !m_costs.empty())
@@ -172,6 +175,7 @@ private:
     SearchSpace m_space;
     Search m_search;
     Stopwatch m_clock;
+    double m_earlierMs = 0;
     /// By point; unset for a failure.
     std::map<std::size_t, std::optional<double>> m_costs;
     std::map<Processor, double> m_bestCosts;

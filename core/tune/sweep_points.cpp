@@ -105,6 +105,9 @@ std::vector<Selection> gpuSelections(const Axes& axes, Selection base, const Wor
         for (const std::string& name : parseItems(*text))
             base.addMemoryMode(name);
     }
+    // Nothing else has streams.
+    if (find(axes, axis::streams) != nullptr && !base.allMemoryModes)
+        base.memoryModes.push_back(MemoryMode::Streamed);
     std::vector<Selection> all{base};
     varyParameters(all, axes, workload.tunables);
     if (const std::string* text = find(axes, axis::streams))
@@ -201,11 +204,8 @@ SweepPoints pointsOf(const Axes& axes, const Selection& selection, const Catalog
 std::vector<std::size_t> startingPoints(const std::vector<Config>& configs, const Selection& selection,
                                         const Catalogue& catalogue, const Machine& machine)
 {
-    const Workload& workload = findWorkload(catalogue, selection.workload);
     Selection plain = selection;
     plain.allMemoryModes = false;
-    for (const Parameter& tunable : workload.tunables)
-        plain.parameters.insert({tunable.name, tunable.choices.front()});
     // Of several variants or memory modes, the first is the start.
     std::map<Processor, Coordinates> wanted;
     for (const Config& config : expand(plain, catalogue, machine))

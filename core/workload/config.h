@@ -61,8 +61,10 @@ struct Config {
     int streams = 0;
     /// For `unified`: tell the driver before the data changes hands.
     bool hints = false;
-    /// As in KernelChoice.
+    /// The compile-time parameters that differ from their defaults.
     Parameters tuning;
+    /// The others. They follow from the workload, and are kept so that a trial can be placed without it.
+    Parameters tuningDefaults;
 
     KernelChoice kernelChoice() const { return {variant, tuning}; }
     bool isRecorded() const { return variant == recordedVariant; }

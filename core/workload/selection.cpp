@@ -32,6 +32,15 @@ std::vector<MemoryMode> memoryModesOf(const Selection& selection, const GpuInfo&
     return modes.empty() ? std::vector{MemoryMode::Pinned} : modes;
 }
 
+void setTuning(Config& config, const Workload& workload, const Parameters& given)
+{
+    config.tuning = workload.tuningIn(given);
+    for (const Parameter& tunable : workload.tunables) {
+        if (config.tuning.count(tunable.name) == 0)
+            config.tuningDefaults[tunable.name] = tunable.choices.front();
+    }
+}
+
 void requireWithin(int value, int most, const char* what)
 {
     if (value < 1 || value > most)
@@ -148,7 +157,8 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
                 config.block = block;
                 config.grid = selection.grid;
                 config.memory = mode;
-                config.tuning = variant == tunedVariant ? workload.tuningIn(selection.parameters) : Parameters{};
+                if (variant == tunedVariant)
+                    setTuning(config, workload, selection.parameters);
                 config.streams = mode == MemoryMode::Streamed ? selection.streams : 0;
                 config.hints = mode == MemoryMode::Unified && selection.hints;
             }

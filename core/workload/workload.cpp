@@ -43,7 +43,12 @@ Parameters Workload::completeParameters(const Parameters& given) const
 
 Parameters Workload::tuningIn(const Parameters& given) const
 {
-    return normalised(*this, given, tunables);
+    Parameters tuning = normalised(*this, given, tunables);
+    for (const Parameter& tunable : tunables) {
+        if (tuning[tunable.name].empty() || tuning[tunable.name] == tunable.choices.front())
+            tuning.erase(tunable.name);
+    }
+    return tuning;
 }
 
 SceneSpec Workload::completeScene(SceneSpec scene) const

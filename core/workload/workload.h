@@ -46,7 +46,7 @@ struct Workload {
     /// `given` without tunables, with defaults added and spelling normalised. Throws InputError for an unknown name or
     /// value.
     Parameters completeParameters(const Parameters& given) const;
-    /// Just the tunables of `given`.
+    /// Just those tunables of `given` that differ from their defaults.
     Parameters tuningIn(const Parameters& given) const;
 
     /// `scene` with what it leaves open filled in.

@@ -85,6 +85,8 @@ TEST_F(Tune, AClearLoserIsDroppedAndTheWinnerIsRemembered)
     EXPECT_EQ(result["trials"][1]["stop_reason"], "dropped");
     EXPECT_EQ(result["trials"][1]["kernel_ms"]["samples"], 3);
     EXPECT_EQ(cliJson(line("run " + work + "--best --samples 1"))["trials"][0]["config"], result["best"]["config"]);
+    cliJson(quick(work + "--variant naive --threads 1,2 --objective kernel"));
+    EXPECT_EQ(cliJson(line("run " + work + "--best --samples 1"))["trials"][0]["config"]["variant"], "tuned");
     EXPECT_THAT(cli(line("run " + work + "--samples 1")).output, HasSubstr("--best"));
     EXPECT_EQ(cli(line("run median --synthetic 400x301 --best")).status, 2);
 }
@@ -116,6 +118,7 @@ TEST_F(Tune, BadInputIsNamedBeforeAnythingIsMeasured)
     EXPECT_FALSE(std::filesystem::exists(m_session));
     EXPECT_THAT(cliJson(quick("mean --synthetic 8x8 --on cpu --objective energy"), 2)["error"],
                 HasSubstr("cannot tune for energy"));
+    EXPECT_THAT(readSession(m_session).pending, IsEmpty());
 }
 
 TEST_F(Tune, ASweepThatIsKilledAgainAndAgainLosesAndRepeatsNothing)
@@ -153,12 +156,39 @@ TEST_F(Tune, ASweepThatIsKilledAgainAndAgainLosesAndRepeatsNothing)
     EXPECT_THAT(session.pending, IsEmpty());
 }
 
+TEST_F(Tune, ATuningThatIsUnderwayIsNotResumedBesideItself)
+{
+    Arguments command = quick("mean --synthetic 64x48 --on gpu --block 32..1024:1 --budget all");
+    command.insert(command.begin(), siblingProgram("jetdyno-cli"));
+    ChildProcess tuning(command, ChildProcess::Role::Partner);
+    tuning.waitForExit(
+        [&] { return std::filesystem::exists(m_session) && split(readFile(m_session), '\n').size() > 3; });
+    tuning.signal(SIGSTOP);
+    EXPECT_THAT(cliJson({"resume"}, 2)["error"], HasSubstr("nothing is pending"));
+    EXPECT_THAT(cliJson({"resume", m_session}, 2)["error"], HasSubstr("by another jetdyno"));
+    tuning.signal(SIGKILL);
+}
+
+TEST_F(Tune, StreamsImplyTheirModeAndARunFindsItsEqualInATuning)
+{
+    const Json result = cliJson(
+        quick("median --synthetic 64x48 --on gpu --memory pinned --streams 2,3 --set tile_rows=2,4 --samples 6"));
+    EXPECT_EQ(result["trials"].size(), 6U);
+    cliJson(line("run median --synthetic 64x48 --on gpu --samples 6 --session " + m_folder / "run.jetdyno"));
+    const Json pairs = cliJson({"compare", m_folder / "run.jetdyno", m_session})["pairs"];
+    ASSERT_EQ(pairs.size(), 1U);
+    EXPECT_EQ(pairs[0]["a"]["config"], pairs[0]["b"]["config"]);
+    EXPECT_THAT(cli(quick("median --synthetic 64x48 --on cpu --block 32,64 --samples 1")).errors,
+                HasSubstr("the axis block is left out"));
+}
+
 TEST_F(Tune, EachModeIsEnteredOnceAndThoseThatNeedARebootWait)
 {
     const GeneratedBoard board("orin_nano_super");
     const auto found = board.settings();
     const Json result = cliJson(quick("mean --synthetic 32x16 --on cpu --threads 1 --variant naive,tuned --samples 2 "
-                                      "--power all --clocks locked,unlocked"));
+                                      "--power all --clocks locked,unlocked"),
+                                2);
     std::vector<std::string> switches = board.calls();
     switches.erase(std::remove_if(switches.begin(), switches.end(),
                                   [](const std::string& call) { return !contains(call, "nvpmodel"); }),
@@ -225,6 +255,7 @@ TEST_F(Tune, ExportsAreValidAndOurOwnT4CanBeReplayed)
         return each["measurements"][0]["value"] == replayed["best"]["total_ms"]["median"];
     };
     EXPECT_TRUE(std::any_of(results.begin(), results.end(), isRecorded));
+    EXPECT_EQ(replayed["trials"][0]["total_ms"]["samples"], 2);
 
     const std::string schema = testData("tuning/T4-results-schema.json");
     if (schema.empty() || !std::filesystem::exists("/usr/bin/jsonschema"))
@@ -256,6 +287,8 @@ TEST_F(Tune, CompareIsARegressionGate)
     EXPECT_EQ(cliJson({"compare", before, after, "--objective", "kernel_ms"})["pairs"][1]["verdict"], "same");
     EXPECT_THAT(cli({"compare", before + ":1", before + ":2"}).output,
                 AllOf(HasSubstr("faster: -80.0%"), HasSubstr("processor: cpu → gpu")));
+    EXPECT_EQ(cli({"compare", before, before + ":1", "--fail-above", "5%"}).status, 1);
+    EXPECT_THAT(cliJson({"compare", before, after, "--objective", "energy"}, 2)["error"], HasSubstr("neither side"));
     EXPECT_THAT(cliJson({"compare", before + ":3", after}, 2)["error"], HasSubstr("no trial 3"));
     EXPECT_THAT(cliJson({"compare", before, after, "--fail-above", "lots"}, 2)["error"], HasSubstr("percentage"));
 }

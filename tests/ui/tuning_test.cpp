@@ -68,7 +68,7 @@ private slots:
         WindowDriver user(startup);
         user.click("useWinner");
         user.run();
-        QVERIFY(headline.contains(toQt(describe(user.trials().back().config)).section(", vector", 0, 0)));
+        QVERIFY(headline.contains(toQt(describe(user.trials().back().config))));
     }
 
     void aSweepIsTypedMappedClickedAndExported()
@@ -109,7 +109,7 @@ private slots:
         user.drop({toQt(path("ours.json"))});
         QCOMPARE(user.trials().size(), 4U);
         QVERIFY(user.text("headline").startsWith("Best of 4 recorded points"));
-        QCOMPARE(toQt(map.shownChart().note), "Recorded time");
+        QVERIFY2(contains(map.shownChart().note, "Recorded time"), map.shownChart().note.c_str());
     }
 
     void aPausedTuningContinuesAndAStoppedOneIsOver()

@@ -73,11 +73,6 @@ void WorkloadSection::readInto(Selection& selection) const
     selection.variants = m_variants->checked();
     for (const auto& [name, box] : m_parameters)
         selection.parameters[name] = box->currentData().toString().toStdString();
-    // A trial names only the tunables that someone chose.
-    for (const Parameter& tunable : workload().tunables) {
-        if (selection.parameters[tunable.name] == tunable.choices.front())
-            selection.parameters.erase(tunable.name);
-    }
 }
 
 void WorkloadSection::display(const Selection& selection)

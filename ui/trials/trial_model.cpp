@@ -56,6 +56,15 @@ std::string workOf(const Config& config)
     return text;
 }
 
+/// Another tuner's many names would leave no room for the times. The tooltip has them.
+std::string valuesOf(const Parameters& parameters)
+{
+    std::vector<std::string> values;
+    for (const auto& [name, value] : parameters)
+        values.push_back(value);
+    return join(values, ", ");
+}
+
 std::string stateOf(const Trial& trial)
 {
     if (trial.failure)
@@ -76,7 +85,7 @@ Cell cellOf(const Trial& trial, int row, int column)
     case TrialModel::Work:
         return {workOf(trial.config)};
     case TrialModel::Setup:
-        return {describe(trial.config)};
+        return {trial.config.isRecorded() ? valuesOf(trial.config.tuning) : describe(trial.config)};
     case TrialModel::Status:
         return {stateOf(trial)};
     default:

@@ -41,7 +41,7 @@ void VerdictBanner::displayTuning(const TrialList& trials, Objective objective, 
     const std::vector<Podium> podiums = podiumsOf(ofJob, objective);
     Verdict verdict = podiums.empty() ? judge(ofJob) : judgeTuning(podiums.front());
     if (const std::string crossovers = describeCrossovers(trials); !crossovers.empty())
-        verdict.detail += " " + crossovers;
+        verdict.detail = "For " + describe(trials.back()->inputs) + ". " + verdict.detail + " " + crossovers;
     showVerdict(verdict, isUnderway);
 }
 

@@ -16,21 +16,6 @@
 
 namespace jetdyno {
 
-namespace {
-
-bool isSetTo(Config winner, Selection selection, const Workload& workload, const Machine& machine)
-{
-    for (const Parameter& tunable : workload.tunables) {
-        selection.parameters.insert({tunable.name, tunable.choices.front()});
-        if (winner.processor == Processor::Gpu && winner.variant == tunedVariant)
-            winner.tuning.insert({tunable.name, tunable.choices.front()});
-    }
-    const std::vector<Config> configs = expand(selection, {workload}, machine);
-    return std::count(configs.begin(), configs.end(), winner) > 0;
-}
-
-} // namespace
-
 Offers::Offers(Notice& strip, RunController& controller, OpenSession& session, SideBar& sideBar, QObject* parent)
     : QObject(parent), m_strip(strip), m_controller(controller), m_session(session), m_sideBar(sideBar)
 {
@@ -99,7 +84,8 @@ void Offers::offerWinner()
         if (std::exchange(m_showsWinner, false))
             m_strip.hide();
         const std::optional<Remembered> winner = recallWinner(work, inputs, *machine);
-        if (!winner || isSetTo(winner->configs.front(), present, workload, *machine))
+        const std::vector<Config> chosen = expand(present, {workload}, *machine);
+        if (!winner || std::count(chosen.begin(), chosen.end(), winner->configs.front()) > 0)
             return;
         const auto adopt = [this, configs = winner->configs] {
             Selection selection = m_sideBar.selection();

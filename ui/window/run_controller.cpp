@@ -1,5 +1,6 @@
 #include "ui/window/run_controller.h"
 
+#include "core/session/session_folder.h"
 #include "core/tune/remembered.h"
 #include "ui/controls/processor_section.h"
 #include "ui/controls/side_bar.h"
@@ -167,6 +168,8 @@ void RunController::startTuning(const Plan& plan)
         task.earlier.push_back(*trial);
     m_keptRows.clear();
     m_finishedRows.clear();
+    m_tuningClaim = claimPlan(m_session.pathForRun(machine), task.plan);
+    m_isTuningFresh = task.earlier.empty();
     m_tuning = task.plan;
     m_tuningEnd.reset();
     m_isTuningGivenUp = false;
@@ -179,18 +182,18 @@ void RunController::startTuning(const Plan& plan)
 
 void RunController::finishTuning(Plan plan)
 {
+    m_tuningClaim = {};
     const TrialList trials = trialsOfPlan(listOf(m_session.trials()), plan.id);
     const bool ranThrough = m_tuningEnd && !m_tuningEnd->wasStopped;
     try {
         if (ranThrough && !m_tuningEnd->awaitedModes.empty()) {
             plan.awaitedModes = m_tuningEnd->awaitedModes;
             emit planKept(m_session.keepPending(m_machine.value(), plan));
-        } else if (ranThrough || m_isTuningGivenUp || (trials.empty() && !m_tuningEnd)) {
+        } else if (ranThrough || m_isTuningGivenUp || (m_isTuningFresh && !m_tuningEnd)) {
+            // What was refused at its first attempt would only be refused again.
             m_session.endPlan(plan);
             const std::string problem =
-                ranThrough
-                    ? rememberWinners(podiumsOf(trials, plan.sweep.value_or(Sweep{}).objective), m_machine.value())
-                    : "";
+                ranThrough ? rememberWinners(trials, plan.sweep.value_or(Sweep{}).objective, m_machine.value()) : "";
             emit planFinished(plan);
             if (!problem.empty())
                 emit failed(problem);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/plan.h"
+#include "core/support/descriptor.h"
 #include "ui/bridge/run_bridge.h"
 
 namespace jetdyno {
@@ -91,6 +92,8 @@ private:
     std::optional<Plan> m_tuning;
     std::optional<TuningEnd> m_tuningEnd;
     bool m_isTuningGivenUp = false;
+    bool m_isTuningFresh = false;
+    Descriptor m_tuningClaim;
 
     /// Finished rows that a live run does not measure again, and the conditions under which they were measured.
     std::vector<int> m_keptRows;
