@@ -38,8 +38,9 @@ Distribution estimateOf(const Trial& trial, Objective objective)
     estimate.median = costOf(trial, objective).value_or(0);
     if (!times.interval || estimate.median <= 0)
         return estimate;
-    // Energy is power times the frame's time, and a power sensor repeats to about this.
-    const double energyFactor = 1 + std::max(times.uncertainty(), 0.02);
+    // Energy is power times the frame's time. A power sensor repeats to about 2%, and energy comes from seconds of
+    // frames, so it is surer than a few samples suggest.
+    const double energyFactor = 1 + std::clamp(times.uncertainty(), 0.02, 0.1);
     estimate.interval = objective == Objective::P99 ? tailInterval(trial)
                         : objective == Objective::Energy
                             ? Interval{estimate.median / energyFactor, estimate.median * energyFactor}
@@ -103,9 +104,10 @@ Comparison compareLists(const TrialList& candidate, const TrialList& baseline, O
         return compare(estimateOf(*candidate.front(), objective), estimateOf(*baseline.front(), objective), doubt);
     // What the machine itself gained or lost meanwhile may be all of the difference, as far as the host's work is in
     // it.
-    const double change = isOneMachine ? hostChange(candidate, baseline).value_or(1) : 1;
+    const HostChange change = isOneMachine ? hostChange(candidate, baseline) : HostChange{};
     return compare(estimateAcrossRuns(candidate, objective), estimateAcrossRuns(baseline, objective),
-                   doubt * std::exp(std::abs(std::log(change)) * hostShareOf(*candidate.back(), objective)));
+                   doubt *
+                       std::pow(std::max(change.writing, change.copying), hostShareOf(*candidate.back(), objective)));
 }
 
 } // namespace
@@ -140,24 +142,32 @@ Comparison compareTrials(const Trial& candidate, const Trial& baseline, Objectiv
     return compareLists({&candidate}, {&baseline}, objective, candidate.conditions.host == baseline.conditions.host);
 }
 
-std::optional<double> hostChange(const TrialList& candidate, const TrialList& baseline)
+HostChange hostChange(const TrialList& candidate, const TrialList& baseline)
 {
+    const auto ratioOf = [&](const auto& valueOf) {
+        const auto meanLog = [&](const TrialList& runs) {
+            double sum = 0;
+            for (const Trial* run : runs)
+                sum += std::log(valueOf(*run));
+            return sum / static_cast<double>(runs.size());
+        };
+        const double ratio = std::exp(std::abs(meanLog(candidate) - meanLog(baseline)));
+        return std::isfinite(ratio) ? ratio : 1;
+    };
     const Trial& after = *candidate.back();
     const Trial& before = *baseline.back();
     const auto setupOf = [](const Trial& trial) {
-        return std::tuple(trial.config.processor, trial.config.memory, trial.config.cores,
-                          describe(trial.conditions.power), trial.frames.has_value());
+        return std::tuple(trial.config.processor, trial.config.memory, trial.config.cores, trial.frames.has_value());
     };
-    if (!after.isRivalOf(before) || setupOf(after) != setupOf(before))
-        return std::nullopt;
-    const auto meanLog = [](const TrialList& runs) {
-        double sum = 0;
-        for (const Trial* run : runs)
-            sum += std::log(run->summary.phases[Phase::Write].busyMs);
-        return sum / static_cast<double>(runs.size());
-    };
-    const double change = std::exp(meanLog(candidate) - meanLog(baseline));
-    return std::isfinite(change) && change > 0 ? std::optional(change) : std::nullopt;
+    HostChange change;
+    // Under another power setting the machine is meant to differ.
+    if (describe(after.conditions.power) != describe(before.conditions.power))
+        return change;
+    if (after.isRivalOf(before) && setupOf(after) == setupOf(before))
+        change.writing = ratioOf([](const Trial& run) { return run.summary.phases[Phase::Write].busyMs; });
+    if (after.config.processor == Processor::Cpu && before.config.processor == Processor::Cpu)
+        change.copying = ratioOf([](const Trial& run) { return run.conditions.ceilings.hostCopy; });
+    return change;
 }
 
 Comparison compareRuns(const TrialList& candidate, const TrialList& baseline, Objective objective, bool isOneMachine)

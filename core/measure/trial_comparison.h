@@ -16,9 +16,16 @@ Comparison compareTrials(const Trial& candidate, const Trial& baseline, Objectiv
 /// Each list holds runs of one configuration, all of which have a cost. Three or more show their own drift.
 Comparison compareRuns(const TrialList& candidate, const TrialList& baseline, Objective objective, bool isOneMachine);
 
-/// How much longer the CPU took to write the candidate's inputs than the baseline's. That is the same work in every
-/// frame, so on one machine it shows how the machine has changed. Unset if the two did not write alike.
-std::optional<double> hostChange(const TrialList& candidate, const TrialList& baseline);
+/// By what factor, either way, the host's speed differs at work that is the same in every run. On one machine that
+/// shows how the machine itself has changed. Each is 1 where the runs cannot tell.
+struct HostChange {
+    /// The inputs, on one core, in every frame.
+    double writing = 1;
+    /// On all cores, before the run.
+    double copying = 1;
+};
+
+HostChange hostChange(const TrialList& candidate, const TrialList& baseline);
 
 /// The geometric mean of their costs.
 double typicalCost(const TrialList& runs, Objective objective);

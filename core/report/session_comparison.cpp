@@ -127,7 +127,13 @@ ComparedPair comparePair(const Machine& beforeOn, TrialList before, const Machin
         const bool isOneMachine =
             beforeOn.isSameHardware(afterOn) && before.back()->conditions.host == after.back()->conditions.host;
         pair.comparison = compareRuns(after, before, objective, isOneMachine);
-        if (const double change = hostChange(after, before).value_or(1); change > 1.1 || change < 1 / 1.1) {
+        const HostChange change = hostChange(after, before);
+        constexpr double worthTelling = 1.1;
+        if (change.copying > worthTelling)
+            pair.changes.push_back({"the host's copy rate",
+                                    formatBandwidth(before.back()->conditions.ceilings.hostCopy),
+                                    formatBandwidth(after.back()->conditions.ceilings.hostCopy)});
+        if (change.writing > worthTelling) {
             const auto written = [](const TrialList& runs) {
                 return formatDuration(runs.back()->summary.phases[Phase::Write].busyMs);
             };

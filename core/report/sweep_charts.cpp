@@ -198,7 +198,7 @@ Study bestOfEachMode(const Study& study, const ChartOptions& options)
 
 Chart energyFront(const Study& study, const ChartOptions& options)
 {
-    Study rivals = measuredRivals(study, Objective::Energy);
+    Study rivals = withFinalsInstead(measuredRivals(study, Objective::Energy));
     const auto valueOf = [&](const NumberedTrial& entry) {
         return Point{entry.trial->summary[options.figure].median, costOf(*entry.trial, Objective::Energy).value_or(0)};
     };

@@ -45,8 +45,9 @@ Verdict judgeTuning(const Podium& podium)
         verdict.headline = fmt::format("Best of {} recorded points: {}.", tried, cost(best));
         verdict.detail = describeParameters(best.config.tuning) + ". ";
     } else {
-        verdict.headline = fmt::format("Best of {}: {}, at {} {}.", tried, describe(best.config), cost(best),
-                                       lowerCase(titleOf(podium.objective)));
+        verdict.headline =
+            fmt::format("Best of {}: {}, at {} {}.", tried, describe(best.config), cost(best),
+                        podium.objective == Objective::Energy ? "a frame" : lowerCase(titleOf(podium.objective)));
         verdict.detail = describeGain(podium);
     }
     if (!podium.ties.empty())

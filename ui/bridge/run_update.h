@@ -35,7 +35,6 @@ struct BoardPower {
 struct TuningEnd {
     bool wasStopped = false;
     std::set<int> awaitedModes;
-    std::size_t excluded = 0;
 };
 
 /// What the worker has to tell since the window last listened. The parts happened in the order of the members.

@@ -218,9 +218,7 @@ void RunWorker::tune(TuneTask task, const Catalogue& catalogue, std::string sess
         m_shownImages = work.inputs.source;
         changeBoard({}, [&] {
             const TuneResult result = jetdyno::tune(std::move(work), catalogue, *m_rig, *this);
-            post([&](RunUpdate& update) {
-                update.tuningEnd = {result.wasStopped, result.awaitedModes, result.excluded.size()};
-            });
+            post([&](RunUpdate& update) { update.tuningEnd = {result.wasStopped, result.awaitedModes}; });
         });
     });
 }

@@ -36,7 +36,7 @@ SweepDialog::SweepDialog(const Sweep& initial, Selection selection, InputRecord 
     m_budget->setPlaceholderText(
         tr("%1 points; or a number, a time such as 30s, or all").arg(Budget::usualEvaluations));
     m_form->addItem(new QSpacerItem(0, 6));
-    m_form->addRow(tr("Make least"), m_objective);
+    m_form->addRow(tr("Objective"), m_objective);
     m_form->addRow(tr("Budget"), m_budget);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);

@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include "core/session/t4.h"
+#include "core/tune/podium.h"
 #include "ui/common/drawing_heap.h"
 #include "ui/common/icons.h"
 #include "ui/common/notice.h"
@@ -262,8 +263,13 @@ void MainWindow::showLatest()
     if (rows.empty())
         return;
     m_results->table().selectRows(rows);
-    m_actions.sweepCharts->setChecked(m_session.trials().back().tune.has_value());
-    restore(rows);
+    const std::optional<TuneMark> mark = m_session.trials().back().tune;
+    m_actions.sweepCharts->setChecked(mark.has_value());
+    // Of a tuning, the settings worth having are the winner's.
+    const std::vector<Podium> podiums =
+        mark ? podiumsOf(trialsOfPlan(listOf(m_session.trials()), mark->planId), mark->objective)
+             : std::vector<Podium>{};
+    restore(podiums.empty() ? rows : std::vector{static_cast<int>(podiums.back().best - m_session.trials().data())});
 }
 
 void MainWindow::restore(const std::vector<int>& rows)

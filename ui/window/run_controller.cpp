@@ -1,7 +1,5 @@
 #include "ui/window/run_controller.h"
 
-#include "core/session/session_folder.h"
-#include "core/tune/remembered.h"
 #include "ui/controls/processor_section.h"
 #include "ui/controls/side_bar.h"
 #include "ui/images/image_panel.h"
@@ -14,7 +12,8 @@ namespace jetdyno {
 
 RunController::RunController(const Catalogue& catalogue, RunnerFactory factory, SideBar& sideBar, OpenSession& session,
                              QObject* parent)
-    : QObject(parent), m_catalogue(catalogue), m_sideBar(sideBar), m_session(session), m_bridge(std::move(factory))
+    : QObject(parent), m_catalogue(catalogue), m_sideBar(sideBar), m_session(session), m_bridge(std::move(factory)),
+      m_geometry(sideBar, m_bridge.worker())
 {
     connect(&m_bridge, &RunBridge::updated, this, &RunController::take);
     connect(&m_bridge, &RunBridge::runningChanged, this, [this](bool running) {
@@ -47,7 +46,7 @@ RunController::RunController(const Catalogue& catalogue, RunnerFactory factory, 
 void RunController::openDevice(std::optional<int> gpuIndex)
 {
     m_machine.reset();
-    m_resources.clear();
+    m_geometry.forget();
     m_bridge.worker().openDevice(gpuIndex);
 }
 
@@ -72,7 +71,8 @@ void RunController::giveBackLeftover()
 
 void RunController::stop()
 {
-    m_isTuningGivenUp = true;
+    if (m_tuning)
+        m_tuning->giveUp();
     pause();
 }
 
@@ -142,8 +142,8 @@ void RunController::switchPower(const PowerProfile& profile)
 
 void RunController::workerStopped()
 {
-    if (const std::optional<Plan> tuning = std::exchange(m_tuning, std::nullopt))
-        finishTuning(*tuning);
+    if (m_tuning)
+        finishTuning(std::move(*m_tuning));
     if (const auto wanted = std::exchange(m_switchingTo, std::nullopt); wanted && *wanted != m_board.held) {
         if (std::exchange(m_waiting, std::nullopt) == Scope::Everything && m_board.needsReboot)
             keepPending();
@@ -161,45 +161,27 @@ void RunController::workerStopped()
 
 void RunController::startTuning(const Plan& plan)
 {
-    const Machine& machine = m_machine.value();
-    // The same tuning may have been paused, and then goes on.
-    TuneTask task{m_session.keepPending(machine, plan), m_sideBar.images().inputs(), {}};
-    for (const Trial* trial : trialsOfPlan(listOf(m_session.trials()), task.plan.id))
-        task.earlier.push_back(*trial);
+    const OpenTuning& tuning = m_tuning.emplace(m_session, m_machine.value(), plan);
     m_keptRows.clear();
     m_finishedRows.clear();
-    m_tuningClaim = claimPlan(m_session.pathForRun(machine), task.plan);
-    m_isTuningFresh = task.earlier.empty();
-    m_tuning = task.plan;
-    m_tuningEnd.reset();
-    m_isTuningGivenUp = false;
     emit runStarted();
-    if (const std::string changes = describeChangedConditions(task.plan, machine);
-        !changes.empty() && !task.earlier.empty())
-        emit failed(changes);
-    m_bridge.tune(std::move(task), m_catalogue, m_session.pathForRun(machine));
+    if (const std::string warning = tuning.warning(); !warning.empty())
+        emit failed(warning);
+    m_bridge.tune(tuning.task(m_sideBar.images().inputs()), m_catalogue, m_session.path().toStdString());
 }
 
-void RunController::finishTuning(Plan plan)
+void RunController::finishTuning(OpenTuning tuning)
 {
-    m_tuningClaim = {};
-    const TrialList trials = trialsOfPlan(listOf(m_session.trials()), plan.id);
-    const bool ranThrough = m_tuningEnd && !m_tuningEnd->wasStopped;
+    m_tuning.reset();
     try {
-        if (ranThrough && !m_tuningEnd->awaitedModes.empty()) {
-            plan.awaitedModes = m_tuningEnd->awaitedModes;
-            emit planKept(m_session.keepPending(m_machine.value(), plan));
-        } else if (ranThrough || m_isTuningGivenUp || (m_isTuningFresh && !m_tuningEnd)) {
-            // What was refused at its first attempt would only be refused again.
-            m_session.endPlan(plan);
-            const std::string problem =
-                ranThrough ? rememberWinners(trials, plan.sweep.value_or(Sweep{}).objective, m_machine.value()) : "";
-            emit planFinished(plan);
-            if (!problem.empty())
-                emit failed(problem);
-        } else {
-            emit tuningPaused();
-        }
+        const OpenTuning::Ending ending = tuning.close();
+        if (ending == OpenTuning::Ending::Paused)
+            return emit tuningPaused();
+        if (ending == OpenTuning::Ending::AwaitsReboot)
+            return emit planKept(tuning.plan());
+        if (const std::string problem = tuning.rememberWinner(); !problem.empty())
+            emit failed(problem);
+        emit planFinished(tuning.plan());
     } catch (const InputError& error) {
         emit failed(error.what());
     }
@@ -281,8 +263,8 @@ void RunController::take(const RunUpdate& update)
     const int rowsBefore = model.rowCount();
     const bool wasUnderway = model.isFollowingRun();
     model.apply(update);
-    if (update.tuningEnd)
-        m_tuningEnd = update.tuningEnd;
+    if (update.tuningEnd && m_tuning)
+        m_tuning->noteEnd(*update.tuningEnd);
     if (update.saveFailed)
         m_session.noteFailedSave();
     if (!update.started.empty() && model.rowCount() > rowsBefore)
@@ -293,7 +275,7 @@ void RunController::take(const RunUpdate& update)
     if (update.machine)
         takeMachine(update);
     if (!update.resources.empty()) {
-        m_resources.insert(update.resources.begin(), update.resources.end());
+        m_geometry.learn(update.resources);
         checkGeometry();
     }
     emit updated(update);
@@ -321,44 +303,6 @@ void RunController::takeMachine(const RunUpdate& update)
     emit machineChanged();
     settingsChanged();
     startIfReady();
-}
-
-void RunController::checkGeometry()
-{
-    ProcessorSection& section = m_sideBar.processors();
-    if (!m_machine || m_sideBar.images().images().images.empty())
-        return section.showWhyNoLaunch({});
-    try {
-        const Selection selection = m_sideBar.selection();
-        const InputRecord inputs = m_sideBar.images().inputs().record();
-        const std::unique_ptr<Job> job = m_sideBar.workload().plan(inputs.format, inputs.count, selection.parameters);
-
-        std::vector<VariantLaunch> launches;
-        std::vector<Config> notCompiled;
-        for (const std::string& variant : selection.variants) {
-            Config config;
-            config.workload = selection.workload;
-            config.parameters = m_sideBar.workload().completeParameters(selection.parameters);
-            config.processor = Processor::Gpu;
-            config.variant = variant;
-            config.tuning =
-                variant == tunedVariant ? m_sideBar.workload().tuningIn(selection.parameters) : Parameters{};
-            const auto known = m_resources.find(kernelKey(config, inputs));
-            const bool isKnown = known != m_resources.end();
-            if (!isKnown)
-                notCompiled.push_back(config);
-            const KernelResources resources = isKnown ? known->second : KernelResources{};
-            launches.push_back({variant,
-                                checkLaunch(job->work(config.kernelChoice(), job->allRows()), *selection.block,
-                                            selection.grid, section.limits(), resources),
-                                isKnown ? std::optional(resources.registers) : std::nullopt});
-        }
-        section.showLaunches(launches);
-        if (m_machine->gpu && !notCompiled.empty())
-            m_bridge.worker().askResources(std::move(notCompiled), inputs);
-    } catch (const InputError&) {
-        section.showWhyNoLaunch(tr("This workload cannot run on these images."));
-    }
 }
 
 /// Pinning a large job's memory takes longer than a user should wait for the answer to a change.

@@ -1,8 +1,10 @@
 #pragma once
 
 #include "core/session/plan.h"
-#include "core/support/descriptor.h"
+
 #include "ui/bridge/run_bridge.h"
+#include "ui/window/geometry_check.h"
+#include "ui/window/open_tuning.h"
 
 namespace jetdyno {
 
@@ -35,7 +37,7 @@ public:
     /// After the settings have changed, by the user's hand or not.
     void settingsChanged();
     /// Checks the geometry against the images and the device, and measures nothing.
-    void checkGeometry();
+    void checkGeometry() { m_geometry.refresh(m_machine); }
 
     /// Whether a run is in progress or waiting to start.
     bool isBusy() const { return m_bridge.isRunning() || m_waiting; }
@@ -71,7 +73,7 @@ private:
     void takeMachine(const RunUpdate& update);
     void start(Scope scope);
     void startTuning(const Plan& plan);
-    void finishTuning(Plan plan);
+    void finishTuning(OpenTuning tuning);
     void leaveOutWhatIsMeasured(RunRequest& request);
     void take(const RunUpdate& update);
     void reserveForNextChange();
@@ -80,20 +82,15 @@ private:
     SideBar& m_sideBar;
     OpenSession& m_session;
     RunBridge m_bridge;
+    GeometryCheck m_geometry;
     std::optional<Machine> m_machine;
-    std::map<std::string, KernelResources> m_resources;
     std::optional<Scope> m_waiting;
     bool m_isLive = false;
     BoardPower m_board;
     /// Set while the worker is switching to it.
     std::optional<PowerProfile> m_switchingTo;
     std::optional<Plan> m_plan;
-    /// The tuning that the worker has, how it ended, and whether the user gave it up.
-    std::optional<Plan> m_tuning;
-    std::optional<TuningEnd> m_tuningEnd;
-    bool m_isTuningGivenUp = false;
-    bool m_isTuningFresh = false;
-    Descriptor m_tuningClaim;
+    std::optional<OpenTuning> m_tuning;
 
     /// Finished rows that a live run does not measure again, and the conditions under which they were measured.
     std::vector<int> m_keptRows;
