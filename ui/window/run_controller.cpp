@@ -46,6 +46,7 @@ RunController::RunController(const Catalogue& catalogue, RunnerFactory factory, 
 void RunController::openDevice(std::optional<int> gpuIndex)
 {
     m_machine.reset();
+    m_plan.reset();
     m_geometry.forget();
     m_bridge.worker().openDevice(gpuIndex);
 }

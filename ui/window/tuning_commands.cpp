@@ -81,7 +81,7 @@ void TuningCommands::askForSweep()
     dialog->open();
 }
 
-void TuningCommands::start(Sweep sweep)
+void TuningCommands::start(const Sweep& sweep)
 {
     const SideBar& sideBar = m_window.sideBar();
     const Machine& machine = m_window.controller().machine().value();

@@ -26,7 +26,7 @@ private:
     /// Throws InputError.
     Sweep usualSweep() const;
     void askForSweep();
-    void start(Sweep sweep);
+    void start(const Sweep& sweep);
     void compareSelected();
     void compareWithSession();
     void showComparison(CompareDialog::Party baseline, CompareDialog::Party candidate);
