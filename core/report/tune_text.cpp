@@ -17,7 +17,7 @@ std::string describeGain(const Podium& podium)
     if (podium.start->config == podium.best->config)
         return "That is the starting point. ";
     const std::string start =
-        fmt::format("the starting point ({}: {})", describeSetup(podium.start->config),
+        fmt::format("the starting point ({}: {})", describe(podium.start->config),
                     formatCost(costOf(*podium.start, podium.objective).value_or(0), podium.objective));
     if (gain->outcome != Outcome::Faster)
         return fmt::format("No clear gain over {}. ", start);
