@@ -15,14 +15,6 @@
 namespace jetdyno::cli {
 namespace {
 
-/// One that can go on now, or else the oldest, so that its obstacle is named.
-PendingPlan choosePending(const std::vector<PendingPlan>& pending)
-{
-    const auto ready =
-        std::find_if(pending.begin(), pending.end(), [](const PendingPlan& each) { return canRunNow(each.plan); });
-    return ready != pending.end() ? *ready : pending.front();
-}
-
 /// In the named session, or with none named in any that is known.
 std::vector<PendingPlan> findPending(const std::string& session)
 {

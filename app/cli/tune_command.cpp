@@ -34,7 +34,7 @@ int replay(const TuneOptions& options, bool asJson)
     return hasWinner ? exitDone : exitTrialFailed;
 }
 
-/// An axis with one value is no axis: it is where the sweep starts, and the images that it loads.
+/// The first image size is what the command loads, and is no axis if it is the only one.
 void settleSingleValues(TuneOptions& options)
 {
     Axes& axes = options.sweep.axes;

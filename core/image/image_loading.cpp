@@ -1,7 +1,7 @@
 #include "core/image/image_loading.h"
 
-#include "core/board/host_memory.h"
 #include "core/image/image_file.h"
+#include "core/image/scene_images.h"
 
 #include <fmt/core.h>
 
@@ -30,15 +30,6 @@ std::vector<std::string> imagesIn(const fs::path& folder)
     return files;
 }
 
-void loadEach(ImageSet& set, int count, const LoadProgress& progress, const std::function<SharedImage(int)>& load)
-{
-    for (int index = 0; index < count; ++index) {
-        if (progress)
-            progress(index, count);
-        set.images.push_back(load(index));
-    }
-}
-
 } // namespace
 
 std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAndFolders)
@@ -58,17 +49,13 @@ std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAnd
 
 ImageSet loadImages(const ImageSource& source, const LoadProgress& progress)
 {
-    ImageSet set{source, {}};
-    if (source.scene) {
-        const ImageFormat format{source.scene->width, source.scene->height, source.scene->pixel.value()};
-        const int frames = source.scene->frames.value();
-        requireHostMemory(static_cast<double>(format.rowBytes()) * format.height * frames,
-                          "the scene " + toText(*source.scene));
-        loadEach(set, frames, progress, [&](int frame) { return renderScene(format, frame); });
-    } else {
-        set.source.paths = listImageFiles(source.paths);
-        loadEach(set, static_cast<int>(set.source.paths.size()), progress,
-                 [&](int index) { return readImage(set.source.paths[index]); });
+    if (source.scene)
+        return renderSceneImages(*source.scene, progress);
+    ImageSet set{{listImageFiles(source.paths), {}}, {}};
+    for (const std::string& path : set.source.paths) {
+        if (progress)
+            progress(static_cast<int>(set.images.size()), static_cast<int>(set.source.paths.size()));
+        set.images.push_back(readImage(path));
     }
     return set;
 }

@@ -148,11 +148,9 @@ ComparedPair comparePair(const Machine& beforeOn, TrialList before, const Machin
 /// Among the groups, that of the latest tuning's winner.
 std::optional<std::size_t> findWinner(const TrialList& trials, const std::vector<TrialList>& groups)
 {
-    const std::optional<TuneMark> mark = trials.empty() ? std::nullopt : trials.back()->tune;
-    const std::vector<Podium> podiums =
-        mark ? podiumsOf(trialsOfPlan(trials, mark->planId), mark->objective) : std::vector<Podium>{};
-    for (std::size_t index = 0; !podiums.empty() && index < groups.size(); ++index) {
-        if (std::count(groups[index].begin(), groups[index].end(), podiums.back().best) > 0)
+    const Trial* winner = latestWinner(trials);
+    for (std::size_t index = 0; index < groups.size(); ++index) {
+        if (std::count(groups[index].begin(), groups[index].end(), winner) > 0)
             return index;
     }
     return std::nullopt;

@@ -116,6 +116,13 @@ std::vector<PendingPlan> findPendingPlans()
     return found;
 }
 
+PendingPlan choosePending(const std::vector<PendingPlan>& pending)
+{
+    const auto ready =
+        std::find_if(pending.begin(), pending.end(), [](const PendingPlan& each) { return canRunNow(each.plan); });
+    return ready != pending.end() ? *ready : pending.front();
+}
+
 Descriptor claimPlan(const fs::path& session, const Plan& plan)
 {
     Descriptor file(session, O_WRONLY);

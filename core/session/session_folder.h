@@ -30,4 +30,7 @@ struct PendingPlan {
 /// Of the sessions that were noted and can still be read, oldest first. Those that are being carried out are left out.
 std::vector<PendingPlan> findPendingPlans();
 
+/// One that can go on now, or else the oldest, so that its obstacle is named. There must be one.
+PendingPlan choosePending(const std::vector<PendingPlan>& pending);
+
 } // namespace jetdyno

@@ -121,6 +121,15 @@ std::vector<Podium> podiumsOf(const TrialList& trials, Objective objective)
     return podiums;
 }
 
+const Trial* latestWinner(const TrialList& trials)
+{
+    if (trials.empty() || !trials.back()->tune)
+        return nullptr;
+    const TuneMark& mark = *trials.back()->tune;
+    const std::vector<Podium> podiums = podiumsOf(trialsOfPlan(trials, mark.planId), mark.objective);
+    return podiums.empty() ? nullptr : podiums.back().best;
+}
+
 std::vector<SizeStep> sizeSteps(const TrialList& trials, Figure figure)
 {
     std::vector<SizeStep> steps;

@@ -27,6 +27,9 @@ struct Podium {
 /// otherwise the search's own trials.
 std::vector<Podium> podiumsOf(const TrialList& trials, Objective objective);
 
+/// The winner of the largest job of the tuning that the last trial belongs to; null if there is none.
+const Trial* latestWinner(const TrialList& trials);
+
 /// The best trial of each processor at one image size; either may be null.
 struct SizeStep {
     ImageFormat format;

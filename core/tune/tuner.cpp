@@ -1,7 +1,7 @@
 #include "core/tune/tuner.h"
 
-#include "core/board/host_memory.h"
 #include "core/diagnose/launch_check.h"
+#include "core/image/scene_images.h"
 #include "core/measure/trial_comparison.h"
 #include "core/support/clock.h"
 #include "core/support/units.h"
@@ -16,16 +16,6 @@
 
 namespace jetdyno {
 namespace {
-
-ImageSet renderImages(const SceneSpec& scene)
-{
-    const ImageFormat format{scene.width, scene.height, scene.pixel.value_or(PixelType{})};
-    requireHostMemory(static_cast<double>(format.bytes()) * scene.frames.value_or(1), "the scene " + toText(scene));
-    ImageSet images{{{}, scene}, {}};
-    for (int frame = 0; frame < scene.frames; ++frame)
-        images.images.push_back(renderScene(format, frame));
-    return images;
-}
 
 class Tuner : private StageHost {
 public:
@@ -86,7 +76,8 @@ private:
         selection.parameters = job.parameters;
         selection.power = profile;
         Stage stage;
-        stage.inputs = job.images == m_inputs.source || !job.images.scene ? m_inputs : renderImages(*job.images.scene);
+        stage.inputs =
+            job.images == m_inputs.source || !job.images.scene ? m_inputs : renderSceneImages(*job.images.scene);
         const InputRecord inputs = stage.inputs.record();
         const Machine& machine = m_rig.runner().machine();
         SweepPoints points = pointsOf(m_sweep.axes, selection, m_catalogue, machine);

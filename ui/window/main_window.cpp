@@ -13,8 +13,9 @@
 #include "ui/trials/trial_table.h"
 #include "ui/window/about_dialogs.h"
 #include "ui/window/results_view.h"
+#include "ui/window/view_commands.h"
 
-#include <QComboBox>
+#include <QAction>
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QHBoxLayout>
@@ -72,14 +73,7 @@ void MainWindow::start(const Startup& startup)
     const QSettings& settings = m_preferences.store();
     if (!restoreGeometry(settings.value("window/geometry").toByteArray()))
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
-    m_results->splitter().restoreState(settings.value("window/splitter").toByteArray());
-    m_actions.figure->setCurrentIndex(
-        std::max(m_actions.figure->findData(settings.value("view/figure", "total_ms")), 0));
-    m_actions.logTime->setChecked(settings.value("view/log_time").toBool());
-    for (const auto& [choice, action] : m_actions.theme) {
-        if (startup.theme ? choice == *startup.theme : toQt(nameOf(choice)) == settings.value("view/theme", "desktop"))
-            action->setChecked(true);
-    }
+    restoreView(settings, m_actions, *m_results, startup.theme);
 
     m_controller.openDevice(startup.gpuIndex);
     m_sideBar->display(m_preferences.selection(), m_preferences.sampling());
@@ -167,32 +161,12 @@ void MainWindow::connectRunning()
 
 void MainWindow::connectViewActions()
 {
-    ChartsPanel& charts = m_results->charts();
-    const auto applyOptions = [this] {
-        m_results->charts().setOptions(static_cast<Figure>(m_actions.figure->currentIndex()),
-                                       m_actions.logTime->isChecked());
-    };
-    applyOptions();
-    connect(m_actions.figure, &QComboBox::currentIndexChanged, this, applyOptions);
-    connect(m_actions.logTime, &QAction::toggled, this, applyOptions);
-    connect(m_actions.sweepCharts, &QAction::toggled, &charts, &ChartsPanel::showStudy);
-    connect(&charts, &ChartsPanel::currentChanged, this,
-            [this](int page) { m_actions.sweepCharts->setChecked(page > 0); });
-    connect(&charts, &ChartsPanel::trialClicked, this, [this](int number) {
+    connectViewCommands(m_actions, *m_results, m_theme);
+    connect(&m_results->charts(), &ChartsPanel::trialClicked, this, [this](int number) {
         m_results->table().selectRows({number - 1});
         if (!m_controller.isTuning())
             restore({number - 1});
     });
-    connect(m_actions.resetZoom, &QAction::triggered, &charts, &ChartsPanel::resetZoom);
-    connect(m_actions.resetZoom, &QAction::triggered, &m_results->previews(), &PreviewPanel::resetZoom);
-    for (const auto& [kind, action] : m_actions.showChart)
-        connect(action, &QAction::triggered, &charts, [&charts, chosen = kind] { charts.bringForward(chosen); });
-    for (const auto& [choice, action] : m_actions.theme) {
-        connect(action, &QAction::toggled, this, [this, chosen = choice](bool checked) {
-            if (checked)
-                m_theme.choose(chosen);
-        });
-    }
     connect(m_actions.about, &QAction::triggered, this, [this] { showAboutDialog(*this); });
     connect(m_actions.aboutMachine, &QAction::triggered, this, [this] {
         if (const auto& machine = m_session.machine() ? m_session.machine() : m_controller.machine())
@@ -203,17 +177,7 @@ void MainWindow::connectViewActions()
 
 void MainWindow::connectExports()
 {
-    for (const auto& [kind, action] : m_actions.exportChart)
-        connect(action, &QAction::triggered, this, [this, chosen = kind] { m_exporter.saveChart(chosen); });
-    for (const auto& [processor, action] : m_actions.exportOutput)
-        connect(action, &QAction::triggered, this, [this, chosen = processor] { m_exporter.saveOutput(chosen); });
-    connect(&m_results->charts(), &ChartsPanel::exportRequested, this,
-            [this](ChartKind kind) { m_actions.exportChart[kind]->trigger(); });
-    connect(m_actions.exportTrials, &QAction::triggered, &m_exporter, &Exporter::saveTrialsCsv);
-    connect(m_actions.exportSamples, &QAction::triggered, &m_exporter, &Exporter::saveSamplesCsv);
-    connect(m_actions.exportT4, &QAction::triggered, &m_exporter, &Exporter::saveT4);
-    connect(m_actions.exportBenchmark, &QAction::triggered, &m_exporter, &Exporter::saveBenchmarkJson);
-    connect(m_actions.saveSession, &QAction::triggered, &m_exporter, &Exporter::saveSession);
+    connectExportCommands(m_actions, *m_results, m_exporter);
     connect(&m_exporter, &Exporter::failed, this, &MainWindow::report);
     connect(&m_exporter, &Exporter::saved, this,
             [this](const QString& path) { statusBar()->showMessage(tr("Saved %1").arg(path), 8000); });
@@ -263,13 +227,10 @@ void MainWindow::showLatest()
     if (rows.empty())
         return;
     m_results->table().selectRows(rows);
-    const std::optional<TuneMark> mark = m_session.trials().back().tune;
-    m_actions.sweepCharts->setChecked(mark.has_value());
+    m_actions.sweepCharts->setChecked(m_session.trials().back().tune.has_value());
     // Of a tuning, the settings worth having are the winner's.
-    const std::vector<Podium> podiums =
-        mark ? podiumsOf(trialsOfPlan(listOf(m_session.trials()), mark->planId), mark->objective)
-             : std::vector<Podium>{};
-    restore(podiums.empty() ? rows : std::vector{static_cast<int>(podiums.back().best - m_session.trials().data())});
+    const Trial* winner = latestWinner(listOf(m_session.trials()));
+    restore(winner == nullptr ? rows : std::vector{static_cast<int>(winner - m_session.trials().data())});
 }
 
 void MainWindow::restore(const std::vector<int>& rows)
@@ -389,10 +350,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings& settings = m_preferences.store();
     settings.setValue("window/geometry", saveGeometry());
-    settings.setValue("window/splitter", m_results->splitter().saveState());
-    settings.setValue("view/figure", m_actions.figure->currentData());
-    settings.setValue("view/log_time", m_actions.logTime->isChecked());
-    settings.setValue("view/theme", toQt(nameOf(m_theme.choice())));
+    rememberView(settings, m_actions, *m_results, m_theme.choice());
     if (m_controller.machine())
         m_preferences.remember(m_sideBar->selection(), m_sideBar->sampling(), *m_controller.machine());
     QMainWindow::closeEvent(event);

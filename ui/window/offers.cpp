@@ -58,12 +58,10 @@ void Offers::refresh()
     }
     for (PendingPlan& noted : findPendingPlans())
         pending.push_back(std::move(noted));
-    const auto ready =
-        std::find_if(pending.begin(), pending.end(), [](const PendingPlan& each) { return canRunNow(each.plan); });
-    if (!pending.empty())
-        offerPlan(ready != pending.end() ? *ready : pending.front(), ready != pending.end());
-    else
-        offerWinner();
+    if (pending.empty())
+        return offerWinner();
+    const PendingPlan next = choosePending(pending);
+    offerPlan(next, canRunNow(next.plan));
 }
 
 void Offers::offerWinner()

@@ -1,0 +1,21 @@
+#include "core/image/scene_images.h"
+
+#include "core/board/host_memory.h"
+
+namespace jetdyno {
+
+ImageSet renderSceneImages(const SceneSpec& scene, const LoadProgress& progress)
+{
+    const ImageFormat format{scene.width, scene.height, scene.pixel.value()};
+    const int frames = scene.frames.value();
+    requireHostMemory(static_cast<double>(format.rowBytes()) * format.height * frames, "the scene " + toText(scene));
+    ImageSet set{{{}, scene}, {}};
+    for (int frame = 0; frame < frames; ++frame) {
+        if (progress)
+            progress(frame, frames);
+        set.images.push_back(renderScene(format, frame));
+    }
+    return set;
+}
+
+} // namespace jetdyno

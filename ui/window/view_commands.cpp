@@ -1,0 +1,77 @@
+#include "ui/window/view_commands.h"
+
+#include "ui/common/qt_text.h"
+#include "ui/plots/charts_panel.h"
+#include "ui/preview/preview_panel.h"
+#include "ui/window/exporter.h"
+#include "ui/window/results_view.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QSettings>
+
+namespace jetdyno {
+
+void connectViewCommands(const WindowActions& actions, ResultsView& results, Theme& theme)
+{
+    ChartsPanel* charts = &results.charts();
+    const auto applyOptions = [&actions, charts] {
+        charts->setOptions(static_cast<Figure>(actions.figure->currentIndex()), actions.logTime->isChecked());
+    };
+    applyOptions();
+    QObject::connect(actions.figure, &QComboBox::currentIndexChanged, charts, applyOptions);
+    QObject::connect(actions.logTime, &QAction::toggled, charts, applyOptions);
+    QObject::connect(actions.sweepCharts, &QAction::toggled, charts, &ChartsPanel::showStudy);
+    QObject::connect(charts, &ChartsPanel::currentChanged, actions.sweepCharts,
+                     [&actions](int page) { actions.sweepCharts->setChecked(page > 0); });
+    QObject::connect(actions.resetZoom, &QAction::triggered, charts, &ChartsPanel::resetZoom);
+    QObject::connect(actions.resetZoom, &QAction::triggered, &results.previews(), &PreviewPanel::resetZoom);
+    for (const auto& [kind, action] : actions.showChart)
+        QObject::connect(action, &QAction::triggered, charts,
+                         [charts, chosen = kind] { charts->bringForward(chosen); });
+    for (const auto& [choice, action] : actions.theme) {
+        QObject::connect(action, &QAction::toggled, &results, [&theme, chosen = choice](bool checked) {
+            if (checked)
+                theme.choose(chosen);
+        });
+    }
+}
+
+void connectExportCommands(const WindowActions& actions, ResultsView& results, Exporter& exporter)
+{
+    for (const auto& [kind, action] : actions.exportChart)
+        QObject::connect(action, &QAction::triggered, &exporter,
+                         [&exporter, chosen = kind] { exporter.saveChart(chosen); });
+    for (const auto& [processor, action] : actions.exportOutput)
+        QObject::connect(action, &QAction::triggered, &exporter,
+                         [&exporter, chosen = processor] { exporter.saveOutput(chosen); });
+    QObject::connect(&results.charts(), &ChartsPanel::exportRequested, &exporter,
+                     [&actions](ChartKind kind) { actions.exportChart.at(kind)->trigger(); });
+    QObject::connect(actions.exportTrials, &QAction::triggered, &exporter, &Exporter::saveTrialsCsv);
+    QObject::connect(actions.exportSamples, &QAction::triggered, &exporter, &Exporter::saveSamplesCsv);
+    QObject::connect(actions.exportT4, &QAction::triggered, &exporter, &Exporter::saveT4);
+    QObject::connect(actions.exportBenchmark, &QAction::triggered, &exporter, &Exporter::saveBenchmarkJson);
+    QObject::connect(actions.saveSession, &QAction::triggered, &exporter, &Exporter::saveSession);
+}
+
+void restoreView(const QSettings& settings, const WindowActions& actions, ResultsView& results,
+                 std::optional<ThemeChoice> theme)
+{
+    results.splitter().restoreState(settings.value("window/splitter").toByteArray());
+    actions.figure->setCurrentIndex(std::max(actions.figure->findData(settings.value("view/figure", "total_ms")), 0));
+    actions.logTime->setChecked(settings.value("view/log_time").toBool());
+    for (const auto& [choice, action] : actions.theme) {
+        if (theme ? choice == *theme : toQt(nameOf(choice)) == settings.value("view/theme", "desktop"))
+            action->setChecked(true);
+    }
+}
+
+void rememberView(QSettings& settings, const WindowActions& actions, const ResultsView& results, ThemeChoice theme)
+{
+    settings.setValue("window/splitter", results.splitter().saveState());
+    settings.setValue("view/figure", actions.figure->currentData());
+    settings.setValue("view/log_time", actions.logTime->isChecked());
+    settings.setValue("view/theme", toQt(nameOf(theme)));
+}
+
+} // namespace jetdyno
