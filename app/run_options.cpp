@@ -1,5 +1,6 @@
 #include "app/run_options.h"
 
+#include "core/remote/ssh.h"
 #include "core/support/units.h"
 
 #include <CLI/CLI.hpp>
@@ -43,13 +44,17 @@ std::pair<std::string, std::string> parseSetting(const std::string& setting)
     return {lowerCase(setting.substr(0, equals)), setting.substr(equals + 1)};
 }
 
+void addVariantOption(CLI::App& command, Selection& selection)
+{
+    addList(command, "--variant", "naive,tuned", "The implementations to race (default: tuned)",
+            [&](const std::string& name) { selection.variants.push_back(lowerCase(name)); });
+}
+
 /// Those that mean the same to a run and to a tuning.
 void addRivalOptions(CLI::App& command, Selection& selection)
 {
     addList(command, "--on", "cpu,gpu", "The processors to race (default: all that are present)",
             [&](const std::string& name) { selection.processors.push_back(parseName<Processor>(name)); });
-    addList(command, "--variant", "naive,tuned", "The implementations to race (default: tuned)",
-            [&](const std::string& name) { selection.variants.push_back(lowerCase(name)); });
     addList(command, "--memory", "MODE,...|all", "pageable, pinned (default), streamed, zero-copy, registered, unified",
             [&](const std::string& name) { selection.addMemoryMode(name); });
     command.add_flag_callback(
@@ -59,13 +64,6 @@ void addRivalOptions(CLI::App& command, Selection& selection)
 
 void addSingleValueOptions(CLI::App& command, Selection& selection)
 {
-    addRepeatable(command, "--set", "NAME=VALUE", "A parameter of the workload, or of its tuned kernel",
-                  [&](const std::string& setting) {
-                      const auto [name, value] = parseSetting(setting);
-                      selection.parameters[name] = value;
-                  });
-    addText(command, "--block", "X[xY]", "Threads in a block (default: the workload's)",
-            [&](const std::string& text) { selection.block = parseDim2(text, "block"); });
     addText(command, "--grid", "auto|X[xY]", "Blocks in the grid (default: auto)",
             [&](const std::string& text) { selection.grid = parseGrid(text); });
     command.add_option("--streams", selection.streams, "Streams for the streamed mode (default: 4)");
@@ -149,11 +147,44 @@ void addGpuOption(CLI::App& command, std::optional<int>& gpuIndex)
         "--gpu", [&](int index) { gpuIndex = index; }, "Which GPU to use, from 0");
 }
 
-void addProfileOptions(CLI::App& command, PowerProfile& profile)
+void addHostOption(CLI::App& command, std::string& host)
+{
+    addText(command, "--host", "[USER@]BOARD", "Work on that board, through ssh; see the connect command",
+            [&](const std::string& text) {
+                requireSshTarget(text);
+                host = text;
+            });
+}
+
+void addProfileOptions(CLI::App& command, RunOptions& options)
 {
     addText(command, "--power", "ID|NAME", "A Jetson's power mode; see power list",
-            [&](const std::string& text) { profile.modeId = readPowerModes().choose(text).id; });
-    addLockAndFanOptions(command, profile);
+            [&](const std::string& text) { options.powerMode = text; });
+    addLockAndFanOptions(command, options.selection.power);
+    addHostOption(command, options.host);
+}
+
+void settlePowerMode(RunOptions& options)
+{
+    if (options.powerMode)
+        options.selection.power.modeId =
+            carryOutOn(options.host, {PowerVerb::List}).board.modes.choose(*options.powerMode).id;
+}
+
+void addWorkOptions(CLI::App& command, RunOptions& options)
+{
+    Selection& selection = options.selection;
+    addText(command, "--synthetic", "WxH[xN][:TYPE]",
+            "Use the sample scene at this size; TYPE is gray8, rgb16, rgba32f, ...",
+            [&](const std::string& text) { options.images.scene = parseScene(text); });
+    addVariantOption(command, selection);
+    addRepeatable(command, "--set", "NAME=VALUE", "A parameter of the workload, or of its tuned kernel",
+                  [&](const std::string& setting) {
+                      const auto [name, value] = parseSetting(setting);
+                      selection.parameters[name] = value;
+                  });
+    addText(command, "--block", "X[xY]", "Threads in a block (default: the workload's)",
+            [&](const std::string& text) { selection.block = parseDim2(text, "block"); });
 }
 
 std::vector<std::pair<std::string, std::string>> RunFiles::exports() const
@@ -161,7 +192,8 @@ std::vector<std::pair<std::string, std::string>> RunFiles::exports() const
     std::vector<std::pair<std::string, std::string>> asked;
     for (const auto& entry :
          {std::pair("--save-output", output), std::pair("--csv", trialsCsv), std::pair("--samples-csv", samplesCsv),
-          std::pair("--t4", t4), std::pair("--benchmark-json", benchmarkJson)}) {
+          std::pair("--t4", t4), std::pair("--benchmark-json", benchmarkJson), std::pair("--project", project),
+          std::pair("--save-difference", difference)}) {
         if (!entry.second.empty())
             asked.emplace_back(entry);
     }
@@ -175,11 +207,16 @@ void addExportOptions(CLI::App& command, RunFiles& files)
     command.add_option("--t4", files.t4, "Write the trials as T4, for other tuners")->type_name("FILE");
     command.add_option("--benchmark-json", files.benchmarkJson, "Write the trials as Google Benchmark's JSON")
         ->type_name("FILE");
+    command.add_option("--project", files.project, "Write the best GPU configuration as a standalone CUDA project")
+        ->type_name("FOLDER");
 }
 
 void addFileOptions(CLI::App& command, RunFiles& files)
 {
     command.add_option("--save-output", files.output, "Write the last trial's output image")->type_name("FILE");
+    command
+        .add_option("--save-difference", files.difference, "For a .cu file: write where that output is wrong, in white")
+        ->type_name("FILE");
     addExportOptions(command, files);
 }
 
@@ -187,6 +224,7 @@ void addTuneOptions(CLI::App& command, TuneOptions& options)
 {
     RunOptions& run = options.run;
     Sweep& sweep = options.sweep;
+    addVariantOption(command, run.selection);
     addRivalOptions(command, run.selection);
     addAxisOptions(command, sweep.axes);
     addText(command, "--objective", "kernel|total|frame|p99|energy", "What to make least (default: total)",
@@ -202,6 +240,8 @@ void addTuneOptions(CLI::App& command, TuneOptions& options)
     addSamplingOptions(command, run.sampling);
     addLockAndFanOptions(command, run.selection.power);
     addGpuOption(command, run.gpuIndex);
+    addHostOption(command, run.host);
+    addKernelOptions(command, run.kernel);
     addFileOptions(command, run.files);
     command.add_option("--session", run.files.session, "Add each trial to this session, and resume from it")
         ->type_name("FILE");
@@ -209,13 +249,14 @@ void addTuneOptions(CLI::App& command, TuneOptions& options)
 
 void addRunOptions(CLI::App& command, RunOptions& options)
 {
-    addText(command, "--synthetic", "WxH[xN][:TYPE]",
-            "Use the sample scene at this size; TYPE is gray8, rgb16, rgba32f, ...",
-            [&](const std::string& text) { options.images.scene = parseScene(text); });
+    addWorkOptions(command, options);
     addRivalOptions(command, options.selection);
     addSingleValueOptions(command, options.selection);
     addSamplingOptions(command, options.sampling);
-    addProfileOptions(command, options.selection.power);
+    command.add_flag("--cold-start", options.sampling.coldStart, "Also start each trial from cold, in fresh processes");
+    command.add_flag("--sanitize", options.sampling.sanitize, "Also run each GPU trial under compute-sanitizer");
+    addProfileOptions(command, options);
+    addKernelOptions(command, options.kernel);
     addGpuOption(command, options.gpuIndex);
     addFileOptions(command, options.files);
     command.add_option("--session", options.files.session, "Add each trial to this session as it finishes")

@@ -1,12 +1,9 @@
 #pragma once
 
+#include "app/kernel_options.h"
 #include "core/image/image_set.h"
 #include "core/measure/sampling.h"
 #include "core/tune/sweep.h"
-
-namespace CLI { // NOLINT(readability-identifier-naming)
-class App;
-}
 
 namespace jetdyno {
 
@@ -18,6 +15,8 @@ struct RunFiles {
     std::string t4 = {};
     std::string benchmarkJson = {};
     std::string session = {};
+    std::string project = {};
+    std::string difference = {};
 
     /// Those that were asked for, but for the session, each with its option.
     std::vector<std::pair<std::string, std::string>> exports() const;
@@ -30,6 +29,11 @@ struct RunOptions {
     Sampling sampling;
     std::optional<int> gpuIndex;
     RunFiles files;
+    KernelOptions kernel;
+    /// The ssh target of a remote board.
+    std::string host;
+    /// As typed, until settlePowerMode() has asked the board what it means.
+    std::optional<std::string> powerMode;
 };
 
 /// Those of `jetdyno-cli tune`. What can be swept goes into the sweep's axes, and not into the selection.
@@ -42,12 +46,18 @@ struct TuneOptions {
 /// Parsing then fills in `options`, and throws InputError for a value that makes no sense.
 void addRunOptions(CLI::App& command, RunOptions& options);
 void addTuneOptions(CLI::App& command, TuneOptions& options);
-void addProfileOptions(CLI::App& command, PowerProfile& profile);
+void addProfileOptions(CLI::App& command, RunOptions& options);
+void addHostOption(CLI::App& command, std::string& host);
+/// Those that pick a built-in kernel, and the scene.
+void addWorkOptions(CLI::App& command, RunOptions& options);
 /// The tables, which can also be made from a session.
 void addExportOptions(CLI::App& command, RunFiles& files);
 /// Those and the output image.
 void addFileOptions(CLI::App& command, RunFiles& files);
 void addGpuOption(CLI::App& command, std::optional<int>& gpuIndex);
+
+/// Puts the mode that was named into the selection. Throws InputError.
+void settlePowerMode(RunOptions& options);
 
 /// Throws InputError if both files and a scene are named.
 void requireOneImageSource(const ImageSource& images);

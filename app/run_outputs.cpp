@@ -1,16 +1,41 @@
 #include "app/run_outputs.h"
 
 #include "core/image/image_file.h"
+#include "core/image/image_loading.h"
+#include "core/own/kernel_files.h"
+#include "core/project/cuda_project.h"
 #include "core/report/benchmark_json.h"
 #include "core/report/csv.h"
 #include "core/session/t4.h"
 #include "core/support/files.h"
+#include "kernels/catalogue.h"
 
 #include <fmt/core.h>
 
 #include <set>
 
 namespace jetdyno {
+namespace {
+
+SharedImage maskOfDifferences(const Image& output, const Image& other)
+{
+    auto mask = std::make_shared<Image>(ImageFormat{output.format().width, output.format().height, {}});
+    for (int y = 0; y < mask->format().height; ++y) {
+        for (int x = 0; x < mask->format().width; ++x)
+            mask->mutableView().row<std::uint8_t>(y)[x] = differenceAt(output.view(), other.view(), x, y) > 0 ? 255 : 0;
+    }
+    return mask;
+}
+
+void writeProject(const std::string& folder, const Machine& machine, const TrialList& trials)
+{
+    Trial trial = trialToExport(trials);
+    attachKernel(trial.config.own);
+    writeCudaProject(folder, trial, loadImages(trial.inputs.source), machine, builtInWorkloads());
+    fmt::print(stderr, "'{}' holds a project for {}.\n", folder, describe(trial.config));
+}
+
+} // namespace
 
 void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& inputs)
 {
@@ -21,8 +46,8 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
     std::set<std::filesystem::path> taken;
     for (const std::string& path : inputs)
         taken.insert(resolved(path));
-    for (const std::string& path :
-         {files.session, files.output, files.trialsCsv, files.samplesCsv, files.t4, files.benchmarkJson}) {
+    for (const std::string& path : {files.session, files.output, files.trialsCsv, files.samplesCsv, files.t4,
+                                    files.benchmarkJson, files.difference}) {
         if (!path.empty() && !taken.insert(resolved(path)).second)
             throw InputError("'" + path +
                              "' is already an input or an output of this command, and would be overwritten");
@@ -32,10 +57,14 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
         if (!path.empty())
             requireWritable(path);
     }
+    if (!files.project.empty())
+        requireProjectFolder(files.project);
+    if (!files.difference.empty())
+        requireWritableImage(files.difference, {});
 }
 
 void writeRunFiles(const RunFiles& files, const Machine& machine, const TrialList& trials,
-                   const SharedImage& lastOutput)
+                   const SharedImage& lastOutput, const SharedImage& heldAgainst)
 {
     std::vector<std::string> problems;
     const auto attempt = [&](const std::string& path, const auto& write) {
@@ -56,6 +85,15 @@ void writeRunFiles(const RunFiles& files, const Machine& machine, const TrialLis
         else
             fmt::print(stderr, "warning: '{}' was not written, because the last trial made no output\n", files.output);
     });
+    attempt(files.difference, [&] {
+        if (lastOutput && heldAgainst)
+            writeImage(files.difference, maskOfDifferences(*lastOutput, *heldAgainst)->view());
+        else
+            fmt::print(stderr,
+                       "warning: '{}' was not written, because the last trial's output was held against no image\n",
+                       files.difference);
+    });
+    attempt(files.project, [&] { writeProject(files.project, machine, trials); });
     if (!problems.empty())
         throw InputError(join(problems, "; "));
 }

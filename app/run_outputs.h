@@ -9,9 +9,9 @@ namespace jetdyno {
 /// would replace another of them or an input.
 void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& inputs);
 
-/// Writes the tables and the output image that were asked for. `lastOutput` is null if the last trial made none.
+/// Writes the tables, the images and the project that were asked for. `lastOutput` is null if the last trial made none.
 /// Tries them all, and then throws InputError if any failed.
 void writeRunFiles(const RunFiles& files, const Machine& machine, const TrialList& trials,
-                   const SharedImage& lastOutput);
+                   const SharedImage& lastOutput, const SharedImage& heldAgainst = nullptr);
 
 } // namespace jetdyno

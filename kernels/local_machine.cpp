@@ -1,9 +1,12 @@
 #include "kernels/local_machine.h"
 
 #include "core/measure/local_runner.h"
+#include "core/remote/isolating_runner.h"
+#include "core/remote/ssh.h"
 #include "kernels/catalogue.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/cuda/gpu_backend.h"
+#include "kernels/cuda/own_compiler.h"
 
 #include <fmt/core.h>
 
@@ -11,8 +14,19 @@ namespace jetdyno {
 
 std::unique_ptr<Runner> openLocalRunner(std::optional<int> gpuIndex)
 {
+    return std::make_unique<IsolatingRunner>([gpuIndex] { return openUnprotectedRunner(gpuIndex); }, gpuIndex,
+                                             builtInWorkloads());
+}
+
+std::unique_ptr<Runner> openRunnerOn(const std::string& host, std::optional<int> gpuIndex)
+{
+    return host.empty() ? openLocalRunner(gpuIndex) : connectTo(host, gpuIndex);
+}
+
+std::unique_ptr<Runner> openUnprotectedRunner(std::optional<int> gpuIndex)
+{
     Machine host = describeHost();
-    std::unique_ptr<Backend> gpu;
+    std::unique_ptr<cuda::GpuBackend> gpu;
     try {
         gpu = std::make_unique<cuda::GpuBackend>(gpuIndex.value_or(0));
     } catch (const cuda::Error& error) {
@@ -20,8 +34,12 @@ std::unique_ptr<Runner> openLocalRunner(std::optional<int> gpuIndex)
             throw InputError(fmt::format("cannot use GPU {}: {}", *gpuIndex, error.what()));
         host.noGpuReason = error.what();
     }
+    LocalRunner::Builder builder = cuda::buildWithoutGpu;
+    if (gpu)
+        builder = [backend = gpu.get()](const KernelSource& source) { return backend->build(source); };
     auto cpu = std::make_unique<CpuBackend>(chosenInstructionSet(), host.cores);
-    return std::make_unique<LocalRunner>(builtInWorkloads(), std::move(host), std::move(cpu), std::move(gpu));
+    return std::make_unique<LocalRunner>(builtInWorkloads(), std::move(host), std::move(cpu), std::move(gpu),
+                                         std::move(builder));
 }
 
 } // namespace jetdyno

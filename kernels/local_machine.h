@@ -6,8 +6,14 @@
 
 namespace jetdyno {
 
-/// A runner for the built-in workloads on this machine's CPU and, if there is one, its first GPU.
-/// With an index it uses that GPU or throws InputError.
+/// A runner for this machine's CPU and, if there is one, its first GPU. With an index it uses that GPU or throws
+/// InputError. Users' kernels and cold starts run in child processes.
 std::unique_ptr<Runner> openLocalRunner(std::optional<int> gpuIndex = std::nullopt);
+
+/// The same, but everything runs in this process, and a faulty kernel can take it down.
+std::unique_ptr<Runner> openUnprotectedRunner(std::optional<int> gpuIndex);
+
+/// The board at this ssh target, or with none this machine.
+std::unique_ptr<Runner> openRunnerOn(const std::string& host, std::optional<int> gpuIndex);
 
 } // namespace jetdyno

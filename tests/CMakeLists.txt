@@ -11,10 +11,12 @@ target_link_libraries(jetdyno_test_process PUBLIC jetdyno_core)
 add_subdirectory(stand_in)
 add_subdirectory(boards)
 
-add_library(jetdyno_test_support STATIC support/fixtures.cpp)
+add_library(jetdyno_test_support STATIC support/fixtures.cpp support/kernels.cpp support/ssh_server.cpp)
+jetdyno_embed(jetdyno_test_support embeddedTestKernels ${PROJECT_SOURCE_DIR} resources/examples/box_blur.cu
+    resources/examples/saxpy.cu tests/fixtures/kernels/faulty.cu tests/fixtures/kernels/syntax_error.cu)
 target_link_libraries(jetdyno_test_support PUBLIC jetdyno_test_process ${CMAKE_DL_LIBS})
 target_compile_definitions(jetdyno_test_support PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:jetdyno_stand_in>")
-add_dependencies(jetdyno_test_support jetdyno_stand_in)
+add_dependencies(jetdyno_test_support jetdyno_stand_in jetdyno-runner)
 
 # Kernels that the stand-in has compiled are kept between tests, for as long as its prelude stays the same.
 file(MD5 ${CMAKE_CURRENT_SOURCE_DIR}/stand_in/device_prelude.txt prelude_digest)

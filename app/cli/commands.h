@@ -30,11 +30,14 @@ struct CompareOptions {
     std::optional<std::string> failAbove;
 };
 
-int info(std::optional<int> gpuIndex, bool asJson);
+int info(const std::string& host, std::optional<int> gpuIndex, bool asJson);
+int connect(const std::string& host, bool installs, bool asJson);
+/// Shows how a .cu file is bound and compiles, or with `copyPath` makes one of a built-in kernel.
+int kernel(RunOptions options, const std::string& copyPath, bool showsPtx, bool asJson);
 int workloads(bool asJson);
 int inspect(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
 /// `useWinner` takes the settings from the last tuning of this work.
-int run(const RunOptions& options, bool useWinner, bool asJson);
+int run(RunOptions options, bool useWinner, bool asJson);
 int tune(TuneOptions options, bool asJson);
 int compare(const CompareOptions& options, bool asJson);
 int merge(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
@@ -43,7 +46,7 @@ int exportSession(const std::string& path, const RunFiles& files, bool asJson);
 int resume(const RunOptions& options, bool discard, bool asJson);
 int check(const CheckOptions& options, bool asJson);
 /// `verb` is list, show, set or restore.
-int power(const std::string& verb, const PowerProfile& profile, bool rootSensors, bool asJson);
-int selfTest(std::optional<int> gpuIndex, bool asJson);
+int power(const std::string& verb, RunOptions options, bool rootSensors, bool asJson);
+int selfTest(const std::string& host, std::optional<int> gpuIndex, bool asJson);
 
 } // namespace jetdyno::cli

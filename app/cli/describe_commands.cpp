@@ -40,9 +40,9 @@ Json workloadToJson(const Workload& workload)
 
 } // namespace
 
-int info(std::optional<int> gpuIndex, bool asJson)
+int info(const std::string& host, std::optional<int> gpuIndex, bool asJson)
 {
-    const std::unique_ptr<Runner> runner = openLocalRunner(gpuIndex);
+    const std::unique_ptr<Runner> runner = openRunnerOn(host, gpuIndex);
     if (asJson) {
         printJson({{"version", JETDYNO_VERSION}, {"machine", runner->machine()}, {"ceilings", runner->ceilings()}});
         return exitDone;

@@ -35,6 +35,7 @@ public:
         app.add_flag("--json", jsonHelp);
         addDescribing();
         addMeasuring();
+        addOwnKernelsAndBoards();
         addSessions();
         addPower();
     }
@@ -59,9 +60,8 @@ private:
 
     void addDescribing()
     {
-        addGpuOption(add("info", "Describe this machine and measure its ceilings",
-                         [this] { return info(m_run.gpuIndex, m_asJson); }),
-                     m_run.gpuIndex);
+        addPlaceOptions(add("info", "Describe this machine and measure its ceilings",
+                            [this] { return info(m_run.host, m_run.gpuIndex, m_asJson); }));
         add("workloads", "List the workloads and their parameters", [this] { return workloads(m_asJson); });
 
         CLI::App& inspectCommand = add("inspect", "Describe images as they are loaded",
@@ -73,16 +73,43 @@ private:
         addCheckOptions(add("check", "Check a block and a grid against the work and a device",
                             [this] { return check(m_check, m_asJson); }),
                         m_check);
-        addGpuOption(add("selftest", "Check every workload, variant and memory mode against the reference",
-                         [this] { return selfTest(m_run.gpuIndex, m_asJson); }),
-                     m_run.gpuIndex);
+        addPlaceOptions(add("selftest", "Check every workload, variant and memory mode against the reference",
+                            [this] { return selfTest(m_run.host, m_run.gpuIndex, m_asJson); }));
+    }
+
+    void addPlaceOptions(CLI::App& command)
+    {
+        addGpuOption(command, m_run.gpuIndex);
+        addHostOption(command, m_run.host);
+    }
+
+    void addOwnKernelsAndBoards()
+    {
+        CLI::App& kernelCommand = add("kernel", "Show how a .cu file is bound and what it compiles to; it needs no GPU",
+                                      [this] { return kernel(m_run, m_copyPath, m_showsPtx, m_asJson); });
+        kernelCommand.add_option("file", m_run.selection.workload, "A .cu file, or with --copy-to a workload")
+            ->required();
+        kernelCommand.add_option("images", m_run.images.paths, "Image files or folders (default: the sample scene)");
+        kernelCommand.add_flag("--ptx", m_showsPtx, "Print the PTX too");
+        kernelCommand.add_option("--copy-to", m_copyPath, "Write a built-in kernel as a file of your own")
+            ->type_name("FILE.cu");
+        addWorkOptions(kernelCommand, m_run);
+        addPlaceOptions(kernelCommand);
+        addKernelOptions(kernelCommand, m_run.kernel);
+
+        CLI::App& connectCommand = add("connect", "Try the link to a remote board",
+                                       [this] { return connect(m_run.host, m_installs, m_asJson); });
+        connectCommand.add_option("host", m_run.host, "As ssh takes it")->type_name("[USER@]BOARD")->required();
+        connectCommand.add_flag("--install", m_installs, "First copy the runner into your home there");
     }
 
     void addMeasuring()
     {
         CLI::App& runCommand = add("run", "Measure a workload on the CPU and the GPU",
                                    [this] { return run(m_run, m_useWinner, m_asJson); });
-        runCommand.add_option("workload", m_run.selection.workload, "See the workloads command")->required();
+        runCommand
+            .add_option("workload", m_run.selection.workload, "One that the workloads command lists, or a .cu file")
+            ->required();
         runCommand.add_option("images", m_run.images.paths, "Image files or folders (default: the sample scene)");
         addRunOptions(runCommand, m_run);
         CLI::Option* best =
@@ -92,7 +119,8 @@ private:
 
         CLI::App& tuneCommand =
             add("tune", "Find the best configuration of a workload", [this] { return tune(m_tune, m_asJson); });
-        tuneCommand.add_option("workload", m_tune.run.selection.workload, "See the workloads command");
+        tuneCommand.add_option("workload", m_tune.run.selection.workload,
+                               "One that the workloads command lists, or a .cu file");
         tuneCommand.add_option("images", m_tune.run.images.paths, "Image files or folders (default: the sample scene)");
         addTuneOptions(tuneCommand, m_tune);
 
@@ -137,16 +165,15 @@ private:
 
     void addPower()
     {
-        PowerProfile& profile = m_run.selection.power;
+
         CLI::App& command = add("power", "List, show, set or restore a Jetson's power settings",
-                                [this] { return power(m_powerVerb, m_run.selection.power, m_rootSensors, m_asJson); });
+                                [this] { return power(m_powerVerb, m_run, m_rootSensors, m_asJson); });
         command.add_option("what", m_powerVerb)->type_name("list|show|set|restore")->required();
         command
             .add_option_function<std::string>(
-                "mode", [&](const std::string& text) { profile.modeId = readPowerModes().choose(text).id; },
-                "For set: the same as --power")
+                "mode", [this](const std::string& text) { m_run.powerMode = text; }, "For set: the same as --power")
             ->type_name("ID|NAME");
-        addProfileOptions(command, profile);
+        addProfileOptions(command, m_run);
         command.add_flag("--root-sensors", m_rootSensors, "For show: also read the sensors that only root can");
     }
 
@@ -162,6 +189,9 @@ private:
     std::string m_powerVerb;
     bool m_rootSensors = false;
     bool m_discard = false;
+    std::string m_copyPath;
+    bool m_showsPtx = false;
+    bool m_installs = false;
 };
 
 int dispatch(int argc, char** argv, bool asJson)

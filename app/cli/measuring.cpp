@@ -1,6 +1,7 @@
 #include "app/cli/measuring.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/own_kernel.h"
 #include "app/run_outputs.h"
 #include "core/image/image_file.h"
 #include "core/image/image_loading.h"
@@ -39,13 +40,14 @@ ImageSource chooseImages(const RunOptions& options, const Workload& workload)
     return source;
 }
 
-Measuring::Measuring(std::optional<int> gpuIndex, RunFiles files)
-    : m_rig([gpuIndex] { return openLocalRunner(gpuIndex); }, Prompt::Terminal), m_files(std::move(files)),
+Measuring::Measuring(const std::string& host, std::optional<int> gpuIndex, RunFiles files)
+    : m_rig([host, gpuIndex] { return openRunnerOn(host, gpuIndex); }, Prompt::Terminal), m_files(std::move(files)),
       m_machine(m_rig.runner().machine()), m_watcher(m_machine, m_files.session)
 {
     if (!m_files.session.empty())
         requireAppendable(m_files.session, m_machine);
-    if (const std::string leftover = describeLeftover(); !leftover.empty())
+    if (const std::string leftover = m_machine.remote ? m_machine.remote->board.leftover : describeLeftover();
+        !leftover.empty())
         printWarning(leftover + "; `jetdyno-cli power restore` gives it back");
 }
 
@@ -55,20 +57,38 @@ void Measuring::requireSession()
     m_watcher.saveTo(m_files.session);
 }
 
-ImageSet Measuring::load(const ImageSource& images, const Selection& selection) const
+void Measuring::introduce(const UserKernel& kernel, const InputRecord& inputs)
 {
-    requireExpandable(selection, builtInWorkloads(), m_machine);
+    if (std::exchange(m_hasIntroduced, true))
+        return;
+    fmt::print(stderr, "{}", describeBinding(kernel, inputs));
+    const KernelBuild build = m_rig.runner().build(usualSourceOf(kernel, inputs));
+    fmt::print(stderr, "{}\n", describeMessages(build));
+    if (!m_machine.gpu && !build.problem.empty())
+        throw InputError(build.problem);
+}
+
+ImageSet Measuring::load(const ImageSource& images, const Selection& selection)
+{
+    // A user's kernel is worth binding and compiling even where it cannot run.
+    if (m_machine.gpu || !selection.own.isSet())
+        requireExpandable(selection, builtInWorkloads(), m_machine);
     requireSafeToWrite(m_files, images.paths);
-    if (!m_machine.gpu && selection.processors.empty())
+    if (!m_machine.gpu && selection.processors.empty() && !selection.own.isSet())
         printWarning("running on the CPU alone: " + m_machine.noGpuReason);
     const ProgressBar progress;
     ImageSet loaded =
         loadImages(images, [&](int ready, int total) { progress.show("Loading images", 1.0 * ready / total); });
     const InputRecord inputs = loaded.record();
     const std::unique_ptr<Job> job =
-        findWorkload(builtInWorkloads(), selection.workload).plan(inputs.format, inputs.count, selection.parameters);
+        workloadOf(selection, builtInWorkloads()).plan(inputs.format, inputs.count, selection.parameters);
     if (!m_files.output.empty())
-        requireWritableImage(m_files.output, job->layout().output.pixel);
+        requireWritableImage(m_files.output, job->resultPixel());
+    if (selection.own.loaded) {
+        progress.clear();
+        introduce(*selection.own.loaded, inputs);
+        m_machine.requireGpu();
+    }
     return loaded;
 }
 
@@ -84,9 +104,9 @@ std::vector<Trial> Measuring::run(const Plan& plan)
     return trials;
 }
 
-int Measuring::finish(const TrialList& trials, const SharedImage& output)
+int Measuring::finish(const TrialList& trials)
 {
-    writeRunFiles(m_files, m_machine, trials, output);
+    writeRunFiles(m_files, m_machine, trials, m_watcher.lastOutput(), m_watcher.heldAgainst());
     m_rig.giveBack();
     m_watcher.requireAllSaved();
     if (wasInterrupted())
@@ -107,8 +127,9 @@ std::string Measuring::resumeCommand() const
 int Measuring::reportPending(const Plan& plan, bool asJson) const
 {
     const int modeId = plan.awaitedMode().value_or(0);
-    const std::string message = fmt::format("{}. The trials are pending; after the reboot, run `{}`",
-                                            RebootNeeded(readPowerModes(), modeId).what(), resumeCommand());
+    const std::string message =
+        fmt::format("{}. The trials are pending; after the reboot, run `{}`",
+                    RebootNeeded(boardStatusOf(m_machine).modes, modeId).what(), resumeCommand());
     if (asJson)
         printJson(
             {{"error", message}, {"pending", {{"session", m_files.session}, {"command", switchCommand(modeId)}}}});

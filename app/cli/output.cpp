@@ -45,8 +45,9 @@ void printWarning(const std::string& message)
     fmt::print(stderr, "warning: {}\n", message);
 }
 
-void printTable(const std::vector<std::vector<std::string>>& rows)
+std::string formatTable(const std::vector<std::vector<std::string>>& rows)
 {
+    std::string text;
     std::vector<std::size_t> widths;
     for (const auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
@@ -60,8 +61,14 @@ void printTable(const std::vector<std::vector<std::string>>& rows)
             if (column + 1 < row.size())
                 line.append(widths[column] - displayWidth(row[column]) + 2, ' ');
         }
-        fmt::print("{}\n", line);
+        text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
     }
+    return text;
+}
+
+void printTable(const std::vector<std::vector<std::string>>& rows)
+{
+    fmt::print("{}", formatTable(rows));
 }
 
 ProgressBar::ProgressBar()

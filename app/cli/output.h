@@ -15,6 +15,7 @@ void printError(const std::string& message, bool asJson);
 void printWarning(const std::string& message);
 
 /// Pads each column to its widest cell. A row's last cell does not count, so that it may run long.
+std::string formatTable(const std::vector<std::vector<std::string>>& rows);
 void printTable(const std::vector<std::vector<std::string>>& rows);
 
 /// One line on standard error that redraws itself, or nothing if that is no terminal.

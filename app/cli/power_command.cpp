@@ -1,9 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/output.h"
-#include "core/board/board_sensors.h"
-#include "core/power/helper_client.h"
-#include "core/power/power_record.h"
+#include "core/remote/ssh.h"
 #include "core/report/board_text.h"
 #include "core/report/power_text.h"
 #include "core/session/json.h"
@@ -14,13 +12,12 @@
 namespace jetdyno::cli {
 namespace {
 
-int listPowerModes(bool asJson)
+int listPowerModes(const BoardStatus& board, bool asJson)
 {
-    const PowerModes listed = readPowerModes();
+    const PowerModes& listed = board.modes;
     for (const std::string& warning : listed.warnings)
         printWarning(warning);
-    const PowerState state = readPowerState();
-
+    const PowerState& state = board.state;
     Json profiles = Json::array();
     std::vector<std::vector<std::string>> rows{{"Id", "Name", "Cores", "CPU", "GPU", "Memory", ""}};
     for (const PowerMode& mode : listed.modes) {
@@ -54,33 +51,31 @@ int listPowerModes(bool asJson)
     return exitDone;
 }
 
-bool never()
+int showPowerState(const PowerReport& report, const std::string& host, bool asJson)
 {
-    return false;
-}
-
-int showPowerState(const SensorReport& sensors, bool asJson)
-{
-    const PowerState state = readPowerState();
-    const std::string leftover = describeLeftover();
-    const std::optional<FoundState> lasting = readPowerRecord().lasting;
-    const std::vector<PendingPlan> pending = findPendingPlans();
+    const PowerState& state = report.board.state;
+    const std::string& leftover = report.board.leftover;
+    const SensorReport& sensors = report.sensors;
+    std::vector<PendingPlan> pending = findPendingPlans();
+    pending.erase(
+        std::remove_if(pending.begin(), pending.end(), [&](const PendingPlan& each) { return each.plan.host != host; }),
+        pending.end());
     if (asJson) {
         Json plans = Json::array();
         for (const auto& [session, plan] : pending)
             plans.push_back(
                 {{"session", session.string()}, {"power", plan.selection.power}, {"ready", canRunNow(plan)}});
         printJson({{"power", state},
-                   {"online_cores", readOnlineCores()},
+                   {"online_cores", report.onlineCores},
                    {"telemetry", sensors},
                    {"leftover", leftover.empty() ? Json() : Json(leftover)},
-                   {"before_set", lasting ? Json(lasting->profile) : Json()},
+                   {"before_set", orNull(report.beforeSet)},
                    {"pending", plans}});
         return exitDone;
     }
     const std::string text = describe(state);
     fmt::print("{}\nOnline cores: {}\n", text.empty() ? "This machine reports no power mode." : text,
-               toText(readOnlineCores()));
+               toText(report.onlineCores));
     std::vector<std::vector<std::string>> rows;
     for (const auto& [sensor, value] : sensors.values)
         rows.push_back(
@@ -88,8 +83,8 @@ int showPowerState(const SensorReport& sensors, bool asJson)
     printTable(rows);
     for (const std::string& line : describeUnread(sensors.missing))
         fmt::print("{}\n", line);
-    if (lasting)
-        fmt::print("`jetdyno-cli power restore` goes back to {}.\n", describe(lasting->profile));
+    if (report.beforeSet)
+        fmt::print("`jetdyno-cli power restore` goes back to {}.\n", describe(*report.beforeSet));
     if (!leftover.empty())
         printWarning(leftover + "; `jetdyno-cli power restore` gives it back");
     for (const auto& [session, plan] : pending) {
@@ -99,51 +94,19 @@ int showPowerState(const SensorReport& sensors, bool asJson)
     return exitDone;
 }
 
-SensorReport readSensors(bool asRoot)
-{
-    SensorReport report =
-        asRoot && !findTegraGpu().empty() ? HelperClient(Prompt::Terminal, never).readSensors() : BoardSensors().read();
-    // A count of events needs two readings.
-    report.values.erase({Quantity::OverCurrentEvents});
-    return report;
-}
-
-void setProfile(const PowerProfile& profile)
-{
-    if (profile.asksNothing())
-        throw InputError("say what to set: a mode's id or name, --lock-clocks, --no-lock-clocks or --fan");
-    requireReachable(profile, readPowerModes(), readPowerState());
-    HelperClient helper(Prompt::Terminal, never);
-    // Until it is kept, a failure or a kill undoes it.
-    helper.ask(HelperVerb::Borrow, profile);
-    helper.ask(HelperVerb::Keep);
-}
-
-void restore()
-{
-    // A run that died is undone first and alone, since the user may well want what they had set before it.
-    if (hasPowerRecord())
-        HelperClient(Prompt::Terminal, never)
-            .ask(readPowerRecord().borrowed ? HelperVerb::GiveBackLeftover : HelperVerb::UndoEverything);
-    else
-        printWarning("jetdyno has changed nothing on this machine that is still in force");
-}
-
 } // namespace
 
-int power(const std::string& verb, const PowerProfile& profile, bool rootSensors, bool asJson)
+int power(const std::string& verb, RunOptions options, bool rootSensors, bool asJson)
 {
-    const std::vector<std::string> verbs{"list", "show", "set", "restore"};
-    const std::string& chosen = verbs[findChoice(verb, verbs, "power command")];
-    if (chosen != "set" && !profile.asksNothing())
-        throw InputError(fmt::format("power {} takes no profile; power set does", chosen));
-    if (chosen == "list")
-        return listPowerModes(asJson);
-    if (chosen == "set")
-        setProfile(profile);
-    if (chosen == "restore")
-        restore();
-    return showPowerState(chosen == "show" ? readSensors(rootSensors) : SensorReport{}, asJson);
+    const auto chosen = parseName<PowerVerb>(verb);
+    settlePowerMode(options);
+    if (chosen != PowerVerb::Set && !options.selection.power.asksNothing())
+        throw InputError(fmt::format("power {} takes no profile; power set does", nameOf(chosen)));
+    const PowerReport report = carryOutOn(options.host, {chosen, options.selection.power, rootSensors});
+    if (!report.warning.empty())
+        printWarning(report.warning);
+    return chosen == PowerVerb::List ? listPowerModes(report.board, asJson)
+                                     : showPowerState(report, options.host, asJson);
 }
 
 } // namespace jetdyno::cli

@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/measuring.h"
+#include "app/cli/own_kernel.h"
 #include "app/cli/run_report.h"
+#include "core/own/kernel_files.h"
 #include "core/session/json.h"
 #include "core/session/session.h"
 #include "core/session/session_folder.h"
@@ -34,11 +36,11 @@ std::optional<Remembered> recallFor(const Plan& plan, const InputRecord& inputs,
 {
     Config work;
     work.workload = plan.selection.workload;
-    work.parameters = findWorkload(builtInWorkloads(), work.workload).completeParameters(plan.selection.parameters);
+    work.parameters = workloadOf(plan.selection, builtInWorkloads()).completeParameters(plan.selection.parameters);
     return recallWinner(work, inputs, machine);
 }
 
-void adoptWinner(Plan& plan, const Measuring& measuring)
+void adoptWinner(Plan& plan, Measuring& measuring)
 {
     const InputRecord inputs = measuring.load(plan.images, plan.selection).record();
     std::optional<Remembered> winner = recallFor(plan, inputs, measuring.machine());
@@ -53,24 +55,26 @@ void adoptWinner(Plan& plan, const Measuring& measuring)
     }
     plan.selection.adopt(winner->configs);
     plan.selection.processors = asked.processors;
+    plan.selection.own = asked.own;
     plan.selection.power = asked.power.over(plan.selection.power);
 }
 
 int report(Measuring& measuring, const std::vector<Trial>& trials, bool asJson)
 {
     (asJson ? printRunAsJson : printRunAsText)(measuring.machine(), trials);
-    return measuring.finish(listOf(trials), measuring.watcher().lastOutput());
+    return measuring.finish(listOf(trials));
 }
 
 } // namespace
 
-int run(const RunOptions& options, bool useWinner, bool asJson)
+int run(RunOptions options, bool useWinner, bool asJson)
 {
-    const Workload& workload = findWorkload(builtInWorkloads(), options.selection.workload);
+    const Workload& workload = settleWorkload(options);
+    settlePowerMode(options);
     options.sampling.validate();
-    Plan plan = makePlan(chooseImages(options, workload), options.selection, options.sampling);
-    plan.selection.workload = workload.name;
-    Measuring measuring(options.gpuIndex, options.files);
+    const ImageSource images = chooseImages(options, workload);
+    Measuring measuring(options.host, options.gpuIndex, options.files);
+    Plan plan = makePlan(images, options.selection, options.sampling, measuring.machine());
     if (useWinner)
         adoptWinner(plan, measuring);
     std::vector<Trial> trials;
@@ -82,6 +86,8 @@ int run(const RunOptions& options, bool useWinner, bool asJson)
         return measuring.reportPending(plan, asJson);
     }
     const int status = report(measuring, trials, asJson);
+    if (status == exitDone || options.kernel.saveBinding)
+        keepBinding(options);
     if (const auto winner = recallFor(plan, trials.front().inputs, measuring.machine());
         winner && !useWinner && !asJson)
         fmt::print("Tuning here found {}; --best runs that.\n", describe(winner->configs.front()));
@@ -91,7 +97,7 @@ int run(const RunOptions& options, bool useWinner, bool asJson)
 int resume(const RunOptions& options, bool discard, bool asJson)
 {
     const std::vector<PendingPlan> pending = findPending(options.files.session);
-    const auto [session, plan] = choosePending(pending);
+    auto [session, plan] = choosePending(pending);
     if (discard) {
         appendPlanEnd(session, readSession(session, SessionPart::Plans).machine, plan);
         fmt::print(stderr, "Discarded {} in '{}'.\n", describe(plan), session.string());
@@ -101,7 +107,8 @@ int resume(const RunOptions& options, bool discard, bool asJson)
     }
     RunFiles files = options.files;
     files.session = session;
-    Measuring measuring(options.gpuIndex, files);
+    attachKernel(plan.selection.own);
+    Measuring measuring(plan.host, options.gpuIndex, files);
     int status = exitDone;
     try {
         if (plan.sweep) {
@@ -117,7 +124,7 @@ int resume(const RunOptions& options, bool discard, bool asJson)
     }
     if (pending.size() > 1)
         printWarning(fmt::format("{} more pending; resume again for the next", pending.size() - 1));
-    else if (const std::string wayBack = describeWayBack(plan); !wayBack.empty())
+    else if (const std::string wayBack = describeWayBack(plan, measuring.rig().runner().machine()); !wayBack.empty())
         printWarning(wayBack);
     return status;
 }

@@ -27,6 +27,25 @@ void printBoardState(const std::vector<Trial>& trials)
     }
 }
 
+void printColdStarts(const Trial& trial)
+{
+    std::vector<std::vector<std::string>> rows{{"From cold"}};
+    for (const ColdStep step : allValues<ColdStep>())
+        rows.front().emplace_back(titleOf(step));
+    rows.front().insert(rows.front().end(), {"First result", "Steady"});
+    for (const ColdStart& start : trial.coldStarts) {
+        std::vector<std::string>& row = rows.emplace_back(1, titleOf(start.code));
+        for (const ColdStep step : allValues<ColdStep>())
+            row.push_back(start[step] > 0 ? formatDuration(start[step]) : "");
+        const std::optional<int> from = start.steadyFrom();
+        row.insert(row.end(),
+                   {formatDuration(start.firstResultMs()),
+                    from ? fmt::format("{} from frame {}", formatDuration(start.steadyMs()), *from) : "never"});
+    }
+    if (!trial.coldStarts.empty())
+        fmt::print("\n{}\n{}", describe(trial.config), formatTable(rows));
+}
+
 } // namespace
 
 std::vector<Finding> distinctFindings(const TrialList& trials)
@@ -63,7 +82,7 @@ void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
     }
     printTable(rows);
     printBoardState(trials);
-
+    std::for_each(trials.begin(), trials.end(), printColdStarts);
     const Verdict verdict = judge(listOf(trials));
     fmt::print("\n{}\n{}\n", verdict.headline, verdict.detail);
     for (const Finding& finding : distinctFindings(listOf(trials)))

@@ -28,13 +28,19 @@ bool wasInterrupted()
 void RunWatcher::trialStarted(const Trial& trial)
 {
     m_lastRival = trial.rival;
-    m_lastOutput.reset();
+    m_lastOutput = m_heldAgainst = nullptr;
 }
 
 void RunWatcher::outputChecked(const Trial& trial, const SharedImage& output)
 {
     if (trial.rival == m_lastRival)
         m_lastOutput = output;
+}
+
+void RunWatcher::outputCompared(const Trial& trial, const SharedImage& other, const std::string& /*name*/)
+{
+    if (trial.rival == m_lastRival)
+        m_heldAgainst = other;
 }
 
 void RunWatcher::trialFinished(const Trial& trial)

@@ -22,12 +22,14 @@ public:
     void progressed(const std::string& activity, double share) override { m_progress.show(activity, share); }
     void trialStarted(const Trial& trial) override;
     void outputChecked(const Trial& trial, const SharedImage& output) override;
+    void outputCompared(const Trial& trial, const SharedImage& other, const std::string& name) override;
     void trialFinished(const Trial& trial) override;
 
     void saveTo(const std::string& sessionPath) { m_sessionPath = sessionPath; }
     const ProgressBar& progress() const { return m_progress; }
     /// Of the trial that started last; null if it made none.
     const SharedImage& lastOutput() const { return m_lastOutput; }
+    const SharedImage& heldAgainst() const { return m_heldAgainst; }
     /// Throws InputError if a trial could not be saved. That waits until here, since it is still worth printing.
     void requireAllSaved() const;
 
@@ -37,6 +39,7 @@ private:
     std::string m_sessionPath;
     int m_lastRival = 0;
     SharedImage m_lastOutput;
+    SharedImage m_heldAgainst;
     std::string m_sessionError;
 };
 

@@ -25,9 +25,9 @@ std::vector<std::string> whatIsSkipped(const Machine& machine)
 
 } // namespace
 
-int selfTest(std::optional<int> gpuIndex, bool asJson)
+int selfTest(const std::string& host, std::optional<int> gpuIndex, bool asJson)
 {
-    const std::unique_ptr<Runner> runner = openLocalRunner(gpuIndex);
+    const std::unique_ptr<Runner> runner = openRunnerOn(host, gpuIndex);
     const std::vector<SelfTestCase> cases = selfTestCases(builtInWorkloads());
     int passed = 0;
     std::vector<std::string> failures;

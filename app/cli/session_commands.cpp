@@ -49,7 +49,8 @@ int merge(const std::vector<std::string>& paths, const std::string& outputPath, 
 int exportSession(const std::string& path, const RunFiles& files, bool asJson)
 {
     if (files.exports().empty())
-        throw InputError("say what to write: --csv, --samples-csv, --t4 or --benchmark-json, each with a file");
+        throw InputError("say what to write: --csv, --samples-csv, --t4 or --benchmark-json with a file, or --project "
+                         "with a folder");
     requireSafeToWrite(files, {path});
     const Session session = readResults(path);
     for (const std::string& warning : session.warnings)

@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/measuring.h"
+#include "app/cli/own_kernel.h"
 #include "app/cli/tune_report.h"
 #include "app/run_outputs.h"
 #include "core/session/session_folder.h"
@@ -69,7 +70,7 @@ void addUsualAxes(TuneOptions& options, const Workload& workload, const InputRec
 {
     const Selection& selection = options.run.selection;
     Axes& axes = options.sweep.axes;
-    if (namesSeveralValues(axes, selection))
+    if (namesSeveralValues(axes, selection) || options.run.kernel.namesDefineAxis)
         return;
     Axes usual = usualAxes(selection, workload, *workload.plan(inputs.format, inputs.count, {}), machine);
     if (axes.count(axis::block) > 0) {
@@ -83,6 +84,17 @@ void addUsualAxes(TuneOptions& options, const Workload& workload, const InputRec
     axes.merge(usual);
 }
 
+void addDefineAxes(Axes& axes, const Workload& workload)
+{
+    for (const Parameter& define : workload.isOwn ? workload.tunables : std::vector<Parameter>{}) {
+        // --set has put its names in lower case.
+        if (axes.count(axis::parameterPrefix + lowerCase(define.name)) > 0)
+            axes.erase(define.name == lowerCase(define.name) ? "" : axis::parameterPrefix + define.name);
+        else if (define.choices.size() > 1)
+            axes[axis::parameterPrefix + define.name] = "all";
+    }
+}
+
 Json describeResult(const TuneResult& result, const Measuring& measuring)
 {
     Json excluded = Json::array();
@@ -92,6 +104,8 @@ Json describeResult(const TuneResult& result, const Measuring& measuring)
                   {"exhaustive", result.wasExhaustive},
                   {"excluded", excluded},
                   {"session", measuring.files().session}};
+    if (!result.problem.empty())
+        extra["error"] = result.problem;
     if (!result.awaitedModes.empty())
         extra["pending"] = {{"session", measuring.files().session},
                             {"command", switchCommand(*result.awaitedModes.begin())},
@@ -107,7 +121,9 @@ void warnOfWhatIsLeft(const TuneResult& result, const Measuring& measuring)
                                                              : fmt::format("{} points were", result.excluded.size()),
                                  result.excluded.back().reason));
     for (const int modeId : result.awaitedModes)
-        printWarning(RebootNeeded(readPowerModes(), modeId).what());
+        printWarning(RebootNeeded(boardStatusOf(measuring.machine()).modes, modeId).what());
+    if (!result.problem.empty())
+        printError(result.problem, false);
     if (result.wasStopped || !result.awaitedModes.empty())
         printWarning(fmt::format("the tuning is not finished; `{}` continues it", measuring.resumeCommand()));
 }
@@ -160,7 +176,9 @@ int continueTuning(Measuring& measuring, Plan plan, ImageSet inputs, bool asJson
     const bool hasWinner =
         printTuning({measuring.machine(), trials, sweep.objective, describeResult(result, measuring)}, asJson);
     warnOfWhatIsLeft(result, measuring);
-    const int status = measuring.finish(trials, measuring.watcher().lastOutput());
+    const int status = measuring.finish(trials);
+    if (!result.problem.empty())
+        return exitTrialFailed;
     if (status == exitDone && !result.awaitedModes.empty())
         return exitBadInput;
     // There can be more shards than points.
@@ -174,14 +192,13 @@ int tune(TuneOptions options, bool asJson)
     RunOptions& run = options.run;
     if (run.selection.workload.empty())
         throw InputError("name a workload to tune, or a T4 file with --replay");
-    const Workload& workload = findWorkload(builtInWorkloads(), run.selection.workload);
-    run.selection.workload = workload.name;
+    const Workload& workload = settleWorkload(run);
     run.sampling.energy = run.sampling.energy || options.sweep.objective == Objective::Energy;
     run.sampling.validate();
     settleSingleValues(options);
     const ImageSource images = chooseImages(run, workload);
 
-    Measuring measuring(run.gpuIndex, run.files);
+    Measuring measuring(run.host, run.gpuIndex, run.files);
     ImageSet inputs = measuring.load(images, run.selection);
     const auto check = [&] {
         requireSweepable(options.sweep, run.selection, inputs.record(), builtInWorkloads(), measuring.machine());
@@ -189,6 +206,7 @@ int tune(TuneOptions options, bool asJson)
     check();
     dropIdleAxes(options.sweep.axes, run.selection, workload, measuring.machine());
     addUsualAxes(options, workload, inputs.record(), measuring.machine());
+    addDefineAxes(options.sweep.axes, workload);
     check();
 
     Plan plan = makeTuningPlan(images, run.selection, run.sampling, options.sweep, measuring.machine());
@@ -205,7 +223,11 @@ int tune(TuneOptions options, bool asJson)
         plan = *same;
     else
         keepPending(session, measuring.machine(), plan);
-    return continueTuning(measuring, plan, std::move(inputs), asJson);
+    plan.selection.own = run.selection.own;
+    const int status = continueTuning(measuring, plan, std::move(inputs), asJson);
+    if (status == exitDone || run.kernel.saveBinding)
+        keepBinding(run);
+    return status;
 }
 
 } // namespace jetdyno::cli

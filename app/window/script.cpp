@@ -4,6 +4,7 @@
 #include "core/session/session.h"
 #include "kernels/catalogue.h"
 #include "ui/common/qt_text.h"
+#include "ui/controls/side_bar.h"
 #include "ui/preview/preview_panel.h"
 #include "ui/window/results_view.h"
 
@@ -42,8 +43,12 @@ bool Script::begin()
     if (!m_window.lastProblem().empty() && (m_window.session().trials().empty() || !m_window.controller().machine()))
         return false;
     // The controls would quietly give way on what this machine cannot do.
-    if (m_options.startup.selection)
-        requireExpandable(*m_options.startup.selection, builtInWorkloads(), *m_window.controller().machine());
+    if (std::optional<Selection> selection = m_options.startup.selection) {
+        selection->own = m_window.sideBar().selection().own;
+        // A user's kernel can be looked at without a GPU.
+        if (!selection->own.isSet() || m_options.runAtOnce)
+            requireExpandable(*selection, builtInWorkloads(), *m_window.controller().machine());
+    }
     if (!m_options.runAtOnce)
         return false;
     if (!m_options.run.files.session.empty())
@@ -52,7 +57,12 @@ bool Script::begin()
     // Another machine's session makes way for a new one.
     connect(&m_window.session().model(), &TrialModel::modelReset, this, [this] { m_trialsBefore = 0; });
     m_trialsBefore = m_window.session().trials().size();
-    m_window.findChild<QAction*>(m_options.tunes ? "tune" : "run")->trigger();
+    const Sampling& sampling = m_options.run.sampling;
+    m_window.results().showEditor(false);
+    if (sampling.sanitize && !m_options.tunes)
+        m_window.controller().runWith(sampling);
+    else
+        m_window.findChild<QAction*>(m_options.tunes ? "tune" : sampling.coldStart ? "coldStart" : "run")->trigger();
     return true;
 }
 
@@ -60,7 +70,8 @@ void Script::saveResults()
 {
     // The window only offers the way on, but a script needs to hear that nothing was measured.
     if (!m_options.screenshot.empty())
-        requireReachable(m_options.run.selection.power, readPowerModes(), readPowerState());
+        requireReachable(m_options.run.selection.power, m_window.controller().board().modes,
+                         m_window.controller().board().state);
     TrialList trials = m_window.results().shownTrialList();
     if (const std::optional<TuneMark> mark = trials.empty() ? std::nullopt : trials.back()->tune)
         trials = trialsOfPlan(listOf(m_window.session().trials()), mark->planId);
@@ -72,7 +83,7 @@ void Script::saveResults()
     const auto side = sides.find(trials.back()->config.processor);
     const bool isLastOutput = side != sides.end() && side->second.config == trials.back()->config;
     writeRunFiles(m_options.run.files, *m_window.session().machine(), trials,
-                  isLastOutput ? side->second.image : nullptr);
+                  isLastOutput ? side->second.image : nullptr, m_window.results().previews().outputs().heldAgainst);
 }
 
 void Script::takeScreenshotAndExit()

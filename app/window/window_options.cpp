@@ -21,6 +21,8 @@ void sortArguments(const std::vector<std::string>& arguments, WindowOptions& opt
                                                [&](const Workload& workload) { return workload.name == argument; });
         if (namesWorkload && options.run.selection.workload.empty() && !std::filesystem::exists(argument))
             options.run.selection.workload = argument;
+        else if (namesKernelFile(argument) && options.startup.kernelPath.empty())
+            options.startup.kernelPath = argument;
         else if (!holdsResults(argument))
             options.run.images.paths.push_back(argument);
         else if (!std::exchange(options.startup.session, argument).empty())
@@ -34,7 +36,8 @@ bool parse(int argc, char** argv, WindowOptions& options)
     CLI::App app("Races the CPU against the GPU on image kernels, in a window.", "jetdyno");
     app.set_version_flag("--version", "jetdyno " JETDYNO_VERSION);
     std::vector<std::string> arguments;
-    app.add_option("files", arguments, "Images, folders or one session, after a workload's name if you like");
+    app.add_option("files", arguments,
+                   "Images, folders or one session, after a workload's name or a .cu file if you like");
     app.add_flag("--run", options.runAtOnce, "Start measuring at once");
     app.add_flag_callback(
         "--tune", [&] { options.runAtOnce = options.tunes = true; }, "Press Tune at once");
@@ -61,14 +64,16 @@ bool parse(int argc, char** argv, WindowOptions& options)
     } catch (const CLI::ParseError& error) {
         throw InputError(std::string(error.what()) + " (see --help)");
     }
+    if (namesKernelFile(options.run.selection.workload))
+        options.startup.kernelPath = std::exchange(options.run.selection.workload, {});
     sortArguments(arguments, options);
-
+    settlePowerMode(options.run);
     // With any option of a run, remembered settings play no part, so that the same flags measure the same thing.
     const std::vector<CLI::Option*> all = app.get_options();
     const bool describesRun = std::any_of(all.begin() + static_cast<std::ptrdiff_t>(windowOptionCount), all.end(),
                                           [](const CLI::Option* option) { return option->count() > 0; });
     Selection& selection = options.run.selection;
-    if (describesRun || !selection.workload.empty()) {
+    if (describesRun || !selection.workload.empty() || !options.startup.kernelPath.empty()) {
         selection.workload = selection.workload.empty() ? builtInWorkloads().front().name : selection.workload;
         options.startup.selection = selection;
     }
@@ -85,13 +90,18 @@ void completeStartup(WindowOptions& options)
     requireSafeToWrite(run.files, inputs);
     if (!options.screenshot.empty())
         requireWritable(options.screenshot);
-    if (options.startup.selection)
+    if (options.startup.kernelPath.empty())
+        requireNoKernelOptions(run.kernel);
+    else
+        options.startup.binding = readPackage(options.startup.kernelPath, run.kernel).binding;
+    if (options.startup.selection && options.startup.kernelPath.empty())
         findWorkload(builtInWorkloads(), run.selection.workload).completeParameters(run.selection.parameters);
 
     Startup& startup = options.startup;
     startup.images = run.images;
     startup.sampling = run.sampling;
     startup.gpuIndex = run.gpuIndex;
+    startup.host = run.host;
     if (!run.files.session.empty()) {
         if (!std::exchange(startup.session, run.files.session).empty())
             throw InputError("the window opens one session at a time");

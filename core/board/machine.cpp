@@ -3,6 +3,7 @@
 #include "core/board/host_memory.h"
 #include "core/board/power_state.h"
 #include "core/board/sysroot.h"
+#include "core/support/programs.h"
 
 #include <fmt/core.h>
 
@@ -72,6 +73,11 @@ bool Machine::isLike(const Machine& other) const
     return board == other.board && (cpu == other.cpu || !board.empty()) && gpuName(*this) == gpuName(other);
 }
 
+BoardStatus boardStatusOf(const Machine& machine)
+{
+    return machine.remote ? machine.remote->board : BoardStatus{readPowerModes(), readPowerState()};
+}
+
 std::map<std::string, std::string> fixedConditions(const Machine& machine)
 {
     const GpuInfo gpu = machine.gpu.value_or(GpuInfo{});
@@ -107,6 +113,7 @@ Machine describeHost()
     if (!machine.onlineCores.empty())
         machine.cores = std::min(machine.cores, static_cast<int>(machine.onlineCores.size()));
     machine.memoryBytes = totalHostMemory();
+    machine.hasSanitizer = !findToolkitProgram("compute-sanitizer").empty();
     return machine;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/board/core_set.h"
 #include "core/board/device_limits.h"
+#include "core/board/power_state.h"
 #include "core/workload/memory_mode.h"
 
 #include <cstdint>
@@ -28,6 +29,20 @@ struct GpuInfo {
     void requireMode(MemoryMode mode) const;
 };
 
+struct BoardStatus {
+    PowerModes modes;
+    PowerState state;
+    /// As describeLeftover() says it; known only of a remote board.
+    std::string leftover = {};
+};
+
+/// A machine that is reached through ssh.
+struct RemoteLink {
+    std::string host;
+    /// As it was when the runner last told us.
+    BoardStatus board;
+};
+
 struct Machine {
     std::string hostName;
     /// The device tree's model; empty on a PC.
@@ -48,6 +63,10 @@ struct Machine {
     std::string noGpuReason;
     /// Every GPU that the driver lists, by index.
     std::vector<std::string> gpuNames;
+    /// Whether compute-sanitizer is installed.
+    bool hasSanitizer = false;
+    /// Never stored.
+    std::optional<RemoteLink> remote;
 
     /// Throws InputError with the reason if there is none.
     void requireGpu() const;
@@ -63,6 +82,9 @@ struct Machine {
     /// Whether it is the same kind of machine, whatever its name.
     bool isLike(const Machine& other) const;
 };
+
+/// Read afresh if it is this machine.
+BoardStatus boardStatusOf(const Machine& machine);
 
 /// What about a machine can change a time, by name.
 std::map<std::string, std::string> fixedConditions(const Machine& machine);

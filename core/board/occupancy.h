@@ -13,6 +13,10 @@ struct KernelResources {
     int registers = 32;
     /// Per block.
     int sharedBytes = 0;
+    /// Per thread: arrays that are indexed at run time, and spilled registers.
+    int localBytes = 0;
+    /// In a block; 0 if unknown.
+    int mostThreads = 0;
 };
 
 enum class OccupancyLimit { Threads, Blocks, Registers, SharedMemory };

@@ -34,6 +34,8 @@ std::string describe(const PowerProfile& profile);
 class RebootNeeded : public InputError {
 public:
     RebootNeeded(const PowerModes& modes, int modeId);
+    /// As a remote runner has worded it.
+    explicit RebootNeeded(const std::string& message) : InputError(message) {}
 };
 
 /// "sudo nvpmodel -m 2".

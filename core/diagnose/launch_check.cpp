@@ -28,7 +28,7 @@ std::optional<Finding> judgeGrid(const WorkShape& work, const LaunchCheck& check
     const Dim2 needed = coveringGrid(work, check.block);
     if (check.coverage < 1) {
         const double missed = check.items - coveredItems(work, check.block, check.grid);
-        return Finding{"grid-undersized",
+        return Finding{gridUndersized,
                        fmt::format("grid {} leaves {} of {} work items without a thread; grid {} covers them",
                                    toText(check.grid), formatCount(missed), formatCount(check.items), toText(needed))};
     }
@@ -93,6 +93,11 @@ LaunchCheck checkLaunch(const WorkShape& work, Dim2 block, const std::optional<D
     check.items = work.items();
     check.coverage = coveredItems(work, block, check.grid) / check.items;
     check.illegalReason = whyIllegalAnywhere(block, check.grid);
+    if (!check.illegalReason && kernel.mostThreads > 0 && block.count() > kernel.mostThreads &&
+        computeOccupancy(device, kernel, static_cast<int>(block.count())).blocksPerSm > 0)
+        check.illegalReason =
+            fmt::format("block {} has more than the {} threads that the kernel's __launch_bounds__ allow",
+                        toText(block), kernel.mostThreads);
     if (!check.illegalReason) {
         check.occupancy = computeOccupancy(device, kernel, static_cast<int>(block.count()));
         if (check.occupancy.blocksPerSm == 0)

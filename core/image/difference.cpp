@@ -14,7 +14,7 @@ template <class Visit>
 void forEachDifferentPixel(const ImageView& left, const ImageView& right, Visit visit)
 {
     for (int y = 0; y < left.format.height; ++y) {
-        if (std::memcmp(left.row(y), right.row(y), left.format.rowBytes()) == 0)
+        if (left.format == right.format && std::memcmp(left.row(y), right.row(y), left.format.rowBytes()) == 0)
             continue;
         for (int x = 0; x < left.format.width; ++x) {
             if (const double difference = differenceAt(left, right, x, y); difference > 0)

@@ -7,7 +7,8 @@
 
 namespace jetdyno {
 
-/// How two images of one format differ. Equal bits are equal, and so are any two NaNs; there is no tolerance.
+/// How two images of one size and number of channels differ. Equal bits are equal, and so are any two NaNs; there is no
+/// tolerance.
 struct Difference {
     std::uint64_t pixels = 0;
     /// In the images' own scale; infinite where only one side is a number.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/board/machine.h"
+#include "core/measure/device_error.h"
 #include "core/measure/trial.h"
 #include "core/workload/job.h"
 
@@ -41,6 +42,8 @@ public:
     /// Where the kernel writes to a copy of output(), these carry it there and back, untimed.
     virtual void pushOutput() {}
     virtual void pullOutput() {}
+    /// Gives the rows that are updated in place their first contents, where the kernel finds them. Untimed.
+    virtual void restore(const ImageView& /*updated*/) {}
 };
 
 struct MemoryNeed {
@@ -51,6 +54,13 @@ struct MemoryNeed {
 struct CompiledKernel {
     KernelResources resources;
     std::string target;
+};
+
+struct PlainLaunch {
+    KernelSource source;
+    Dim2 grid;
+    Dim2 block;
+    int sharedBytes = 0;
 };
 
 /// One processor. It is created, used and destroyed on one thread.
@@ -78,6 +88,13 @@ public:
     /// The buffers outlive the executor, and serve the next one if they suit it. One executor exists at a time.
     virtual std::unique_ptr<Executor> open(const Job& job, const Config& config) = 0;
     virtual void releaseBuffers() = 0;
+
+    /// Copies `memory` to the device, launches once with the arguments for its address there, and copies it back.
+    virtual void launchOnce(const PlainLaunch& /*launch*/, std::byte* /*memory*/, std::size_t /*bytes*/,
+                            const std::function<KernelArguments(std::uint64_t)>& /*argumentsFor*/)
+    {
+        throw InputError("only a GPU launches kernels");
+    }
 };
 
 } // namespace jetdyno

@@ -23,6 +23,11 @@ void Contestant::failOnException(Step step)
         m_isAbandoned = true;
     } catch (const std::bad_alloc&) {
         m_trial.failure = {"out-of-memory", "the host ran out of memory"};
+    } catch (const DeviceError& error) {
+        m_trial.failure =
+            m_trial.config.own.isSet() && error.fault() ? error.fault() : Finding{"run-error", error.what()};
+        if (m_trial.config.own.isSet() && error.fault())
+            m_trial.findings.push_back(*m_trial.failure);
     } catch (const std::exception& error) {
         m_trial.failure = {"run-error", error.what()};
     }
@@ -53,7 +58,12 @@ void Contestant::takeTurn()
 {
     const Sampling& sampling = m_race.request.sampling;
     StopReason reason = StopReason::Running;
+    m_race.observer.turnBegan(m_trial);
     failOnException([&] {
+        if (m_burst == 0)
+            m_race.referee.admit(m_trial, m_race.observer);
+        if (m_trial.failure)
+            return;
         const std::unique_ptr<Executor> executor = m_backend.open(m_race.job, m_trial.config);
         Turn turn(m_race, m_trial, *executor, m_tally);
         if (m_burst == 0) {
@@ -103,33 +113,21 @@ void Contestant::sampleAndCheck(Executor& executor, Turn& turn)
 
 void Contestant::poisonOutput(Executor& executor) const
 {
-    poison(m_race.reference->view(), m_race.job.layout().outputView(executor.output()));
+    m_race.referee.poison(m_race.job.layout().outputView(executor.output()));
     executor.pushOutput();
 }
 
 void Contestant::checkOutput(Executor& executor)
 {
-    const ImageView output = m_race.job.layout().outputView(executor.output());
-    const Difference difference = compareImages(output, m_race.reference->view());
-    const bool isFirst = !m_trial.outputCheck;
-    m_trial.outputCheck = difference;
-    if (difference.pixels > 0) {
-        m_trial.failure = {"wrong-output", fmt::format("wrong output: {} {} from the reference, the first at ({}, {})",
-                                                       formatCount(static_cast<double>(difference.pixels)),
-                                                       difference.pixels == 1 ? "pixel differs" : "pixels differ",
-                                                       difference.firstX, difference.firstY)};
-        m_trial.findings.push_back(*m_trial.failure);
-        m_race.observer.outputChecked(m_trial, copyOf(output));
-    } else if (isFirst) {
-        // The two are equal, so sharing the reference saves a copy of a large image.
-        m_race.observer.outputChecked(m_trial, m_race.reference);
-    }
+    m_race.referee.check(m_trial, m_race.job.layout().outputView(executor.output()), m_race.observer);
 }
 
 /// The pass that gives kernel_ms may launch differently from the frame, so it must prove its work too.
 void Contestant::checkKernelPass(Executor& executor)
 {
     poisonOutput(executor);
+    if (const SharedImage updated = m_race.referee.updatedInPlace())
+        executor.restore(updated->view());
     if (!executor.timeKernel(false))
         return;
     executor.pullOutput();

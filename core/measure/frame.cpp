@@ -42,6 +42,8 @@ Marks runFrame(Executor& executor, const FrameTask& task, bool traced)
             throw Cancelled();
         copyPixels(task.inputs.images[index]->view(), layout.inputView(executor.inputs(), index));
     }
+    if (task.updated)
+        copyPixels(task.updated->view(), layout.outputView(executor.output()));
     marks.allocated = marks.written = clock.elapsedMs();
     if (task.allocatePerFrame) {
         executor.allocate();
@@ -93,6 +95,8 @@ Sample takeSample(Executor& executor, const FrameTask& task)
     const Phases phases = executor.tracedPhases();
     if (tracesApart)
         marks = runFrame(executor, task, false);
+    if (task.updated)
+        executor.restore(task.updated->view());
     const std::optional<double> kernelMs = executor.timeKernel(task.flushL2);
     // A kernel that writes host memory first takes it out of the CPU's cache. The next frame must pay for that as it
     // would in a real loop, and not find that the pass above has done it.
@@ -109,9 +113,10 @@ Sample takeFrame(Executor& executor, const FrameTask& task)
                     task.allocatePerFrame);
 }
 
-void runPlainFrame(Executor& executor, const FrameTask& task)
+double runPlainFrame(Executor& executor, const FrameTask& task)
 {
-    runFrame(executor, task, false);
+    const Marks marks = runFrame(executor, task, false);
+    return marks.processed - marks.written;
 }
 
 } // namespace jetdyno

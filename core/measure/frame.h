@@ -13,6 +13,8 @@ struct FrameTask {
     bool flushL2 = true;
     /// Asked before each input is written, since that is most of a large frame's time. It must be cheap.
     std::function<bool()> isAbandoned;
+    /// What the layout's updated rows start with.
+    SharedImage updated = {};
 };
 
 /// Takes one sample, the same way on every processor: write the inputs, process them, read the output, and then
@@ -24,7 +26,7 @@ Sample takeSample(Executor& executor, const FrameTask& task);
 /// kernel's phase within that frame.
 Sample takeFrame(Executor& executor, const FrameTask& task);
 
-/// A frame that is neither traced nor timed.
-void runPlainFrame(Executor& executor, const FrameTask& task);
+/// A frame that is not traced. Returns its total_ms.
+double runPlainFrame(Executor& executor, const FrameTask& task);
 
 } // namespace jetdyno

@@ -2,6 +2,7 @@
 
 #include "core/board/host_memory.h"
 #include "core/measure/contestant.h"
+#include "core/own/user_referee.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -17,7 +18,8 @@ void requireRunnableTogether(const std::vector<Config>& configs)
     if (configs.empty())
         throw InputError("there is nothing to run");
     for (const Config& config : configs) {
-        if (describeWorkload(config) != describeWorkload(configs.front()))
+        if (describeWorkload(config) != describeWorkload(configs.front()) ||
+            config.own.revision != configs.front().own.revision)
             throw InputError("rivals in one run must share their workload and its parameters");
         if (const PowerState state = config.power.asksNothing() ? PowerState{} : readPowerState();
             !config.power.isMetBy(state))
@@ -37,8 +39,9 @@ double meanProgress(const std::vector<Contestant>& contestants)
 } // namespace
 
 LocalRunner::LocalRunner(const Catalogue& catalogue, Machine host, std::unique_ptr<Backend> cpu,
-                         std::unique_ptr<Backend> gpu)
-    : m_catalogue(catalogue), m_machine(std::move(host)), m_cpu(std::move(cpu)), m_gpu(std::move(gpu))
+                         std::unique_ptr<Backend> gpu, Builder builder)
+    : m_catalogue(catalogue), m_machine(std::move(host)), m_cpu(std::move(cpu)), m_gpu(std::move(gpu)),
+      m_builder(std::move(builder))
 {
     m_cpu->describe(m_machine);
     if (m_gpu)
@@ -76,7 +79,7 @@ void LocalRunner::compileAhead(const std::vector<Config>& configs, const InputRe
 
 std::unique_ptr<Job> LocalRunner::plan(const Config& config, const InputRecord& inputs) const
 {
-    return findWorkload(m_catalogue, config.workload).plan(inputs.format, inputs.count, config.parameters);
+    return workloadOf(config, m_catalogue).plan(inputs.format, inputs.count, config.parameters);
 }
 
 Backend& LocalRunner::backendFor(const Config& config) const
@@ -128,6 +131,23 @@ void LocalRunner::reserve(const Config& config, const InputRecord& inputs)
     std::memset(backendFor(config).open(*job, config)->inputs(), 0, job->layout().inputBytes());
 }
 
+std::shared_ptr<Referee> LocalRunner::refereeFor(const RunRequest& request, const Job& job, RunObserver& observer)
+{
+    const Config& first = request.configs.front();
+    if (!first.own.isSet())
+        return std::make_shared<ExactReferee>(request.inputs, m_references.get(request, job, observer));
+    if (!m_userReferee || !m_userJob.matches(request)) {
+        m_userReferee.reset();
+        // The inputs as converted and as packed, the guarded copy, and the outputs of three runs.
+        const FrameLayout& layout = job.layout();
+        requireMemory(job, request.configs,
+                      4.0 * static_cast<double>(layout.inputBytes()) + 6.0 * static_cast<double>(layout.outputBytes()));
+        m_userReferee = std::make_shared<UserReferee>(first.own.loaded, request.inputs, m_catalogue, backendFor(first));
+        m_userJob = JobIdentity(request);
+    }
+    return m_userReferee;
+}
+
 SensorSource LocalRunner::allSensors()
 {
     const bool isJetson = m_machine.gpu && m_machine.gpu->integrated;
@@ -173,14 +193,14 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
             measureCeilingsOnce(backendFor(config));
         }
     }
-    blank.bytesMoved = job->layout().bytesMoved();
+    blank.bytesMoved = job->bytesMoved();
     blank.operations = job->operations();
-    const SharedImage reference = m_references.get(request, *job, observer);
+    const std::shared_ptr<Referee> referee = refereeFor(request, *job, observer);
     SensorSource source = request.sampling.sensors == SensorUse::Off ? SensorSource{} : allSensors();
     const Stopwatch clock;
     SensorSampler sensors(std::move(source), clock, request.sampling.sensorPeriodMs());
     blank.conditions = conditionsFor(request, sensors.firstReport());
-    const Race race{request, *job, reference, observer, clock, sensors};
+    const Race race{request, *job, *referee, observer, clock, sensors};
 
     observer.progressed("Compiling", 0);
     std::vector<Contestant> contestants;

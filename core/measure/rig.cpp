@@ -36,6 +36,8 @@ HelperClient& Rig::helper(const GiveUp& giveUp)
 
 void Rig::prepare(const PowerProfile& profile, SensorUse sensors, const GiveUp& giveUp)
 {
+    if (RemoteBoard* board = runner().remoteBoard())
+        return board->prepare(profile, sensors);
     if (profile.asksNothing())
         giveBack();
     const PowerState state = readPowerState();
@@ -60,6 +62,8 @@ void Rig::prepare(const PowerProfile& profile, SensorUse sensors, const GiveUp& 
 
 void Rig::giveBack()
 {
+    if (RemoteBoard* board = m_runner ? m_runner->remoteBoard() : nullptr)
+        return board->giveBack();
     if (!std::exchange(m_borrowed, std::nullopt) || !m_helper)
         return;
     m_runner.reset();
@@ -68,6 +72,8 @@ void Rig::giveBack()
 
 void Rig::giveBackLeftover(const GiveUp& giveUp)
 {
+    if (RemoteBoard* board = m_runner ? m_runner->remoteBoard() : nullptr)
+        return board->giveBackLeftover();
     HelperClient& client = helper(giveUp);
     m_runner.reset();
     m_borrowed.reset();

@@ -2,6 +2,7 @@
 
 #include "core/board/machine.h"
 #include "core/measure/trial.h"
+#include "core/own/kernel_build.h"
 #include "core/workload/job.h"
 
 namespace jetdyno {
@@ -34,10 +35,38 @@ public:
     virtual void sensorsRead(const Trial& /*trial*/, const Reading& /*reading*/) {}
     /// The first output that was checked, and any later one that was wrong. It is never a live buffer.
     virtual void outputChecked(const Trial& /*trial*/, const SharedImage& /*output*/) {}
+    /// Follows outputChecked() for a user's kernel, with what that output was held against, which may be nothing.
+    virtual void outputCompared(const Trial& /*trial*/, const SharedImage& /*other*/, const std::string& /*name*/) {}
     virtual void trialFinished(const Trial& /*trial*/) {}
+    /// Whatever runs from now until the next call is this trial's code.
+    virtual void turnBegan(const Trial& /*trial*/) {}
 
     /// Nothing is measured until this returns: the moment to draw. A warm-up follows.
     virtual void paused() {}
+};
+
+/// The same for all configs that share a compiled kernel and its shared memory.
+inline std::string kernelKey(const Config& config, const InputRecord& inputs)
+{
+    const std::string own = config.own.isSet() ? config.own.revision + toText(config.block) + describe(inputs) : "";
+    return join({describeWorkload(config), config.variant, describeParameters(config.tuning),
+                 toText(inputs.format.pixel), std::to_string(inputs.count), own},
+                " ");
+}
+
+/// The power settings of a board that a runner reaches through a link. Each function throws as Rig's does.
+class RemoteBoard {
+public:
+    virtual ~RemoteBoard() = default;
+    virtual void prepare(const PowerProfile& profile, SensorUse sensors) = 0;
+    virtual void giveBack() = 0;
+    virtual void giveBackLeftover() = 0;
+};
+
+/// The link to a remote runner has ended, and with it whatever was being measured.
+class LinkLost : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
 };
 
 /// Turns configs into trials. It is created, used and destroyed on one thread.
@@ -53,6 +82,10 @@ public:
     /// Compiles the config's kernel if need be.
     virtual KernelResources kernelResources(const Config& config, const InputRecord& inputs) = 0;
 
+    /// What the compiler makes of a user's file. It needs no GPU, and nothing runs.
+    virtual KernelBuild build(const KernelSource& /*source*/) { throw InputError("this runner has no compiler"); }
+    /// Null if the board is this machine.
+    virtual RemoteBoard* remoteBoard() { return nullptr; }
     /// Compiles the kernels of many configs of one job at once.
     virtual void compileAhead(const std::vector<Config>& configs, const InputRecord& inputs) = 0;
 

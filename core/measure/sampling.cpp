@@ -88,7 +88,7 @@ bool Sampling::operator==(const Sampling& other) const
 {
     const auto fields = [](const Sampling& each) {
         return std::tie(each.samples, each.timeLimitMs, each.flushL2, each.quiet, each.warmUp, each.fps,
-                        each.durationMs, each.sensors, each.energy);
+                        each.durationMs, each.sensors, each.energy, each.coldStart, each.sanitize);
     };
     return fields(*this) == fields(other);
 }

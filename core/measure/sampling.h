@@ -48,6 +48,9 @@ struct Sampling {
 
     /// Set only by the tuner, and left out of comparisons.
     std::optional<Screening> screening;
+    /// Each trial is then also run in fresh processes: from cold, and under compute-sanitizer.
+    bool coldStart = false;
+    bool sanitize = false;
 
     bool isUnbroken() const { return fps || durationMs; }
     double unbrokenLengthMs() const;

@@ -1,5 +1,6 @@
 #include "core/measure/sensor_sampler.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -33,7 +34,7 @@ SensorSampler::~SensorSampler()
 
 void SensorSampler::readUntilStopped()
 {
-    m_threadId = ::gettid();
+    m_threadId = static_cast<int>(::syscall(SYS_gettid));
     for (;;) {
         std::unique_lock lock(m_mutex);
         if (m_stopped.wait_for(lock, std::chrono::duration<double, std::milli>(m_periodMs),

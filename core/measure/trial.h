@@ -6,6 +6,7 @@
 #include "core/image/difference.h"
 #include "core/image/image_set.h"
 #include "core/measure/ceilings.h"
+#include "core/measure/cold_start.h"
 #include "core/measure/energy.h"
 #include "core/measure/objective.h"
 #include "core/measure/pacer.h"
@@ -77,6 +78,9 @@ struct Trial {
     StopReason stopReason = StopReason::Running;
     /// How the output differed from the reference; unset if it was never looked at.
     std::optional<Difference> outputCheck;
+    /// Of a user's kernel: digestOf() the bytes of its main output.
+    std::string outputDigest;
+    std::vector<ColdStart> coldStarts;
     std::optional<Finding> failure;
     std::vector<Finding> findings;
     TrialSummary summary;

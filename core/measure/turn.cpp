@@ -20,8 +20,12 @@ double toMicroseconds(double milliseconds)
 
 Turn::Turn(const Race& race, Trial& trial, Executor& executor, Tally& tally)
     : m_race(race), m_trial(trial), m_executor(executor),
-      m_tally(tally), m_task{race.job.layout(), race.request.inputs, trial.config.allocatePerFrame,
-                             race.request.sampling.flushL2, [&race] { return race.observer.isAbandoned(); }}
+      m_tally(tally), m_task{race.job.layout(),
+                             race.referee.frameInputs(),
+                             trial.config.allocatePerFrame,
+                             race.request.sampling.flushL2,
+                             [&race] { return race.observer.isAbandoned(); },
+                             race.referee.updatedInPlace()}
 {
     // What was read in a rival's turn, or while buffers were allocated, is not about this trial.
     m_race.sensors.takeNew();

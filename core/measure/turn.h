@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/measure/frame.h"
-#include "core/measure/runner.h"
+#include "core/measure/referee.h"
 #include "core/measure/sensor_sampler.h"
 
 namespace jetdyno {
@@ -10,7 +10,7 @@ namespace jetdyno {
 struct Race {
     const RunRequest& request;
     const Job& job;
-    SharedImage reference;
+    Referee& referee;
     RunObserver& observer;
     const Stopwatch& clock;
     SensorSampler& sensors;

@@ -2,6 +2,7 @@
 
 #include "core/board/board_json.h"
 #include "core/board/sysroot.h"
+#include "core/support/programs.h"
 
 #include <fmt/core.h>
 
@@ -13,13 +14,23 @@ namespace {
 constexpr const char* pkexec = "/usr/bin/pkexec";
 constexpr const char* sudo = "/usr/bin/sudo";
 
+constexpr const char* notInstalled =
+    "power control on a remote board needs a one-time step, which `jetdyno-cli connect` "
+    "and the window's Connect dialog give";
+
 std::vector<std::string> helperCommand(Prompt prompt)
 {
-    const std::string helper = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "jetdyno-power-helper";
+    // Under JETDYNO_SYSROOT the board is not this machine, and the helper would change this machine.
+    const bool isRoot = ::geteuid() == 0 && systemPath("").empty();
+    if (prompt == Prompt::None && !isRoot) {
+        if (!hasSystemFile(installedHelper) || !hasSystemFile(sudo))
+            throw InputError(notInstalled);
+        return {systemPath(sudo), "-n", installedHelper};
+    }
+    const std::string helper = ownFolder() / "jetdyno-power-helper";
     if (!std::filesystem::exists(helper))
         throw InputError("changing power settings needs " + helper + ", which is missing");
-    // Under JETDYNO_SYSROOT the board is not this machine, and the helper would change this machine.
-    if (::geteuid() == 0 && systemPath("").empty())
+    if (isRoot)
         return {helper};
 
     const bool hasDesktop = !(environmentValue("DISPLAY") + environmentValue("WAYLAND_DISPLAY")).empty();
@@ -43,7 +54,9 @@ HelperClient::HelperClient(Prompt prompt, const GiveUp& giveUp)
         throw Cancelled();
     }
     if (!greeting)
-        throw InputError("authorisation was declined or failed, so nothing that needs root was done");
+        throw InputError(prompt == Prompt::None
+                             ? notInstalled
+                             : "authorisation was declined or failed, so nothing that needs root was done");
     if (Json::parse(*greeting, nullptr, false) != Json{{"protocol", helperProtocolVersion}})
         throw InputError("jetdyno-power-helper is from another release than this program");
 }

@@ -8,8 +8,11 @@
 
 namespace jetdyno {
 
-/// Where the user can be asked for a password.
-enum class Prompt { Terminal, Desktop };
+/// Where the user can be asked for a password. On a remote board that is nowhere, so the installed helper is used.
+enum class Prompt { Terminal, Desktop, None };
+
+/// resources/install-power-helper puts it there.
+constexpr const char* installedHelper = "/usr/local/libexec/jetdyno-power-helper";
 
 /// The privileged helper, as the program that started it sees it. One thread uses it at a time.
 class HelperClient {

@@ -32,19 +32,10 @@ struct Result {
 
 Result run(std::vector<std::string> command)
 {
-    Result result{join(command, " "), 0, {}};
+    std::string shown = join(command, " ");
     command.front() = systemPath(command.front());
-    ChildProcess tool(std::move(command), ChildProcess::Role::Tool);
-    const GiveUp isStuck = afterSeconds(60);
-    while (const auto line = tool.readLine(isStuck))
-        result.output += *line + "\n";
-    const std::optional<int> status = tool.waitForExit(isStuck);
-    if (!status) {
-        tool.signal(SIGKILL);
-        throw InputError(fmt::format("`{}` did not finish within a minute", result.command));
-    }
-    result.status = *status;
-    return result;
+    ProgramResult result = runProgram(std::move(command), ChildProcess::Role::Tool, 60);
+    return {std::move(shown), result.status, std::move(result.output)};
 }
 
 std::string clocksFile()

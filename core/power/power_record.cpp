@@ -4,6 +4,7 @@
 #include "core/board/sysroot.h"
 #include "core/support/child_process.h"
 #include "core/support/files.h"
+#include "core/support/old_libc.h"
 
 #include <fmt/core.h>
 

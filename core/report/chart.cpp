@@ -156,7 +156,7 @@ Chart buildChart(ChartKind kind, const std::vector<NumberedTrial>& trials, const
     const std::vector<NumberedTrial> shown(
         trials.end() - static_cast<std::ptrdiff_t>(std::min(trials.size(), mostOverlaid)), trials.end());
     // In the order of ChartKind.
-    constexpr std::array builders{histogram, boxPlot, timeline, phaseBars, boardChart};
+    constexpr std::array builders{histogram, boxPlot, timeline, phaseBars, boardChart, coldStartWaterfall, firstFrames};
     Chart chart = builders.at(static_cast<std::size_t>(kind))(seriesOf(shown), options);
     if (shown.size() < trials.size())
         chart.note =

@@ -92,6 +92,8 @@ enum class ChartKind {
     Timeline,
     Phases,
     Board,
+    ColdStart,
+    FirstFrames,
     HeatMap,
     BestSoFar,
     Modes,
@@ -109,8 +111,9 @@ inline bool showsStudy(ChartKind kind)
 template <>
 struct Names<ChartKind> {
     static constexpr const char* kind = "chart";
-    static constexpr std::array all{"histogram",   "box-plot", "timeline", "phases", "board",   "heat-map",
-                                    "best-so-far", "modes",    "sizes",    "energy", "roofline"};
+    static constexpr std::array all{"histogram",  "box-plot",     "timeline", "phases",      "board",
+                                    "cold-start", "first-frames", "heat-map", "best-so-far", "modes",
+                                    "sizes",      "energy",       "roofline"};
 };
 
 struct ChartOptions {

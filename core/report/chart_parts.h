@@ -35,5 +35,7 @@ Chart boxPlot(const SeriesList& list, const ChartOptions& options);
 Chart timeline(const SeriesList& list, const ChartOptions& options);
 Chart phaseBars(const SeriesList& list, const ChartOptions& options);
 Chart boardChart(const SeriesList& list, const ChartOptions& options);
+Chart coldStartWaterfall(const SeriesList& list, const ChartOptions& options);
+Chart firstFrames(const SeriesList& list, const ChartOptions& options);
 
 } // namespace jetdyno::charts

@@ -39,6 +39,8 @@ std::string describeConditions(const Trial& trial)
                                     trial.launch->resources.registers, formatShare(trial.launch->occupancy)));
         lines.emplace_back(conditions.flushL2 ? "L2 flushed before the kernel pass" : "L2 left warm");
     }
+    if (trial.config.own.isSet())
+        lines.push_back("From " + trial.config.own.path);
     if (!conditions.host.empty())
         lines.push_back("Measured on " + conditions.host);
     if (!conditions.coresUsed.empty())

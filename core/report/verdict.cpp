@@ -114,6 +114,24 @@ std::string describePower(const TrialList& trials)
     return power.empty() ? "" : fmt::format(" Power: {}.", power);
 }
 
+/// What fresh processes have added to the last trial that has any of it.
+std::string describeFreshRuns(const TrialList& trials)
+{
+    std::string text;
+    for (const Trial* trial : trials) {
+        if (!trial->coldStarts.empty()) {
+            const ColdStart& start = trial->coldStarts.front();
+            text = fmt::format(" From a cold start, the {}'s first result takes {}.", titleOf(trial->config.processor),
+                               formatDuration(start.firstResultMs()));
+        }
+        for (const Finding& finding : trial->findings) {
+            if (contains(finding.id, "sanitizer") || finding.id == "no-cold-start")
+                text = fmt::format(" Note: {}.", finding.message);
+        }
+    }
+    return text;
+}
+
 /// Deadlines, energy and throttling, for the quickest trial of each processor.
 std::string describeSustainedWork(const TrialList& byTotal)
 {
@@ -157,14 +175,15 @@ Verdict judge(const TrialList& trials)
         const TrialList byTotal = fastestFirst(timed, Figure::Total);
         writeHeadline(byTotal, verdict);
         verdict.detail = describeKernel(fastestFirst(timed, Figure::Kernel)) + describeReversal(byTotal);
-        verdict.detail += describePower(timed) + describeSustainedWork(byTotal);
+        verdict.detail += describePower(timed) + describeSustainedWork(byTotal) + describeFreshRuns(timed);
         if (std::any_of(timed.begin(), timed.end(), [](const Trial* trial) { return trial->hasFinding(noisyMachine); }))
             verdict.detail += " Threads had to wait for cores, so these times are not to be trusted.";
         if (failed != nullptr)
             verdict.detail += fmt::format(" {} failed: {}.", describe(failed->config), failed->status());
     } else if (failed != nullptr) {
         verdict.headline = describe(failed->config) + " failed.";
-        verdict.detail = fmt::format("The cause: {}.", failed->status());
+        verdict.detail = fmt::format("The cause: {}.", failed->status()) +
+                         (failed->failure && failed->failure->id == "sanitizer" ? "" : describeFreshRuns({failed}));
     }
     if (otherWork && !verdict.headline.empty())
         verdict.detail += " Trials of other work are left out of this verdict.";

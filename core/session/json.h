@@ -26,6 +26,14 @@ void to_json(Json& json, const ImageFormat& format);
 void from_json(const Json& json, ImageFormat& format);
 void to_json(Json& json, const ImageSource& source);
 void from_json(const Json& json, ImageSource& source);
+void to_json(Json& json, const OwnKernel& own);
+void from_json(const Json& json, OwnKernel& own);
+void to_json(Json& json, const KernelResources& resources);
+void from_json(const Json& json, KernelResources& resources);
+void to_json(Json& json, const ColdStart& start);
+void from_json(const Json& json, ColdStart& start);
+void to_json(Json& json, const InputRecord& inputs);
+void from_json(const Json& json, InputRecord& inputs);
 void to_json(Json& json, const Config& config);
 void from_json(const Json& json, Config& config);
 void to_json(Json& json, const Sampling& sampling);
@@ -48,6 +56,10 @@ void from_json(const Json& json, Finding& finding);
 void to_json(Json& json, const Trial& trial);
 void from_json(const Json& json, Trial& trial);
 // NOLINTEND(readability-identifier-naming)
+
+/// One array for each field.
+Json samplesToJson(const std::vector<Sample>& samples);
+std::vector<Sample> samplesFromJson(const Json& json);
 
 /// One array of times, and one of values for each sensor, with null where it was not read.
 Json readingsToJson(const std::vector<Reading>& readings);

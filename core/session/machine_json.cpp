@@ -81,6 +81,7 @@ void to_json(Json& json, const Machine& machine)
             {"gpus", machine.gpuNames},
             {"jetpack", machine.jetPack},
             {"online_cores", machine.onlineCores},
+            {"has_sanitizer", machine.hasSanitizer},
             {"core_groups", Json::object()}};
     for (const CoreGroup& group : machine.coreGroups)
         json["core_groups"][group.name] = group.cores;
@@ -98,6 +99,7 @@ void from_json(const Json& json, Machine& machine)
     readOptional(json, "gpu", machine.gpu);
     json.at("no_gpu_reason").get_to(machine.noGpuReason);
     json.at("gpus").get_to(machine.gpuNames);
+    machine.hasSanitizer = json.value("has_sanitizer", false);
     machine.jetPack = json.value("jetpack", "");
     machine.onlineCores = json.value("online_cores", CoreSet{});
     const Json groups = json.value("core_groups", Json::object());

@@ -14,7 +14,7 @@ std::map<std::string, std::string> conditionsOf(const Plan& plan, const Machine&
 {
     std::map<std::string, std::string> conditions = fixedConditions(machine);
     conditions["jetdyno"] = JETDYNO_VERSION;
-    PowerState state = readPowerState();
+    PowerState state = boardStatusOf(machine).state;
     const Axes axes = plan.sweep.value_or(Sweep{}).axes;
     // What the plan sets itself is bound to differ.
     if (plan.selection.power.modeId || axes.count(axis::power) > 0) {
@@ -30,15 +30,18 @@ std::map<std::string, std::string> conditionsOf(const Plan& plan, const Machine&
 
 } // namespace
 
-Plan makePlan(const ImageSource& images, const Selection& selection, const Sampling& sampling)
+Plan makePlan(const ImageSource& images, const Selection& selection, const Sampling& sampling, const Machine& machine)
 {
-    return {fmt::format("{}/{}", uniqueTimestamp(), ::getpid()), images, selection, sampling, readPowerState().modeId};
+    Plan plan{fmt::format("{}/{}", uniqueTimestamp(), ::getpid()), images, selection, sampling,
+              boardStatusOf(machine).state.modeId};
+    plan.host = machine.remote ? machine.remote->host : "";
+    return plan;
 }
 
 Plan makeTuningPlan(const ImageSource& images, const Selection& selection, const Sampling& sampling, const Sweep& sweep,
                     const Machine& machine)
 {
-    Plan plan = makePlan(images, selection, sampling);
+    Plan plan = makePlan(images, selection, sampling, machine);
     plan.sweep = sweep;
     plan.conditions = conditionsOf(plan, machine);
     return plan;
@@ -71,11 +74,16 @@ std::string describe(const Plan& plan)
 {
     const std::optional<int> mode = plan.awaitedMode();
     return (plan.sweep ? "the tuning of " : "a run of ") + plan.selection.workload +
-           (mode ? " in " + readPowerModes().titleOf(*mode) : "");
+           (!mode               ? ""
+            : plan.host.empty() ? " in " + readPowerModes().titleOf(*mode)
+                                : fmt::format(" in mode {}", *mode)) +
+           (plan.host.empty() ? "" : " on " + plan.host);
 }
 
 bool canRunNow(const Plan& plan)
 {
+    if (!plan.host.empty())
+        return true;
     const auto isReachable = [&](std::optional<int> modeId) {
         try {
             requireReachable({modeId, {}, {}}, readPowerModes(), readPowerState());
@@ -88,12 +96,13 @@ bool canRunNow(const Plan& plan)
                                      : std::any_of(plan.awaitedModes.begin(), plan.awaitedModes.end(), isReachable);
 }
 
-std::string describeWayBack(const Plan& plan)
+std::string describeWayBack(const Plan& plan, const Machine& machine)
 {
-    if (!plan.madeInMode || plan.madeInMode == readPowerState().modeId)
+    const BoardStatus board = boardStatusOf(machine);
+    if (!plan.madeInMode || plan.madeInMode == board.state.modeId)
         return {};
     return fmt::format("the board was in {} when these trials were planned; `{}` goes back to that",
-                       readPowerModes().titleOf(*plan.madeInMode), switchCommand(*plan.madeInMode));
+                       board.modes.titleOf(*plan.madeInMode), switchCommand(*plan.madeInMode));
 }
 
 } // namespace jetdyno

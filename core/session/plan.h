@@ -22,6 +22,8 @@ struct Plan {
     std::set<int> awaitedModes = {};
     /// What a tuning began under, by name.
     std::map<std::string, std::string> conditions = {};
+    /// The ssh target of a remote board.
+    std::string host = {};
 
     /// The mode that it must be continued in, or the first of them.
     std::optional<int> awaitedMode() const
@@ -30,7 +32,8 @@ struct Plan {
     }
 };
 
-Plan makePlan(const ImageSource& images, const Selection& selection, const Sampling& sampling);
+Plan makePlan(const ImageSource& images, const Selection& selection, const Sampling& sampling,
+              const Machine& machine = {});
 Plan makeTuningPlan(const ImageSource& images, const Selection& selection, const Sampling& sampling, const Sweep& sweep,
                     const Machine& machine);
 
@@ -43,10 +46,10 @@ std::string describeChangedConditions(const Plan& plan, const Machine& machine);
 /// "a run of mean in MAXN (0)", or "the tuning of mean".
 std::string describe(const Plan& plan);
 
-/// Whether the board can get into its profile without a reboot.
+/// Whether the board can get into its profile without a reboot. A remote one is not asked, and is taken to.
 bool canRunNow(const Plan& plan);
 
 /// Says how to return to the mode that the plan was made in; empty if the board is in it.
-std::string describeWayBack(const Plan& plan);
+std::string describeWayBack(const Plan& plan, const Machine& machine = {});
 
 } // namespace jetdyno

@@ -36,7 +36,8 @@ Json selectionToJson(const Selection& selection)
             {"all_memory", selection.allMemoryModes},
             {"streams", selection.streams},
             {"hints", selection.hints},
-            {"power", selection.power}};
+            {"power", selection.power},
+            {"source", selection.own.isSet() ? Json(selection.own) : Json()}};
 }
 
 Selection selectionFromJson(const Json& json)
@@ -57,6 +58,8 @@ Selection selectionFromJson(const Json& json)
     json.at("streams").get_to(selection.streams);
     json.at("hints").get_to(selection.hints);
     json.at("power").get_to(selection.power);
+    if (json.value("source", Json()).is_object())
+        json.at("source").get_to(selection.own);
     return selection;
 }
 
@@ -93,6 +96,8 @@ void to_json(Json& json, const Plan& plan)
             {"selection", selectionToJson(plan.selection)},
             {"sampling", plan.sampling},
             {"made_in_mode", orNull(plan.madeInMode)}};
+    if (!plan.host.empty())
+        json["host"] = plan.host;
     if (plan.sweep)
         json.update({{"sweep", sweepToJson(*plan.sweep)},
                      {"awaited_modes", plan.awaitedModes},
@@ -102,6 +107,7 @@ void to_json(Json& json, const Plan& plan)
 void from_json(const Json& json, Plan& plan)
 {
     json.at("id").get_to(plan.id);
+    plan.host = json.value("host", "");
     json.at("inputs").get_to(plan.images);
     plan.selection = selectionFromJson(json.at("selection"));
     json.at("sampling").get_to(plan.sampling);

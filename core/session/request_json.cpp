@@ -30,6 +30,28 @@ void from_json(const Json& json, ImageSource& source)
         source.scene = parseScene(json.at("synthetic").get<std::string>());
 }
 
+void to_json(Json& json, const InputRecord& inputs)
+{
+    json = inputs.source;
+    json["format"] = inputs.format;
+    json["count"] = inputs.count;
+}
+
+void from_json(const Json& json, InputRecord& inputs)
+{
+    inputs = {json.get<ImageSource>(), json.at("format").get<ImageFormat>(), json.at("count").get<int>()};
+}
+
+void to_json(Json& json, const OwnKernel& own)
+{
+    json = {{"path", own.path}, {"revision", own.revision}};
+}
+
+void from_json(const Json& json, OwnKernel& own)
+{
+    own = {json.at("path").get<std::string>(), json.at("revision").get<std::string>()};
+}
+
 void to_json(Json& json, const Config& config)
 {
     json = {{"workload", config.workload},
@@ -37,6 +59,8 @@ void to_json(Json& json, const Config& config)
             {"processor", nameOf(config.processor)},
             {"variant", config.variant},
             {"allocate_per_frame", config.allocatePerFrame}};
+    if (config.own.isSet())
+        json["source"] = config.own;
     if (!config.power.asksNothing())
         json["power"] = config.power;
     if (config.processor == Processor::Cpu) {
@@ -68,6 +92,7 @@ void from_json(const Json& json, Config& config)
     config.processor = parseName<Processor>(json.at("processor").get<std::string>());
     json.at("variant").get_to(config.variant);
     json.at("allocate_per_frame").get_to(config.allocatePerFrame);
+    config.own = json.value("source", OwnKernel{});
     config.power = json.value("power", PowerProfile{});
     if (config.processor == Processor::Cpu) {
         json.at("threads").get_to(config.threads);
@@ -97,6 +122,8 @@ void to_json(Json& json, const Sampling& sampling)
             {"duration_ms", orNull(sampling.durationMs)},
             {"sensors", nameOf(sampling.sensors)},
             {"energy", sampling.energy}};
+    if (sampling.coldStart || sampling.sanitize)
+        json.update({{"cold_start", sampling.coldStart}, {"sanitize", sampling.sanitize}});
     if (const auto& screening = sampling.screening)
         json["screening"] = {{"figure", nameOf(screening->figure)},
                              {"drop_above_ms", orNull(screening->dropAboveMs)},
@@ -114,6 +141,8 @@ void from_json(const Json& json, Sampling& sampling)
     readOptional(json, "duration_ms", sampling.durationMs);
     sampling.sensors = parseName<SensorUse>(json.value("sensors", "on"));
     sampling.energy = json.value("energy", false);
+    sampling.coldStart = json.value("cold_start", false);
+    sampling.sanitize = json.value("sanitize", false);
     if (json.contains("screening")) {
         const Json& stored = json.at("screening");
         Screening& screening = sampling.screening.emplace();

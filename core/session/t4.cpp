@@ -93,9 +93,11 @@ std::string invalidityOf(const Trial& trial)
     if (trial.failure->message.rfind(invalidPrefix, 0) == 0)
         return trial.failure->message.substr(invalidPrefix.size());
     const std::string& id = trial.failure->id;
-    return id == "wrong-output"                               ? "correctness"
-           : id == "block-shape" || id.rfind("grid-", 0) == 0 ? "constraints"
-                                                              : "runtime";
+    if (id == compileError || id == "timeout")
+        return id == compileError ? "compile" : "timeout";
+    return endsWith(id, "-output") || id == outOfBounds || id == "wrong-pitch" ? "correctness"
+           : id == "block-shape" || id.rfind("grid-", 0) == 0                  ? "constraints"
+                                                                               : "runtime";
 }
 
 Json resultOf(const Trial& trial)

@@ -29,53 +29,6 @@ void readColumn(const Json& values, std::vector<Sample>& samples, Field field)
         values[index].get_to(std::invoke(field, samples[index]));
 }
 
-/// One array for each field, which is a third the size of one object for each sample. Phases that never happened
-/// are left out, and so is a busy time that equals the span.
-Json samplesToJson(const std::vector<Sample>& samples)
-{
-    Json json = {{"burst", column(samples, &Sample::burst)}, {"warm_up", column(samples, &Sample::warmUp)}};
-    for (const auto& [key, field] : timeKeys)
-        json[key] = column(samples, field);
-    if (std::any_of(samples.begin(), samples.end(), std::mem_fn(&Sample::throttled)))
-        json["throttled"] = column(samples, &Sample::throttled);
-    Json phases = Json::object();
-    for (const Phase phase : allValues<Phase>()) {
-        const auto values = [&](double PhaseSpan::*field) {
-            return column(samples, [&](const Sample& sample) { return sample.phases[phase].*field; });
-        };
-        if (std::all_of(samples.begin(), samples.end(), [&](const Sample& s) { return s.phases[phase].spanMs == 0; }))
-            continue;
-        Json spans = {{"start_ms", values(&PhaseSpan::startMs)}, {"span_ms", values(&PhaseSpan::spanMs)}};
-        if (Json busy = values(&PhaseSpan::busyMs); busy != spans["span_ms"])
-            spans["busy_ms"] = std::move(busy);
-        phases[nameOf(phase)] = std::move(spans);
-    }
-    json["phases"] = std::move(phases);
-    return json;
-}
-
-std::vector<Sample> samplesFromJson(const Json& json)
-{
-    std::vector<Sample> samples(json.at("burst").size());
-    readColumn(json.at("burst"), samples, &Sample::burst);
-    readColumn(json.at("warm_up"), samples, &Sample::warmUp);
-    if (json.contains("throttled"))
-        readColumn(json.at("throttled"), samples, &Sample::throttled);
-    for (const auto& [key, field] : timeKeys)
-        readColumn(json.at(key), samples, field);
-    for (const auto& entry : json.at("phases").items()) {
-        const auto phase = parseName<Phase>(entry.key());
-        const Json& spans = entry.value();
-        const auto read = [&](const char* key, double PhaseSpan::*field) {
-            readColumn(spans.at(key), samples, [&](Sample& sample) -> double& { return sample.phases[phase].*field; });
-        };
-        read("start_ms", &PhaseSpan::startMs);
-        read("span_ms", &PhaseSpan::spanMs);
-        read(spans.contains("busy_ms") ? "busy_ms" : "span_ms", &PhaseSpan::busyMs);
-    }
-    return samples;
-}
-
 Json distributionToJson(const Distribution& times)
 {
     return {{"median", times.median},
@@ -137,16 +90,14 @@ Conditions conditionsFromJson(const Json& json)
 
 Json launchToJson(const Launch& launch)
 {
-    return {{"grid", toText(launch.grid)},
-            {"registers", launch.resources.registers},
-            {"shared_bytes", launch.resources.sharedBytes},
-            {"occupancy", launch.occupancy}};
+    Json json = {{"grid", toText(launch.grid)}, {"occupancy", launch.occupancy}};
+    json.update(Json(launch.resources));
+    return json;
 }
 
 Launch launchFromJson(const Json& json)
 {
-    return {parseDim2(json.at("grid").get<std::string>(), "grid"),
-            {json.at("registers").get<int>(), json.at("shared_bytes").get<int>()},
+    return {parseDim2(json.at("grid").get<std::string>(), "grid"), json.get<KernelResources>(),
             json.at("occupancy").get<double>()};
 }
 
@@ -169,6 +120,87 @@ Difference differenceFromJson(const Json& json)
 
 } // namespace
 
+/// One array for each field, which is a third the size of one object for each sample. Phases that never happened
+/// are left out, and so is a busy time that equals the span.
+Json samplesToJson(const std::vector<Sample>& samples)
+{
+    Json json = {{"burst", column(samples, &Sample::burst)}, {"warm_up", column(samples, &Sample::warmUp)}};
+    for (const auto& [key, field] : timeKeys)
+        json[key] = column(samples, field);
+    if (std::any_of(samples.begin(), samples.end(), std::mem_fn(&Sample::throttled)))
+        json["throttled"] = column(samples, &Sample::throttled);
+    Json phases = Json::object();
+    for (const Phase phase : allValues<Phase>()) {
+        const auto values = [&](double PhaseSpan::*field) {
+            return column(samples, [&](const Sample& sample) { return sample.phases[phase].*field; });
+        };
+        if (std::all_of(samples.begin(), samples.end(), [&](const Sample& s) { return s.phases[phase].spanMs == 0; }))
+            continue;
+        Json spans = {{"start_ms", values(&PhaseSpan::startMs)}, {"span_ms", values(&PhaseSpan::spanMs)}};
+        if (Json busy = values(&PhaseSpan::busyMs); busy != spans["span_ms"])
+            spans["busy_ms"] = std::move(busy);
+        phases[nameOf(phase)] = std::move(spans);
+    }
+    json["phases"] = std::move(phases);
+    return json;
+}
+
+std::vector<Sample> samplesFromJson(const Json& json)
+{
+    std::vector<Sample> samples(json.at("burst").size());
+    readColumn(json.at("burst"), samples, &Sample::burst);
+    readColumn(json.at("warm_up"), samples, &Sample::warmUp);
+    if (json.contains("throttled"))
+        readColumn(json.at("throttled"), samples, &Sample::throttled);
+    for (const auto& [key, field] : timeKeys)
+        readColumn(json.at(key), samples, field);
+    for (const auto& entry : json.at("phases").items()) {
+        const auto phase = parseName<Phase>(entry.key());
+        const Json& spans = entry.value();
+        const auto read = [&](const char* key, double PhaseSpan::*field) {
+            readColumn(spans.at(key), samples, [&](Sample& sample) -> double& { return sample.phases[phase].*field; });
+        };
+        read("start_ms", &PhaseSpan::startMs);
+        read("span_ms", &PhaseSpan::spanMs);
+        read(spans.contains("busy_ms") ? "busy_ms" : "span_ms", &PhaseSpan::busyMs);
+    }
+    return samples;
+}
+
+void to_json(Json& json, const KernelResources& resources)
+{
+    json = {{"registers", resources.registers},
+            {"shared_bytes", resources.sharedBytes},
+            {"local_bytes", resources.localBytes},
+            {"most_threads", resources.mostThreads}};
+}
+
+void from_json(const Json& json, KernelResources& resources)
+{
+    resources = {json.at("registers").get<int>(), json.at("shared_bytes").get<int>(), json.value("local_bytes", 0),
+                 json.value("most_threads", 0)};
+}
+
+void to_json(Json& json, const ColdStart& start)
+{
+    json = {{"code", nameOf(start.code)}, {"runs", start.runs}};
+    for (const ColdStep step : allValues<ColdStep>())
+        json["steps_ms"][nameOf(step)] = start[step];
+    json.update({{"first_result_ms", start.firstResultMs()},
+                 {"steady_ms", start.steadyMs()},
+                 {"steady_from", orNull(start.steadyFrom())},
+                 {"frames_ms", start.framesMs}});
+}
+
+void from_json(const Json& json, ColdStart& start)
+{
+    start.code = parseName<CodeForm>(json.at("code").get<std::string>());
+    json.at("runs").get_to(start.runs);
+    for (const ColdStep step : allValues<ColdStep>())
+        json.at("steps_ms").at(nameOf(step)).get_to(start[step]);
+    json.at("frames_ms").get_to(start.framesMs);
+}
+
 void to_json(Json& json, const Finding& finding)
 {
     json = {{"id", finding.id}, {"message", finding.message}};
@@ -184,9 +216,7 @@ void to_json(Json& json, const Trial& trial)
 {
     json = {{"config", trial.config}, {"status", trial.status()}, {"failure", orNull(trial.failure)}};
     addSummary(json, trial);
-    json["inputs"] = trial.inputs.source;
-    json["inputs"]["format"] = trial.inputs.format;
-    json["inputs"]["count"] = trial.inputs.count;
+    json["inputs"] = trial.inputs;
     json["rival"] = trial.rival;
     json["tune"] = orNull(trial.tune);
     json["bytes_moved"] = trial.bytesMoved;
@@ -201,6 +231,10 @@ void to_json(Json& json, const Trial& trial)
         seen[nameOf(quantity)] = {{"min", values.lowest}, {"median", values.median}, {"max", values.highest}};
     if (trial.recordedMs)
         json["recorded_ms"] = *trial.recordedMs;
+    if (!trial.outputDigest.empty())
+        json["output_digest"] = trial.outputDigest;
+    if (!trial.coldStarts.empty())
+        json["cold_starts"] = trial.coldStarts;
     json["frames"] = orNull(trial.frames);
     json["energy"] = trial.failure ? Json() : orNull(trial.energy);
     json["samples"] = samplesToJson(trial.samples);
@@ -211,8 +245,7 @@ void from_json(const Json& json, Trial& trial)
 {
     json.at("config").get_to(trial.config);
     readOptional(json, "failure", trial.failure);
-    const Json& inputs = json.at("inputs");
-    trial.inputs = {inputs.get<ImageSource>(), inputs.at("format").get<ImageFormat>(), inputs.at("count").get<int>()};
+    json.at("inputs").get_to(trial.inputs);
     json.at("rival").get_to(trial.rival);
     json.at("bytes_moved").get_to(trial.bytesMoved);
     trial.operations = json.value("operations", 0.0);
@@ -224,6 +257,8 @@ void from_json(const Json& json, Trial& trial)
     trial.stopReason = parseName<StopReason>(json.at("stop_reason").get<std::string>());
     json.at("findings").get_to(trial.findings);
     trial.conditions = conditionsFromJson(json.at("conditions"));
+    trial.outputDigest = json.value("output_digest", "");
+    trial.coldStarts = json.value("cold_starts", std::vector<ColdStart>{});
     readOptional(json, "recorded_ms", trial.recordedMs);
     readOptional(json, "frames", trial.frames);
     readOptional(json, "energy", trial.energy);

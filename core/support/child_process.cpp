@@ -2,6 +2,8 @@
 
 #include "core/support/clock.h"
 #include "core/support/error.h"
+#include "core/support/old_libc.h"
+#include "core/support/units.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -27,14 +29,19 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts)
 }
 
 /// Returns 0 or an errno value.
-int spawn(pid_t& id, std::vector<std::string>& command, int input, int output, bool isTool)
+int spawn(pid_t& id, std::vector<std::string>& command, int input, int output, int errors, ChildProcess::Role role)
 {
+    using Role = ChildProcess::Role;
+    const bool isTool = role == Role::Tool || role == Role::UsersTool;
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, isTool ? output : input, isTool ? STDERR_FILENO : STDIN_FILENO);
     if (isTool)
         ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+
+    if (role == Role::Server)
+        ::posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
 
     sigset_t none;
     sigset_t all;
@@ -44,12 +51,12 @@ int spawn(pid_t& id, std::vector<std::string>& command, int input, int output, b
     ::posix_spawnattr_init(&attributes);
     ::posix_spawnattr_setsigmask(&attributes, &none);
     ::posix_spawnattr_setsigdefault(&attributes, &all);
-    ::posix_spawnattr_setflags(&attributes,
-                               POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | (isTool ? POSIX_SPAWN_SETSID : 0));
+    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                                                (role == Role::Partner ? 0 : POSIX_SPAWN_SETSID));
 
     std::vector<std::string> fixed{"PATH=/usr/sbin:/usr/bin:/sbin:/bin", "HOME=/root", "LC_ALL=C", "TERM=dumb"};
     const int error = ::posix_spawn(&id, command.front().c_str(), &actions, &attributes, pointersTo(command).data(),
-                                    isTool ? pointersTo(fixed).data() : environ);
+                                    role == Role::Tool ? pointersTo(fixed).data() : environ);
     ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     return error;
@@ -68,13 +75,19 @@ ChildProcess::ChildProcess(std::vector<std::string> command, Role role)
     // us.
     std::array input{-1, -1};
     std::array output{-1, -1};
-    int error = ::pipe2(input.data(), O_CLOEXEC) == 0 && ::pipe2(output.data(), O_CLOEXEC) == 0 ? 0 : errno;
+    std::array errors{-1, -1};
+    int error = ::pipe2(input.data(), O_CLOEXEC) == 0 && ::pipe2(output.data(), O_CLOEXEC) == 0 &&
+                        (role != Role::Server || ::pipe2(errors.data(), O_CLOEXEC) == 0)
+                    ? 0
+                    : errno;
     m_toChild = Descriptor(input[1]);
     m_fromChild = Descriptor(output[0]);
+    m_errors = Descriptor(errors[0]);
+    const Descriptor theirErrors(errors[1]);
     const Descriptor theirInput(input[0]);
     const Descriptor theirOutput(output[1]);
     if (error == 0)
-        error = spawn(m_id, command, theirInput.number(), theirOutput.number(), role == Role::Tool);
+        error = spawn(m_id, command, theirInput.number(), theirOutput.number(), theirErrors.number(), role);
     if (error != 0)
         throw InputError("cannot start " + command.front() + ": " + std::generic_category().message(error));
 }
@@ -88,17 +101,7 @@ ChildProcess::~ChildProcess()
 bool ChildProcess::sendLine(const std::string& line) const
 {
     const std::string text = line + "\n";
-    // If it has gone, the write raises SIGPIPE, which is held back and then thrown away.
-    sigset_t brokenPipe;
-    sigset_t before;
-    ::sigemptyset(&brokenPipe);
-    ::sigaddset(&brokenPipe, SIGPIPE);
-    ::pthread_sigmask(SIG_BLOCK, &brokenPipe, &before);
-    const bool wasSent = ::write(m_toChild.number(), text.data(), text.size()) == static_cast<ssize_t>(text.size());
-    const timespec noWait{};
-    ::sigtimedwait(&brokenPipe, nullptr, &noWait);
-    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
-    return wasSent;
+    return writeWithoutSignal(m_toChild.number(), text.data(), text.size()) == static_cast<ssize_t>(text.size());
 }
 
 std::optional<std::string> ChildProcess::readLine(const GiveUp& giveUp)
@@ -141,6 +144,40 @@ void ChildProcess::signal(int number) const
 {
     if (!m_status)
         ::kill(m_id, number);
+}
+
+ProgramResult runProgram(std::vector<std::string> command, ChildProcess::Role role, double seconds)
+{
+    const std::string name = command.front();
+    ChildProcess tool(std::move(command), role);
+    const GiveUp isStuck = afterSeconds(seconds);
+    ProgramResult result;
+    while (const auto line = tool.readLine(isStuck))
+        result.output += *line + "\n";
+    const std::optional<int> status = tool.waitForExit(isStuck);
+    if (!status) {
+        tool.signal(SIGKILL);
+        throw InputError(name + " did not finish within " + formatDuration(seconds * 1000));
+    }
+    result.status = *status;
+    return result;
+}
+
+ssize_t writeWithoutSignal(int descriptor, const void* data, std::size_t bytes)
+{
+    // The signal is held back, and then thrown away.
+    sigset_t brokenPipe;
+    sigset_t before;
+    ::sigemptyset(&brokenPipe);
+    ::sigaddset(&brokenPipe, SIGPIPE);
+    ::pthread_sigmask(SIG_BLOCK, &brokenPipe, &before);
+    const ssize_t written = ::write(descriptor, data, bytes);
+    const int error = errno;
+    const timespec noWait{};
+    ::sigtimedwait(&brokenPipe, nullptr, &noWait);
+    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    errno = error;
+    return written;
 }
 
 } // namespace jetdyno

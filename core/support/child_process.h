@@ -25,6 +25,10 @@ public:
         /// Has no input, a fixed environment and no terminal, so that Ctrl+C cannot cut its work short. Its errors
         /// are part of its output.
         Tool,
+        /// The same, in our environment.
+        UsersTool,
+        /// Has our environment and no terminal, and a pipe of its own for its errors.
+        Server,
     };
 
     /// Throws InputError if it cannot be started.
@@ -42,12 +46,30 @@ public:
     std::optional<int> waitForExit(const GiveUp& giveUp);
     void signal(int number) const;
 
+    /// For a caller that exchanges more than lines. Only a server has the third.
+    int input() const { return m_toChild.number(); }
+    int output() const { return m_fromChild.number(); }
+    int errors() const { return m_errors.number(); }
+    void closeInput() { m_toChild = {}; }
+
 private:
     Descriptor m_toChild;
     Descriptor m_fromChild;
+    Descriptor m_errors;
     pid_t m_id = 0;
     std::optional<int> m_status;
     std::string m_unread;
 };
+
+struct ProgramResult {
+    int status = 0;
+    std::string output;
+};
+
+/// Runs a tool to its end. Throws InputError if it cannot be started, or is not done in time.
+ProgramResult runProgram(std::vector<std::string> command, ChildProcess::Role role, double seconds);
+
+/// As write(), but a reader that has gone gives EPIPE and no signal.
+ssize_t writeWithoutSignal(int descriptor, const void* data, std::size_t bytes);
 
 } // namespace jetdyno

@@ -33,7 +33,7 @@ std::vector<Enum> allValues()
 inline std::size_t findChoice(std::string_view name, const std::vector<std::string>& choices, std::string_view kind)
 {
     for (std::size_t index = 0; index < choices.size(); ++index) {
-        if (choices[index] == lowerCase(name))
+        if (lowerCase(choices[index]) == lowerCase(name))
             return index;
     }
     throw InputError("unknown " + std::string(kind) + " '" + std::string(name) + "'; " +

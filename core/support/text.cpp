@@ -1,5 +1,7 @@
 #include "core/support/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -129,6 +131,41 @@ std::vector<int> parseDimensions(std::string_view text)
 bool naturalLess(std::string_view left, std::string_view right)
 {
     return std::pair(naturalKey(left), left) < std::pair(naturalKey(right), right);
+}
+
+std::string_view withoutByteOrderMark(std::string_view text)
+{
+    return text.substr(0, 3) == "\xEF\xBB\xBF" ? text.substr(3) : text;
+}
+
+std::string widenedToUtf8(std::string_view bytes)
+{
+    std::string text;
+    for (const char each : bytes) {
+        const auto byte = static_cast<unsigned char>(each);
+        if (byte >= 0x80)
+            text += static_cast<char>(0xC0U | byte >> 6U);
+        text += static_cast<char>(byte >= 0x80 ? byte & 0xBFU : byte);
+    }
+    return text;
+}
+
+std::string narrowedFromUtf8(std::string_view text)
+{
+    std::string bytes;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto lead = static_cast<unsigned char>(text[at]);
+        bytes += lead < 0x80 || at + 1 == text.size() ? text[at] : static_cast<char>(lead << 6U | (text[++at] & 0x3F));
+    }
+    return bytes;
+}
+
+std::string digestOf(std::string_view bytes)
+{
+    std::uint64_t hash = 0xCBF29CE484222325;
+    for (const char byte : bytes)
+        hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+    return fmt::format("{:016x}", hash);
 }
 
 std::string environmentValue(const char* name)

@@ -42,6 +42,14 @@ std::vector<int> parseDimensions(std::string_view text);
 /// Orders "frame2" before "frame10".
 bool naturalLess(std::string_view left, std::string_view right);
 
+std::string_view withoutByteOrderMark(std::string_view text);
+/// Each byte as the character of that number, and back, for bytes that must pass where only UTF-8 can.
+std::string widenedToUtf8(std::string_view bytes);
+std::string narrowedFromUtf8(std::string_view text);
+
+/// 64-bit FNV-1a in 16 hex digits: the same on every machine, and no defence against malice.
+std::string digestOf(std::string_view bytes);
+
 /// The variable's value, or an empty string.
 std::string environmentValue(const char* name);
 

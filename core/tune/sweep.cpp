@@ -22,7 +22,7 @@ std::string doublingsWith(int first, int last, int own)
 void addGpuAxes(Axes& axes, const Selection& selection, const Workload& workload, const Job& job, const GpuInfo& gpu)
 {
     const std::string variant = selection.variants.empty() ? workload.variants.front() : selection.variants.front();
-    const Indexing indexing = job.work({variant}, job.allRows()).indexing;
+    const Indexing indexing = job.work({variant, {}, workload.defaultBlock}, job.allRows()).indexing;
     const Dim2 block = selection.block.value_or(workload.defaultBlock);
     const bool isPlanar = indexing == Indexing::Rows;
     axes[axis::blockX] = isPlanar ? doublingsWith(16, 256, block.x) : doublingsWith(32, maxBlockThreads, block.x);
@@ -37,7 +37,8 @@ void addGpuAxes(Axes& axes, const Selection& selection, const Workload& workload
     for (const Parameter& tunable : workload.tunables) {
         std::vector<std::string> choices = tunable.choices;
         std::sort(choices.begin(), choices.end(), valueLess);
-        axes[axis::parameterPrefix + tunable.name] = join(choices, ",");
+        if (choices.size() > 1)
+            axes[axis::parameterPrefix + tunable.name] = join(choices, ",");
     }
 }
 
@@ -85,7 +86,7 @@ Axes usualAxes(const Selection& selection, const Workload& workload, const Job& 
     Axes axes;
     if (selection.wants(Processor::Gpu) && machine.gpu)
         addGpuAxes(axes, selection, workload, job, *machine.gpu);
-    if (selection.wants(Processor::Cpu)) {
+    if (selection.wants(Processor::Cpu) && !workload.isOwn) {
         const int cores = defaultThreads(machine.findCores(selection.cores), machine);
         std::set<int> counts{cores, selection.threads.value_or(cores)};
         for (int count = 1; count < cores; count *= 2)

@@ -17,7 +17,8 @@ constexpr std::size_t mostPoints = 200'000;
 
 const std::string* find(const Axes& axes, const std::string& name)
 {
-    const auto found = axes.find(name);
+    const auto found = std::find_if(axes.begin(), axes.end(),
+                                    [&](const auto& entry) { return lowerCase(entry.first) == lowerCase(name); });
     return found != axes.end() && !words(found->second).empty() ? &found->second : nullptr;
 }
 
@@ -143,11 +144,11 @@ std::vector<SweepJob> jobsOf(const Axes& axes, const Selection& selection, const
     return jobs;
 }
 
-std::vector<PowerProfile> profilesOf(const Axes& axes, const PowerProfile& base)
+std::vector<PowerProfile> profilesOf(const Axes& axes, const PowerProfile& base, const PowerModes& modes)
 {
     std::vector<PowerProfile> profiles{base};
     if (const std::string* text = find(axes, axis::power)) {
-        const PowerModes modes = readPowerModes();
+
         modes.requireAny();
         std::set<int> ids;
         for (const std::string& item : parseItems(*text)) {
@@ -157,7 +158,7 @@ std::vector<PowerProfile> profilesOf(const Axes& axes, const PowerProfile& base)
         vary(profiles, std::vector(ids.begin(), ids.end()), [](PowerProfile& profile, int id) { profile.modeId = id; });
     }
     if (const std::string* text = find(axes, axis::clocks)) {
-        readPowerModes().requireAny();
+        modes.requireAny();
         std::set<bool> locks;
         for (const std::string& item : parseItems(*text))
             locks.insert(findChoice(item, {"unlocked", "locked"}, "state of the clocks") == 1);
@@ -172,9 +173,10 @@ SweepPoints pointsOf(const Axes& axes, const Selection& selection, const Catalog
     Selection base = selection;
     if (const std::string* text = find(axes, axis::variant))
         base.variants = parseItems(*text);
-    std::vector<Selection> all = base.wants(Processor::Cpu) ? cpuSelections(axes, base) : std::vector<Selection>{};
+    std::vector<Selection> all =
+        base.wants(Processor::Cpu) && !base.own.isSet() ? cpuSelections(axes, base) : std::vector<Selection>{};
     if (base.wants(Processor::Gpu) && (machine.gpu || !base.processors.empty())) {
-        for (Selection& each : gpuSelections(axes, base, findWorkload(catalogue, base.workload)))
+        for (Selection& each : gpuSelections(axes, base, workloadOf(base, catalogue)))
             all.push_back(std::move(each));
     }
 
@@ -231,14 +233,14 @@ SweepSize requireSweepable(const Sweep& sweep, const Selection& selection, const
                            const Catalogue& catalogue, const Machine& machine)
 {
     const Axes& axes = sweep.axes;
-    const Workload& workload = findWorkload(catalogue, selection.workload);
+    const Workload& workload = workloadOf(selection, catalogue);
     for (const auto& [name, text] : axes) {
         if (name.rfind(axis::parameterPrefix, 0) == 0)
             workload.findParameter(name.substr(std::string_view(axis::parameterPrefix).size()));
     }
     requireExpandable(selection, catalogue, machine);
-    const std::size_t stages =
-        jobsOf(axes, selection, workload, inputs).size() * profilesOf(axes, selection.power).size();
+    const std::vector<PowerProfile> profiles = profilesOf(axes, selection.power, boardStatusOf(machine).modes);
+    const std::size_t stages = jobsOf(axes, selection, workload, inputs).size() * profiles.size();
     if (sweep.budget.evaluations && static_cast<std::size_t>(*sweep.budget.evaluations) < stages) {
         throw InputError(fmt::format("a budget of {} is less than one point for each of the {} combinations of image, "
                                      "parameters and power profile",
@@ -247,7 +249,7 @@ SweepSize requireSweepable(const Sweep& sweep, const Selection& selection, const
     Axes known = axes;
     Selection here = selection;
     // Another mode has other cores.
-    if (profilesOf(axes, selection.power).front().modeId) {
+    if (profiles.front().modeId) {
         known.erase(axis::cores);
         here.cores = "all";
     }

@@ -28,7 +28,8 @@ std::vector<SweepJob> jobsOf(const Axes& axes, const Selection& selection, const
                              const InputRecord& inputs);
 
 /// Those of one mode lie together, so that the mode changes as seldom as it can.
-std::vector<PowerProfile> profilesOf(const Axes& axes, const PowerProfile& base);
+std::vector<PowerProfile> profilesOf(const Axes& axes, const PowerProfile& base,
+                                     const PowerModes& modes = readPowerModes());
 
 /// For one job and profile, which the selection holds, on the machine as it is in that profile.
 SweepPoints pointsOf(const Axes& axes, const Selection& selection, const Catalogue& catalogue, const Machine& machine);

@@ -34,7 +34,7 @@ void TuneProgress::stageProgressed(const std::string& activity, double share)
 void TuneProgress::beginRun(const RunRequest& request)
 {
     m_isInFinals = request.marks.front().isFinal;
-    m_observer.runStarting(request);
+    next().runStarting(request);
 }
 
 void TuneProgress::progressed(const std::string& /*activity*/, double share)
@@ -51,16 +51,16 @@ void TuneProgress::tell(double stageShare)
     const double tookMs = m_paceFrom ? m_clock.elapsedMs() - m_paceFrom->first : 0;
     const double done = m_paceFrom ? share - m_paceFrom->second : 0;
     const bool knowsPace = tookMs > 500 && done > 0;
-    m_observer.progressed(
-        knowsPace ? fmt::format("{}, about {} left", m_activity, describeTimeLeft(tookMs * (1 - share) / done))
-                  : m_activity,
-        share);
+    next().progressed(knowsPace
+                          ? fmt::format("{}, about {} left", m_activity, describeTimeLeft(tookMs * (1 - share) / done))
+                          : m_activity,
+                      share);
 }
 
 void TuneProgress::trialFinished(const Trial& trial)
 {
     if (trial.stopReason != StopReason::Stopped)
-        m_observer.trialFinished(trial);
+        next().trialFinished(trial);
 }
 
 void TuneProgress::paused()
@@ -68,7 +68,7 @@ void TuneProgress::paused()
     constexpr double shortestGapMs = 300;
     if (m_lastPauseMs > 0 && m_clock.elapsedMs() - m_lastPauseMs < shortestGapMs)
         return;
-    m_observer.paused();
+    next().paused();
     m_lastPauseMs = m_clock.elapsedMs();
 }
 

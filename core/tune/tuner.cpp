@@ -21,9 +21,9 @@ class Tuner : private StageHost {
 public:
     Tuner(TuneTask task, const Catalogue& catalogue, Rig& rig, RunObserver& observer)
         : m_plan(std::move(task.plan)), m_sweep(m_plan.sweep.value_or(Sweep{})), m_inputs(std::move(task.inputs)),
-          m_catalogue(catalogue), m_workload(findWorkload(catalogue, m_plan.selection.workload)), m_rig(rig),
-          m_progress(observer), m_jobs(jobsOf(m_sweep.axes, m_plan.selection, m_workload, m_inputs.record())),
-          m_profiles(profilesOf(m_sweep.axes, m_plan.selection.power))
+          m_catalogue(catalogue), m_workload(workloadOf(m_plan.selection, catalogue)), m_rig(rig), m_progress(observer),
+          m_jobs(jobsOf(m_sweep.axes, m_plan.selection, m_workload, m_inputs.record())),
+          m_profiles(profilesOf(m_sweep.axes, m_plan.selection.power, boardStatusOf(rig.runner().machine()).modes))
     {
         std::move(task.earlier.begin(), task.earlier.end(), std::back_inserter(m_result.trials));
     }
@@ -33,14 +33,18 @@ public:
         // The mode that the board is in needs no switch, so it goes first.
         std::vector<std::size_t> order(m_profiles.size());
         std::iota(order.begin(), order.end(), 0);
-        std::stable_partition(order.begin(), order.end(), [&, present = readPowerState().modeId](std::size_t index) {
-            return m_profiles[index].modeId == present;
-        });
+        std::stable_partition(order.begin(), order.end(),
+                              [&, present = boardStatusOf(m_rig.runner().machine()).state.modeId](std::size_t index) {
+                                  return m_profiles[index].modeId == present;
+                              });
         try {
             for (const std::size_t index : order)
                 runProfile(index);
         } catch (const Cancelled&) {
             m_result.wasStopped = true;
+        } catch (const LinkLost& error) {
+            m_result.wasStopped = true;
+            m_result.problem = error.what();
         }
         return std::move(m_result);
     }
@@ -79,7 +83,7 @@ private:
         stage.inputs =
             job.images == m_inputs.source || !job.images.scene ? m_inputs : renderSceneImages(*job.images.scene);
         const InputRecord inputs = stage.inputs.record();
-        const Machine& machine = m_rig.runner().machine();
+        const Machine machine = m_rig.runner().machine();
         SweepPoints points = pointsOf(m_sweep.axes, selection, m_catalogue, machine);
         std::move(points.excluded.begin(), points.excluded.end(), std::back_inserter(m_result.excluded));
         const std::vector<Config> legal = keepLaunchable(std::move(points.configs), inputs);
@@ -144,6 +148,8 @@ private:
             const LaunchCheck check = checkLaunch(job.work(config.kernelChoice(), job.allRows()), config.block,
                                                   config.grid, gpu->limits, runner.kernelResources(config, inputs));
             return check.wouldFail() ? check.findings.front().message : "";
+        } catch (const LinkLost&) {
+            throw;
         } catch (const std::runtime_error& error) {
             return error.what();
         }

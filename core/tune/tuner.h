@@ -25,6 +25,8 @@ struct TuneResult {
     std::size_t points = 0;
     bool wasExhaustive = true;
     bool wasStopped = false;
+    /// What stopped it, unless the user did.
+    std::string problem;
     /// Modes that have points left, and need a reboot.
     std::set<int> awaitedModes;
 };

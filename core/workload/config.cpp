@@ -16,7 +16,7 @@ bool Config::operator==(const Config& other) const
     const auto fields = [](const Config& config) {
         return std::tie(config.workload, config.parameters, config.processor, config.variant, config.allocatePerFrame,
                         config.power, config.threads, config.cores, config.block, config.grid, config.memory,
-                        config.streams, config.hints, config.tuning);
+                        config.streams, config.hints, config.tuning, config.own.revision);
     };
     return fields(*this) == fields(other);
 }

@@ -5,6 +5,7 @@
 #include "core/workload/memory_mode.h"
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -31,6 +32,20 @@ struct KernelChoice {
     std::string variant;
     /// Compile-time parameters, which change the speed and never the result. What is left out has its default.
     Parameters tuning = {};
+    /// A user's kernel may have defines that are tied to it.
+    Dim2 block = {};
+};
+
+struct UserKernel;
+
+/// Which version of a user's kernel is meant; empty for a built-in workload.
+struct OwnKernel {
+    std::string path;
+    std::string revision;
+    /// Null in what was read from a file, until attachKernel() has found it.
+    std::shared_ptr<const UserKernel> loaded = {};
+
+    bool isSet() const { return !revision.empty(); }
 };
 
 constexpr int maxThreads = 1024;
@@ -41,6 +56,7 @@ constexpr int maxStreams = 16;
 struct Config {
     std::string workload;
     Parameters parameters;
+    OwnKernel own;
     Processor processor = Processor::Cpu;
     std::string variant;
     /// Each frame allocates its working buffers again, as a first program often does.
@@ -66,7 +82,7 @@ struct Config {
     /// The others. They follow from the workload, and are kept so that a trial can be placed without it.
     Parameters tuningDefaults;
 
-    KernelChoice kernelChoice() const { return {variant, tuning}; }
+    KernelChoice kernelChoice() const { return {variant, tuning, block}; }
     bool isRecorded() const { return variant == recordedVariant; }
 
     bool operator==(const Config& other) const;

@@ -27,7 +27,7 @@ MutableImageView FrameLayout::inputView(std::byte* buffer, int index) const
 bool FrameLayout::operator==(const FrameLayout& other) const
 {
     return input == other.input && inputCount == other.inputCount && output == other.output &&
-           rowAlignment == other.rowAlignment;
+           rowAlignment == other.rowAlignment && updatedRows == other.updatedRows;
 }
 
 } // namespace jetdyno

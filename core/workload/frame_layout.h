@@ -14,6 +14,8 @@ struct FrameLayout {
     ImageFormat output;
     /// Rows are padded to a multiple of this many bytes; 1 leaves them packed.
     std::size_t rowAlignment = 1;
+    /// The output starts with so many rows that are updated in place. A frame writes and uploads them like inputs.
+    int updatedRows = 0;
 
     std::size_t inputPitch() const;
     std::size_t outputPitch() const;
@@ -22,6 +24,7 @@ struct FrameLayout {
     std::size_t inputBytes() const { return inputStride() * static_cast<std::size_t>(inputCount); }
     std::size_t outputBytes() const { return outputPitch() * static_cast<std::size_t>(output.height); }
 
+    std::size_t updatedBytes() const { return outputPitch() * static_cast<std::size_t>(updatedRows); }
     /// The least that any implementation moves: each input read once and the output written once.
     std::size_t bytesMoved() const { return input.bytes() * static_cast<std::size_t>(inputCount) + output.bytes(); }
 

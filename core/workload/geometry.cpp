@@ -56,6 +56,8 @@ Dim2 coveringGrid(const WorkShape& work, Dim2 block)
 
 double coveredItems(const WorkShape& work, Dim2 block, Dim2 grid)
 {
+    if (work.isGuess)
+        return work.items();
     const double across = static_cast<double>(block.x) * grid.x;
     const double down = static_cast<double>(block.y) * grid.y;
     if (work.indexing == Indexing::Rows)

@@ -42,6 +42,8 @@ struct WorkShape {
     Indexing indexing = Indexing::Flat;
     std::int64_t columns = 0;
     std::int64_t rows = 1;
+    /// The kernel is not ours, so only running it shows what a smaller grid leaves undone.
+    bool isGuess = false;
 
     double items() const { return static_cast<double>(columns) * static_cast<double>(rows); }
 };

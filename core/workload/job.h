@@ -11,11 +11,27 @@
 
 namespace jetdyno {
 
-/// One `__global__` function of a built-in .cu file, and the macros that specialise it.
+/// What the compiler needs of a file that is not built in.
+struct OwnSource {
+    std::string text;
+    std::vector<std::string> flags;
+
+    /// As they will be passed, to be held against what the compiler made of the parameters.
+    std::vector<std::size_t> argumentBytes = {};
+};
+
+/// One `__global__` function of a .cu file, and the macros that specialise it.
 struct KernelSource {
     std::string file;
     std::string entry;
     std::map<std::string, std::string> defines;
+    std::optional<OwnSource> own = {};
+};
+
+/// How a built-in kernel is called, in the terms of a Binding, so that a copy of it runs as a user's kernel.
+struct ForkRecipe {
+    std::string arguments;
+    std::string grid;
 };
 
 /// The device addresses of the two buffers of a FrameLayout.
@@ -48,6 +64,9 @@ public:
 
     /// The additions, multiplications and comparisons that the textbook method needs, for the roofline.
     virtual double operations() const = 0;
+    virtual std::size_t bytesMoved() const { return m_layout.bytesMoved(); }
+    /// Of the image that previews show and `--save-output` writes.
+    virtual PixelType resultPixel() const { return m_layout.output.pixel; }
 
     /// The plainest code that gives the right answer. Every other path is checked against it.
     virtual void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
@@ -59,6 +78,9 @@ public:
 
     virtual KernelSource kernel(const KernelChoice& choice) const = 0;
     virtual WorkShape work(const KernelChoice& choice, RowRange rows) const = 0;
+    /// Beyond what the kernel declares.
+    virtual int sharedBytes(const KernelChoice& /*choice*/) const { return 0; }
+    virtual std::optional<ForkRecipe> forkRecipe(const KernelChoice& /*choice*/) const { return std::nullopt; }
     /// `rows` starts at a multiple of bandRows.
     virtual KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const = 0;
 

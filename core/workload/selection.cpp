@@ -25,6 +25,11 @@ void addOnce(std::vector<Value>& list, const Value& value)
 std::vector<MemoryMode> memoryModesOf(const Selection& selection, const GpuInfo& gpu)
 {
     std::vector<MemoryMode> modes = selection.allMemoryModes ? everydayMemoryModes(gpu) : std::vector<MemoryMode>{};
+    if (selection.own.isSet() && contains(selection.memoryModes, MemoryMode::Streamed))
+        throw InputError(
+            "only a built-in workload can be streamed, since jetdyno cannot split a kernel of yours into bands");
+    if (selection.own.isSet())
+        modes.erase(std::remove(modes.begin(), modes.end(), MemoryMode::Streamed), modes.end());
     for (const MemoryMode mode : selection.memoryModes) {
         gpu.requireMode(mode);
         addOnce(modes, mode);
@@ -51,7 +56,7 @@ void requireWithin(int value, int most, const char* what)
 
 bool Selection::wants(Processor processor) const
 {
-    return processors.empty() || contains(processors, processor);
+    return processors.empty() ? processor == Processor::Gpu || !own.isSet() : contains(processors, processor);
 }
 
 void Selection::addMemoryMode(const std::string& name)
@@ -71,6 +76,7 @@ void Selection::adopt(const std::vector<Config>& configs)
         if (workload != config.workload)
             block = grid = std::nullopt;
         workload = config.workload;
+        own = config.own;
         parameters = config.parameters;
         allocatePerFrame = config.allocatePerFrame;
         power = config.power;
@@ -111,10 +117,26 @@ int defaultThreads(const CoreSet& cores, const Machine& machine)
     return std::min(cores.empty() ? machine.cores : static_cast<int>(cores.size()), maxThreads);
 }
 
+Config gpuKernelOf(const Selection& selection, const Workload& workload, const std::string& variant)
+{
+    Config config;
+    config.workload = workload.name;
+    config.own = selection.own;
+    config.parameters = workload.completeParameters(selection.parameters);
+    config.processor = Processor::Gpu;
+    config.variant = workload.variants[findChoice(variant, workload.variants, "variant")];
+    config.block = selection.block.value_or(workload.defaultBlock);
+    if (config.variant == tunedVariant || workload.isOwn)
+        setTuning(config, workload, selection.parameters);
+    return config;
+}
+
 std::vector<Config> expand(const Selection& selection, const Catalogue& catalogue, const Machine& machine)
 {
-    const Workload& workload = findWorkload(catalogue, selection.workload);
-    if (contains(selection.processors, Processor::Gpu))
+    const Workload& workload = workloadOf(selection, catalogue);
+    if (workload.isOwn && !selection.wants(Processor::Gpu))
+        throw InputError(workload.name + " runs only on a GPU");
+    if (workload.isOwn || contains(selection.processors, Processor::Gpu))
         machine.requireGpu();
 
     const CoreSet cores = selection.wants(Processor::Cpu) ? machine.findCores(selection.cores) : CoreSet{};
@@ -126,7 +148,7 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
         throw InputError(*reason);
 
     std::vector<std::string> variants;
-    for (const std::string& variant : selection.variants)
+    for (const std::string& variant : workload.isOwn ? workload.variants : selection.variants)
         addOnce(variants, workload.variants[findChoice(variant, workload.variants, "variant")]);
     if (variants.empty())
         variants = {workload.variants.front()};
@@ -134,6 +156,7 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
     const auto rival = [&](Processor processor, const std::string& variant) {
         Config config;
         config.workload = workload.name;
+        config.own = selection.own;
         config.parameters = workload.completeParameters(selection.parameters);
         config.processor = processor;
         config.variant = variant;
@@ -143,7 +166,7 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
     };
 
     std::vector<Config> configs;
-    if (selection.wants(Processor::Cpu)) {
+    if (selection.wants(Processor::Cpu) && !workload.isOwn) {
         for (const std::string& variant : variants) {
             Config& config = configs.emplace_back(rival(Processor::Cpu, variant));
             config.threads = threads;
@@ -157,7 +180,7 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
                 config.block = block;
                 config.grid = selection.grid;
                 config.memory = mode;
-                if (variant == tunedVariant)
+                if (variant == tunedVariant || workload.isOwn)
                     setTuning(config, workload, selection.parameters);
                 config.streams = mode == MemoryMode::Streamed ? selection.streams : 0;
                 config.hints = mode == MemoryMode::Unified && selection.hints;
@@ -170,10 +193,10 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
 void requireExpandable(const Selection& selection, const Catalogue& catalogue, const Machine& machine)
 {
     if (!selection.power.asksNothing())
-        readPowerModes().requireAny();
+        boardStatusOf(machine).modes.requireAny();
     Selection known = selection;
     // Another mode has other cores, and Linux does not say of what type an offline core is.
-    if (selection.power.modeId && selection.power.modeId != readPowerState().modeId)
+    if (selection.power.modeId && selection.power.modeId != boardStatusOf(machine).state.modeId)
         known.cores = "all";
     expand(known, catalogue, machine);
 }

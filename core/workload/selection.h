@@ -10,6 +10,7 @@ namespace jetdyno {
 struct Selection {
     std::string workload;
     Parameters parameters;
+    OwnKernel own;
     /// By default, every processor that is present.
     std::vector<Processor> processors;
     std::vector<std::string> variants;
@@ -40,6 +41,9 @@ struct Selection {
 std::vector<MemoryMode> everydayMemoryModes(const GpuInfo& gpu);
 
 int defaultThreads(const CoreSet& cores, const Machine& machine);
+
+/// As much of a config as decides which kernel is compiled, whether or not there is a GPU. Throws InputError.
+Config gpuKernelOf(const Selection& selection, const Workload& workload, const std::string& variant);
 
 /// One config for each rival, CPU first. Throws InputError for whatever cannot run on this machine.
 std::vector<Config> expand(const Selection& selection, const Catalogue& catalogue, const Machine& machine);

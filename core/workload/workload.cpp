@@ -1,5 +1,7 @@
 #include "core/workload/workload.h"
 
+#include "core/own/user_kernel.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -60,7 +62,9 @@ SceneSpec Workload::completeScene(SceneSpec scene) const
 
 std::string Workload::describeInputs() const
 {
-    return maxInputs == 1 ? "one image" : fmt::format("{} to {} images", minInputs, maxInputs);
+    return maxInputs == 1           ? "one image"
+           : minInputs == maxInputs ? fmt::format("{} images", minInputs)
+                                    : fmt::format("{} to {} images", minInputs, maxInputs);
 }
 
 void Workload::requireInputCount(int count) const
@@ -73,6 +77,13 @@ std::unique_ptr<Job> Workload::plan(const ImageFormat& format, int count, const 
 {
     requireInputCount(count);
     return makeJob(format, count, completeParameters(given));
+}
+
+const Workload& findWorkload(const Catalogue& catalogue, std::string_view name, const OwnKernel& own)
+{
+    if (own.isSet() && !own.loaded)
+        throw InputError(fmt::format("that version of '{}' is not at hand", own.path));
+    return own.isSet() ? own.loaded->workload : findWorkload(catalogue, name);
 }
 
 const Workload& findWorkload(const Catalogue& catalogue, std::string_view name)

@@ -37,6 +37,10 @@ struct Workload {
     /// The first is the default.
     std::vector<std::string> variants{tunedVariant, naiveVariant};
     Dim2 defaultBlock;
+    /// A user's kernel, which runs only on a GPU and cannot be streamed.
+    bool isOwn = false;
+    /// The text of one of a built-in workload's .cu files, with its headers written into it.
+    std::function<std::string(const std::string& file)> deviceText;
 
     /// Gets complete, valid parameters and a count within bounds. Throws InputError for a format it cannot take.
     std::function<std::unique_ptr<Job>(const ImageFormat& format, int count, const Parameters& parameters)> makeJob;
@@ -64,5 +68,14 @@ using Catalogue = std::vector<Workload>;
 
 /// Throws InputError for an unknown name.
 const Workload& findWorkload(const Catalogue& catalogue, std::string_view name);
+/// The user's kernel if `own` is set, which must then be loaded.
+const Workload& findWorkload(const Catalogue& catalogue, std::string_view name, const OwnKernel& own);
+
+/// For a Selection or a Config.
+template <class Choice>
+const Workload& workloadOf(const Choice& choice, const Catalogue& catalogue)
+{
+    return findWorkload(catalogue, choice.workload, choice.own);
+}
 
 } // namespace jetdyno

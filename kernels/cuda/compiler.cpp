@@ -136,6 +136,15 @@ std::string Compiler::fetch(void* program, const char* sizeSymbol, const char* d
 
 std::string Compiler::compile(const CompileTask& task) const
 {
+    const KernelBuild result = build(task);
+    if (!result.problem.empty())
+        throw Error(fmt::format("{} does not compile for {} ({}):\n{}", task.fileName, result.target, result.problem,
+                                result.log));
+    return task.architecture.isNative ? result.nativeCode : result.ptx;
+}
+
+KernelBuild Compiler::build(const CompileTask& task) const
+{
     std::vector<const char*> headerNames;
     std::vector<const char*> headerTexts;
     for (const auto& [name, text] : task.headers) {
@@ -148,15 +157,31 @@ std::string Compiler::compile(const CompileTask& task) const
     const std::unique_ptr<void*, int (*)(void**)> owner(&program,
                                                         m_library.require<int(void**)>("nvrtcDestroyProgram"));
 
+    KernelBuild result;
+    result.compiler = "NVRTC " + version();
+    result.target = task.architecture.name();
+    const char* entry = "";
     try {
+        if (!task.nameExpression.empty())
+            call("nvrtcAddNameExpression", program, task.nameExpression.c_str());
         call("nvrtcCompileProgram", program, static_cast<int>(task.options.size()), pointersTo(task.options).data());
+        if (!task.nameExpression.empty())
+            call("nvrtcGetLoweredName", program, task.nameExpression.c_str(), &entry);
+        result.ptx = fetchText(program, "nvrtcGetPTXSize", "nvrtcGetPTX");
+        result.nativeCode = task.architecture.isNative ? fetch(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN") : "";
     } catch (const Error& error) {
-        const std::string log = fetch(program, "nvrtcGetProgramLogSize", "nvrtcGetProgramLog");
-        throw Error(fmt::format("{} does not compile for {} ({}):\n{}", task.fileName, task.architecture.name(),
-                                error.what(), log.c_str()));
+        result.problem = error.what();
     }
-    return task.architecture.isNative ? fetch(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN")
-                                      : fetch(program, "nvrtcGetPTXSize", "nvrtcGetPTX");
+    result.entry = entry;
+    result.log = fetchText(program, "nvrtcGetProgramLogSize", "nvrtcGetProgramLog");
+    return result;
+}
+
+std::string Compiler::fetchText(void* program, const char* sizeSymbol, const char* dataSymbol) const
+{
+    std::string text = fetch(program, sizeSymbol, dataSymbol);
+    text.resize(text.size() - (!text.empty() && text.back() == '\0' ? 1 : 0));
+    return text;
 }
 
 } // namespace jetdyno::cuda

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/own/kernel_build.h"
 #include "core/workload/job.h"
 #include "kernels/cuda/device_sources.h"
 #include "kernels/cuda/shared_library.h"
@@ -24,6 +25,8 @@ struct CompileTask {
     SourceFiles headers;
     std::vector<std::string> options;
     Architecture architecture;
+    /// "&blur<3>", for a kernel whose name may be mangled.
+    std::string nameExpression;
 
     CompileTask(const SourceFiles& files, const KernelSource& kernel, Architecture target);
 };
@@ -42,11 +45,16 @@ public:
 
     /// Returns native code or PTX. Throws Error with the compiler's messages.
     std::string compile(const CompileTask& task) const;
+    /// What goes wrong with the source is in the result.
+    KernelBuild build(const CompileTask& task) const;
 
 private:
     template <class... Arguments>
     void call(const char* symbol, Arguments... arguments) const;
     std::string fetch(void* program, const char* sizeSymbol, const char* dataSymbol) const;
+
+    /// Without its closing zero.
+    std::string fetchText(void* program, const char* sizeSymbol, const char* dataSymbol) const;
 
     SharedLibrary m_library;
 };

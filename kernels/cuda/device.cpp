@@ -31,11 +31,13 @@ Device::Device(int index)
     if (index < 0 || index >= static_cast<int>(m_allNames.size()))
         throw Error(fmt::format("the driver numbers its GPUs from 0 to {}", m_allNames.size() - 1));
     m_driver.deviceAt(&m_handle, index);
+    m_startTimes.driverMs = m_age.elapsedMs();
 
     // On Tegra the default way of waiting depends on the power profile, which would change the times.
     ContextHandle context = nullptr;
     m_driver.createContext(&context, contextSpinsWhileWaiting | contextMapsHostMemory, m_handle);
     m_context = {context, m_driver.destroyContext};
+    m_startTimes.contextMs = m_age.elapsedMs() - m_startTimes.driverMs;
 
     int version = 0;
     std::size_t free = 0;

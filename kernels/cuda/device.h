@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/board/machine.h"
+#include "core/support/clock.h"
 #include "kernels/cuda/handles.h"
 
 namespace jetdyno::cuda {
@@ -11,6 +12,12 @@ public:
     /// Throws Error, saying why there is no such GPU.
     explicit Device(int index);
 
+    struct StartTimes {
+        double driverMs = 0;
+        double contextMs = 0;
+    };
+
+    const StartTimes& startTimes() const { return m_startTimes; }
     const Driver& driver() const { return m_driver; }
     /// The driver's own number for it.
     int handle() const { return m_handle; }
@@ -30,6 +37,9 @@ private:
     DeviceLimits readLimits(const std::string& name) const;
     std::map<MemoryMode, std::string> findUnavailableModes() const;
 
+    /// Before the driver, so that it counts the loading of that.
+    Stopwatch m_age;
+    StartTimes m_startTimes;
     Driver m_driver;
     int m_handle = 0;
     Owned<ContextHandle> m_context;

@@ -1,5 +1,6 @@
 #include "kernels/cuda/device_sources.h"
 
+#include "core/own/source_text.h"
 #include "core/support/embedded_files.h"
 #include "core/support/files.h"
 
@@ -22,9 +23,24 @@ SourceFiles deviceSources()
     return files;
 }
 
+std::string flattenedDeviceSource(const std::string& file)
+{
+    const SourceFiles files = deviceSources();
+    return flattenSource({file, files.at(file)}, [&](const std::string& name, bool, const std::string&) {
+        return files.count(name) > 0 ? std::optional(SourceFile{name, files.at(name)}) : std::nullopt;
+    });
+}
+
 const char* deviceTypeName(Depth depth)
 {
     return depth == Depth::U8 ? "u8" : depth == Depth::U16 ? "u16" : "float";
+}
+
+std::string flatGridFormula(const KernelChoice& choice, const std::string& items, PixelType pixel)
+{
+    const std::string perThread =
+        choice.variant == naiveVariant ? "" : " * VECTOR_BYTES / " + std::to_string(pixel.elementBytes());
+    return "ceil_div(" + items + ", block.x * block.y" + perThread + ")";
 }
 
 const Parameter& vectorBytes()

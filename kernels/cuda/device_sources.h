@@ -15,10 +15,15 @@ using SourceFiles = std::map<std::string, std::string>;
 /// instead, so that a kernel can be changed without building again.
 SourceFiles deviceSources();
 
+/// One of them with its headers written into it.
+std::string flattenedDeviceSource(const std::string& file);
+
 /// The C++ type of an element, for a kernel's ELEMENT macro.
 const char* deviceTypeName(Depth depth);
 
 /// The tunable of the kernels that move their data in Packets, whose VECTOR_BYTES it sets.
 const Parameter& vectorBytes();
+/// For a ForkRecipe of such a kernel, or of its naive variant.
+std::string flatGridFormula(const KernelChoice& choice, const std::string& items, PixelType pixel);
 
 } // namespace jetdyno::cuda

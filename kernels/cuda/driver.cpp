@@ -13,6 +13,18 @@ SharedLibrary openDriver()
     return {{chosen.empty() ? "libcuda.so.1" : chosen}, "no NVIDIA driver was found"};
 }
 
+/// The errors that a kernel causes, and that last until the process ends.
+std::optional<Finding> faultOf(Status status, const std::string& text, const std::string& name)
+{
+    constexpr Status illegalAddressStatus = 700;
+    // A watchdog's timeout, a failed assert, and from a stack error to a launch failure.
+    const bool isOtherFault = status == 702 || status == 710 || (status >= 714 && status <= 719);
+    if (status == illegalAddressStatus)
+        return Finding{illegalAddress, fmt::format("the kernel used an illegal address ({})", name)};
+    return isOtherFault ? std::optional(Finding{kernelFault, fmt::format("the kernel failed: {} ({})", text, name)})
+                        : std::nullopt;
+}
+
 } // namespace
 
 Driver::Driver() : m_library(openDriver()) {}
@@ -25,7 +37,8 @@ void throwDriverError(const SharedLibrary& library, const char* symbol, Status s
         return describe != nullptr && describe(status, &text) == 0 ? text : fmt::format("error {}", status);
     };
     throw Error(fmt::format("{} failed: {} ({}, at {}:{})", symbol, lookUp("cuGetErrorString"),
-                            lookUp("cuGetErrorName"), split(file, '/').back(), line));
+                            lookUp("cuGetErrorName"), split(file, '/').back(), line),
+                faultOf(status, lookUp("cuGetErrorString"), lookUp("cuGetErrorName")));
 }
 
 } // namespace jetdyno::cuda

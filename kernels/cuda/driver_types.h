@@ -34,7 +34,7 @@ enum class DeviceAttribute {
     SharedReserved = 111,
 };
 
-enum class FunctionAttribute { SharedBytes = 1, Registers = 4 };
+enum class FunctionAttribute { MostThreads = 0, SharedBytes = 1, LocalBytes = 3, Registers = 4 };
 enum class Attach : unsigned { Global = 1, Host = 2 };
 
 constexpr unsigned contextSpinsWhileWaiting = 0x01;

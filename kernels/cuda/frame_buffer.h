@@ -51,7 +51,7 @@ struct FrameBuffers {
     FrameBuffer output;
 
     FrameBuffers(const Device& device, const FrameLayout& frameLayout, BufferKind bufferKind)
-        : layout(frameLayout), kind(bufferKind), inputs(device, kind, layout.inputBytes()),
+        : layout(frameLayout), kind(bufferKind), inputs(device, kind, std::max<std::size_t>(layout.inputBytes(), 1)),
           output(device, kind, layout.outputBytes())
     {
     }

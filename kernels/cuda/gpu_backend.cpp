@@ -1,5 +1,6 @@
 #include "kernels/cuda/gpu_backend.h"
 
+#include "core/measure/launch_watch.h"
 #include "kernels/cuda/gpu_ceilings.h"
 #include "kernels/cuda/gpu_executor.h"
 
@@ -42,9 +43,17 @@ std::optional<std::uint64_t> GpuBackend::freeDeviceMemory() const
     return m_device.freeMemory();
 }
 
+Kernel GpuBackend::kernelFor(const Job& job, const Config& config)
+{
+    Kernel kernel = m_kernels.load(job.kernel(config.kernelChoice()));
+    kernel.dynamicSharedBytes = job.sharedBytes(config.kernelChoice());
+    kernel.resources.sharedBytes += kernel.dynamicSharedBytes;
+    return kernel;
+}
+
 CompiledKernel GpuBackend::compile(const Job& job, const Config& config)
 {
-    return {m_kernels.load(job.kernel(config.kernelChoice())).resources, m_kernels.architecture().name()};
+    return {kernelFor(job, config).resources, m_kernels.architecture().name()};
 }
 
 void GpuBackend::compileAhead(const Job& job, const std::vector<Config>& configs)
@@ -68,8 +77,26 @@ std::unique_ptr<Executor> GpuBackend::open(const Job& job, const Config& config)
     m_device.info().requireMode(config.memory);
     if (!holdsBuffersFor(job, config))
         m_buffers.emplace(m_device, job.layout(), BufferKind(m_device, config));
-    const Kernel kernel = m_kernels.load(job.kernel(config.kernelChoice()));
-    return std::make_unique<GpuExecutor>(m_device, m_timer, kernel, job, config, *m_buffers);
+    return std::make_unique<GpuExecutor>(m_device, &m_timer, kernelFor(job, config), job, config, *m_buffers);
+}
+
+void GpuBackend::launchOnce(const PlainLaunch& launch, std::byte* memory, std::size_t bytes,
+                            const std::function<KernelArguments(std::uint64_t)>& argumentsFor)
+{
+    const Driver& driver = m_device.driver();
+    Kernel kernel = m_kernels.load(launch.source);
+    kernel.dynamicSharedBytes = launch.sharedBytes;
+    const DeviceMemory copy = makeDeviceMemory(driver, bytes);
+    const Stream stream = makeStream(driver);
+    KernelLaunch bound(kernel, launch.grid, launch.block, argumentsFor(copy.get()));
+    driver.upload(copy.get(), memory, bytes, stream.get());
+    {
+        const LaunchWatch watch;
+        bound.enqueue(driver, stream.get());
+        driver.synchronizeStream(stream.get());
+    }
+    driver.download(memory, copy.get(), bytes, stream.get());
+    driver.synchronizeStream(stream.get());
 }
 
 } // namespace jetdyno::cuda

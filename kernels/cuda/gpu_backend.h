@@ -21,8 +21,13 @@ public:
     void compileAhead(const Job& job, const std::vector<Config>& configs) override;
     std::unique_ptr<Executor> open(const Job& job, const Config& config) override;
     void releaseBuffers() override { m_buffers.reset(); }
+    void launchOnce(const PlainLaunch& launch, std::byte* memory, std::size_t bytes,
+                    const std::function<KernelArguments(std::uint64_t)>& argumentsFor) override;
+
+    KernelBuild build(const KernelSource& source) { return m_kernels.build(source); }
 
 private:
+    Kernel kernelFor(const Job& job, const Config& config);
     bool holdsBuffersFor(const Job& job, const Config& config) const;
 
     Device m_device;

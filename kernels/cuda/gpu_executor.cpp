@@ -1,17 +1,22 @@
 #include "kernels/cuda/gpu_executor.h"
 
-#include "core/support/arithmetic.h"
+#include "core/measure/launch_watch.h"
 
 #include <algorithm>
 
 namespace jetdyno::cuda {
 
-GpuExecutor::GpuExecutor(const Device& device, GpuTimer& timer, const Kernel& kernel, const Job& job, Config config,
+GpuExecutor::GpuExecutor(const Device& device, GpuTimer* timer, const Kernel& kernel, const Job& job, Config config,
                          FrameBuffers& buffers)
     : m_device(device), m_driver(device.driver()), m_timer(timer), m_kernel(kernel), m_job(job),
       m_config(std::move(config)), m_buffers(buffers)
 {
-    planBands();
+    for (int index = 0; index < streamCountOf(m_config); ++index)
+        m_streams.push_back(makeStream(m_driver));
+    for (const BandPlan& band : planBands(job, m_config)) {
+        m_bands.push_back({band, m_streams[m_bands.size() % m_streams.size()].get(), makeEvent(m_driver),
+                           makeEvent(m_driver), makeEvent(m_driver), makeEvent(m_driver)});
+    }
     bindLaunches();
 }
 
@@ -21,42 +26,9 @@ GpuExecutor::~GpuExecutor()
     m_driver.synchronizeContext.attempt();
 }
 
-void GpuExecutor::planBands()
-{
-    const bool isStreamed = m_config.memory == MemoryMode::Streamed;
-    if (isStreamed && !m_job.haloRows())
-        throw InputError(m_config.workload + " cannot be split into bands, so it has no streamed mode");
-    const int streamCount = isStreamed ? std::max(m_config.streams, 1) : 1;
-    for (int index = 0; index < streamCount; ++index)
-        m_streams.push_back(makeStream(m_driver));
-
-    // The last band's kernel and download overlap nothing, so bands should be small; each also costs calls.
-    constexpr int bandsPerStream = 2;
-    const int height = m_job.allRows().end;
-    const int rows =
-        isStreamed ? roundUp(divideRoundingUp(height, bandsPerStream * streamCount), Job::bandRows) : height;
-    const int inputHeight = m_job.layout().input.height;
-    for (int begin = 0, uploaded = 0; begin < height; begin += rows) {
-        const int end = std::min(begin + rows, height);
-        const int needed = end == height ? inputHeight : std::min(end + m_job.haloRows().value_or(0), inputHeight);
-        m_bands.push_back({{begin, end},
-                           {uploaded, needed},
-                           m_streams[m_bands.size() % m_streams.size()].get(),
-                           makeEvent(m_driver),
-                           makeEvent(m_driver),
-                           makeEvent(m_driver),
-                           makeEvent(m_driver)});
-        uploaded = needed;
-    }
-}
-
 KernelLaunch GpuExecutor::launchFor(RowRange rows) const
 {
-    const WorkShape part = m_job.work(m_config.kernelChoice(), rows);
-    Dim2 grid = m_config.grid.value_or(coveringGrid(part, m_config.block));
-    if (m_config.grid && rows.count() < m_job.allRows().count())
-        grid = gridForPart(m_job.work(m_config.kernelChoice(), m_job.allRows()), part, m_config.block, grid);
-    return {m_kernel, grid, m_config.block,
+    return {m_kernel, gridFor(m_job, m_config, rows), m_config.block,
             m_job.arguments({m_buffers.inputs.address(), m_buffers.output.address()}, rows)};
 }
 
@@ -72,12 +44,15 @@ void GpuExecutor::allocate()
 {
     m_buffers.inputs.renewGpuAccess();
     m_buffers.output.renewGpuAccess();
-    m_buffers.output.renewSharedMemory();
+    // What is updated in place has been written already.
+    if (m_buffers.layout.updatedRows == 0)
+        m_buffers.output.renewSharedMemory();
     bindLaunches();
 }
 
 void GpuExecutor::process(bool traced)
 {
+    const LaunchWatch watch;
     // With a halo, a band reads rows that earlier bands uploaded on other streams.
     const bool sharesRows = m_bands.size() > 1 && m_job.haloRows() > 0;
     for (std::size_t index = 0; index < m_bands.size(); ++index) {
@@ -110,7 +85,9 @@ void GpuExecutor::enqueueUpload(const Band& band)
         return handManagedMemoryToGpu(band.stream);
     const FrameLayout& layout = m_buffers.layout;
     const FrameBuffer& buffer = m_buffers.inputs;
-    if (band.uploadRows.count() == layout.input.height)
+    if (layout.updatedRows > 0)
+        m_driver.upload(m_buffers.output.address(), output(), layout.updatedBytes(), band.stream);
+    if (band.uploadRows.count() == layout.input.height && layout.inputCount > 0)
         return m_driver.upload(buffer.address(), buffer.host(), buffer.size(), band.stream);
     const std::size_t bytes = layout.inputPitch() * band.uploadRows.count();
     for (int image = 0; image < layout.inputCount && bytes > 0; ++image) {
@@ -177,6 +154,7 @@ Phases GpuExecutor::tracedPhases()
 
 std::optional<double> GpuExecutor::timeKernel(bool flushL2)
 {
+    const LaunchWatch watch;
     StreamHandle stream = m_streams.front().get();
     // Paged memory is made resident for this pass even without hints, and handed back so that the next frame finds
     // the output where the CPU's read left it.
@@ -186,12 +164,21 @@ std::optional<double> GpuExecutor::timeKernel(bool flushL2)
         handManagedMemoryToGpu(stream);
         m_driver.synchronizeStream(stream);
     }
-    const double milliseconds = m_timer.time(stream, flushL2, [&] { m_launches.back().enqueue(m_driver, stream); });
+    const double milliseconds = m_timer->time(stream, flushL2, [&] { m_launches.back().enqueue(m_driver, stream); });
     if (handsOver) {
         handManagedMemoryToCpu(stream);
         m_driver.synchronizeStream(stream);
     }
     return milliseconds;
+}
+
+void GpuExecutor::restore(const ImageView& updated)
+{
+    if (!copiesToDevice(m_config.memory))
+        return copyPixels(updated, m_buffers.layout.outputView(output()));
+    // Past the host's copy, which holds the frame's result until that has been checked.
+    m_driver.upload(m_buffers.output.address(), updated.data, updated.format.bytes(), m_streams.front().get());
+    m_driver.synchronizeStream(m_streams.front().get());
 }
 
 void GpuExecutor::pushOutput()

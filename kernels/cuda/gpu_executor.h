@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/backend.h"
+#include "core/workload/bands.h"
 #include "kernels/cuda/frame_buffer.h"
 #include "kernels/cuda/gpu_timer.h"
 
@@ -10,7 +11,8 @@ namespace jetdyno::cuda {
 /// several streams; every other mode has one of each, and differs in what its upload and download do.
 class GpuExecutor : public Executor {
 public:
-    GpuExecutor(const Device& device, GpuTimer& timer, const Kernel& kernel, const Job& job, Config config,
+    /// With no timer, it can only run frames.
+    GpuExecutor(const Device& device, GpuTimer* timer, const Kernel& kernel, const Job& job, Config config,
                 FrameBuffers& buffers);
     ~GpuExecutor() override;
 
@@ -21,20 +23,17 @@ public:
     bool hasPhases() const override { return true; }
     Phases tracedPhases() override;
     std::optional<double> timeKernel(bool flushL2) override;
-    std::optional<double> measureSmClock() override { return m_timer.measureSmClock(m_streams.front().get()); }
+    std::optional<double> measureSmClock() override { return m_timer->measureSmClock(m_streams.front().get()); }
     void pushOutput() override;
     void pullOutput() override;
+    void restore(const ImageView& updated) override;
 
 private:
-    struct Band {
-        RowRange outputRows;
-        /// The input rows that it needs and that no earlier band brought.
-        RowRange uploadRows;
+    struct Band : BandPlan {
         StreamHandle stream = nullptr;
         Event started, uploaded, computed, downloaded;
     };
 
-    void planBands();
     void bindLaunches();
     KernelLaunch launchFor(RowRange rows) const;
     bool movesData() const { return copiesToDevice(m_config.memory) || m_config.hints; }
@@ -45,7 +44,7 @@ private:
 
     const Device& m_device;
     const Driver& m_driver;
-    GpuTimer& m_timer;
+    GpuTimer* m_timer;
     Kernel m_kernel;
     const Job& m_job;
     Config m_config;

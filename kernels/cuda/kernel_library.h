@@ -11,7 +11,12 @@ namespace jetdyno::cuda {
 struct Kernel {
     FunctionHandle function = nullptr;
     KernelResources resources;
+    int dynamicSharedBytes = 0;
 };
+
+/// From native code or PTX.
+Owned<ModuleHandle> loadModule(const Driver& driver, const std::string& code);
+Kernel findKernel(const Driver& driver, ModuleHandle module, const std::string& entry);
 
 /// A kernel with its geometry and arguments settled, so that enqueuing it is one call to the driver.
 class KernelLaunch {
@@ -28,6 +33,7 @@ private:
     FunctionHandle m_function;
     Dim2 m_grid;
     Dim2 m_block;
+    int m_sharedBytes;
     KernelArguments m_arguments;
     std::vector<void*> m_pointers;
 };
@@ -38,7 +44,10 @@ public:
     /// JETDYNO_GPU_ARCH overrides the architecture, to try on a new GPU the code that an old one would get.
     explicit KernelLibrary(const Device& device);
 
+    /// Throws Error.
     Kernel load(const KernelSource& source);
+    /// With native code, and with the driver's word on its resources. What goes wrong with the source is in the result.
+    KernelBuild build(const KernelSource& source);
     /// Compiles on all cores what load() would have to. A kernel that does not compile is left for load() to report.
     void compileAhead(const std::vector<KernelSource>& sources);
 
@@ -48,6 +57,8 @@ public:
 private:
     using ModuleKey = std::pair<std::string, std::map<std::string, std::string>>;
 
+    static ModuleKey keyOf(const KernelSource& source);
+    const KernelBuild& ownBuild(const KernelSource& source);
     std::string cacheKeyOf(const CompileTask& task) const;
     std::string nativeCode(const CompileTask& task);
     std::string link(std::string ptx) const;
@@ -60,6 +71,9 @@ private:
     std::map<ModuleKey, Owned<ModuleHandle>> m_modules;
     /// The compiler's output by cache key, until it is loaded.
     std::map<std::string, std::string> m_compiledAhead;
+    /// Users' kernels, those that failed too. They stay off the disk, where a change in a header that only the compiler
+    /// sees would leave them stale.
+    std::map<ModuleKey, KernelBuild> m_ownBuilds;
 };
 
 } // namespace jetdyno::cuda

@@ -1,16 +1,17 @@
 #pragma once
 
+#include "core/measure/device_error.h"
 #include <memory>
-#include <stdexcept>
+
 #include <string>
 #include <vector>
 
 namespace jetdyno::cuda {
 
 /// Something in NVIDIA's libraries is missing or failed. The message names the call and the cause.
-class Error : public std::runtime_error {
+class Error : public DeviceError {
 public:
-    using std::runtime_error::runtime_error;
+    using DeviceError::DeviceError;
 };
 
 /// A library that stays loaded until the process ends, because NVIDIA's leave threads and exit handlers behind.

@@ -3,6 +3,8 @@
 #include "kernels/cuda/device_sources.h"
 #include "kernels/intensity/intensity_cpu.h"
 
+#include <fmt/core.h>
+
 namespace jetdyno {
 namespace {
 
@@ -94,6 +96,12 @@ public:
                 static_cast<std::uint64_t>(pixelsIn(rows))};
     }
 
+    std::optional<ForkRecipe> forkRecipe(const KernelChoice& choice) const override
+    {
+        return ForkRecipe{fmt::format("in:{}, out:{}, width * height", toText(pixel()), toText(layout().output.pixel)),
+                          cuda::flatGridFormula(choice, "width * height", pixel())};
+    }
+
 private:
     PixelType pixel() const { return layout().input.pixel; }
     std::int64_t pixelsIn(RowRange rows) const
@@ -117,6 +125,7 @@ Workload intensityWorkload()
                             {Names<Formula>::all.begin(), Names<Formula>::all.end()}}};
     workload.tunables = {cuda::vectorBytes()};
     workload.defaultBlock = {256, 1};
+    workload.deviceText = cuda::flattenedDeviceSource;
     workload.makeJob = [](const ImageFormat& format, int, const Parameters& parameters) {
         return std::make_unique<IntensityJob>(format, parseName<Formula>(parameters.at("formula")));
     };

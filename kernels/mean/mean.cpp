@@ -3,6 +3,8 @@
 #include "kernels/cuda/device_sources.h"
 #include "kernels/mean/mean_cpu.h"
 
+#include <fmt/core.h>
+
 namespace jetdyno {
 namespace {
 
@@ -63,6 +65,12 @@ public:
                 elementsIn(rows)};
     }
 
+    std::optional<ForkRecipe> forkRecipe(const KernelChoice& choice) const override
+    {
+        return ForkRecipe{fmt::format("frames:{0}[FRAMES], inputs.frame_stride, out:{0}, count", toText(pixel())),
+                          cuda::flatGridFormula(choice, "count", pixel())};
+    }
+
 private:
     PixelType pixel() const { return layout().input.pixel; }
     std::size_t elementsIn(RowRange rows) const { return layout().input.rowElements() * rows.count(); }
@@ -80,6 +88,7 @@ Workload meanWorkload()
     workload.sceneFrames = 5;
     workload.tunables = {cuda::vectorBytes()};
     workload.defaultBlock = {256, 1};
+    workload.deviceText = cuda::flattenedDeviceSource;
     workload.makeJob = [](const ImageFormat& format, int count, const Parameters&) {
         return std::make_unique<MeanJob>(format, count);
     };

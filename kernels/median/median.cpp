@@ -5,6 +5,8 @@
 
 #include <limits>
 
+#include <fmt/core.h>
+
 namespace jetdyno {
 namespace {
 
@@ -74,6 +76,15 @@ public:
                 slot(rows.end)};
     }
 
+    std::optional<ForkRecipe> forkRecipe(const KernelChoice& choice) const override
+    {
+        const PixelType pixel = layout().input.pixel;
+        const std::string tiles = fmt::format(
+            "ceil_div(width * {}, {} * block.x), ceil_div(height, TILE_ROWS * block.y)", pixel.bytes(), tileBytes);
+        return ForkRecipe{fmt::format("in:{0}, out:{0}, input.pitch, width, height, 0, height", toText(pixel)),
+                          choice.variant == naiveVariant ? "" : tiles};
+    }
+
 private:
     /// The median of nine is the smallest value that is no less than five of them.
     template <class Element>
@@ -108,6 +119,7 @@ Workload medianWorkload()
     workload.parameters = {{"size", "The window's width and height in pixels", {"3"}}};
     workload.tunables = {tileRows};
     workload.defaultBlock = {32, 4};
+    workload.deviceText = cuda::flattenedDeviceSource;
     workload.makeJob = [](const ImageFormat& format, int, const Parameters&) {
         return std::make_unique<MedianJob>(format);
     };

@@ -104,7 +104,8 @@ int systemctl(const BoardFiles& board, const Arguments& arguments)
 
 int becomeHelper(const BoardFiles& board, const Arguments& arguments, const std::string& fault)
 {
-    if (fault == "decline" || arguments.size() != 1 || !endsWith(arguments[0], "/jetdyno-power-helper"))
+    if (fault == "decline" || arguments.size() != (arguments.at(0) == "-n" ? 2U : 1U) ||
+        !endsWith(arguments.back(), "/jetdyno-power-helper"))
         return 126;
     board.write("/caller", std::to_string(::getppid()));
     ::clearenv();

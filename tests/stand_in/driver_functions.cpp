@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <array>
+#include <csetjmp>
+#include <csignal>
 #include <cstring>
 #include <functional>
 #include <list>
@@ -37,6 +39,7 @@ struct State {
     std::vector<std::function<void()>> pending;
     std::map<std::string, int> calls;
     int handles = 0;
+    bool hasFaulted = false;
     jetdyno::Stopwatch clock;
 } state;
 
@@ -64,14 +67,24 @@ Status enqueueIf(bool valid, std::function<void()> work)
     return Success;
 }
 
+sigjmp_buf afterFault;
+
+/// As on a GPU, a bad address ends the kernel, and every later wait reports it.
 Status runPendingWork()
 {
+    struct sigaction onFault {};
+    struct sigaction before {};
+    onFault.sa_handler = [](int) { ::siglongjmp(afterFault, 1); };
+    ::sigaction(SIGSEGV, &onFault, &before);
     state.memory.setGpuWorking(true);
-    for (const auto& work : state.pending)
-        work();
+    if (sigsetjmp(afterFault, 1) != 0)
+        state.hasFaulted = true;
+    for (std::size_t index = 0; index < state.pending.size() && !state.hasFaulted; ++index)
+        state.pending[index]();
     state.pending.clear();
     state.memory.setGpuWorking(false);
-    return Success;
+    ::sigaction(SIGSEGV, &before, nullptr);
+    return state.hasFaulted ? IllegalAddress : Success;
 }
 
 template <class Value>

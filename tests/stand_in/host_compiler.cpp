@@ -2,10 +2,12 @@
 
 #include "core/support/embedded_files.h"
 #include "core/support/files.h"
+#include "core/support/text.h"
 #include "tests/support/process.h"
 
 #include <atomic>
 #include <cstring>
+#include <regex>
 
 namespace jetdyno {
 const EmbeddedFiles& embeddedPrelude();
@@ -20,19 +22,35 @@ struct Program {
     std::map<std::string, std::string> headers;
     std::string log;
     std::string code;
+    std::string nameExpression = {};
 };
 
 std::atomic<int> compilations = 0;
 
-std::string exportsFor(const std::string& text)
+constexpr const char* loweredName = "namedKernel";
+
+std::string exportsFor(const Program& program)
 {
-    const std::string marker = "__global__ void ";
+    const std::string marker = "extern \"C\" __global__ void ";
+    const std::string& text = program.text;
+    if (!program.nameExpression.empty())
+        return std::string("\nEXPORT_KERNEL(") + loweredName + ", " + program.nameExpression + ")\n";
     std::string exports;
     for (std::size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + 1)) {
         const std::size_t start = at + marker.size();
-        exports += "\nEXPORT_KERNEL(" + text.substr(start, text.find('(', start) - start) + ")";
+        const std::string name = text.substr(start, text.find('(', start) - start);
+        exports.append("\nEXPORT_KERNEL(").append(name).append(", ").append(name).append(")");
     }
     return exports + "\n";
+}
+
+std::string hostTextOf(const Program& program)
+{
+    const std::regex dynamicArray(R"(extern __shared__ ([\w ]+) (\w+)\[\])");
+    return std::string(contains(program.text, "__syncthreads") ? "#define HAS_BARRIERS 1\n"
+                                                               : "#define HAS_BARRIERS 0\n") +
+           std::string(embeddedPrelude().at("device_prelude.txt")) +
+           std::regex_replace(program.text, dynamicArray, "$1* $2 = ($1*)dynamicShared") + exportsFor(program);
 }
 
 int giveSize(const std::string& data, std::size_t* size)
@@ -70,6 +88,8 @@ int nvrtcGetSupportedArchs(int* numbers)
 }
 int nvrtcGetNumSupportedArchs(int* count) { *count = 4; return 0; }
 
+int nvrtcAddNameExpression(Program* program, const char* text) { program->nameExpression = text; return 0; }
+int nvrtcGetLoweredName(Program*, const char*, const char** name) { *name = loweredName; return 0; }
 int nvrtcDestroyProgram(Program** program) { delete *program; return 0; }
 int nvrtcGetProgramLogSize(Program* program, std::size_t* size) { return giveSize(program->log, size); }
 int nvrtcGetProgramLog(Program* program, char* buffer) { return giveData(program->log, buffer); }
@@ -94,8 +114,7 @@ int nvrtcCompileProgram(Program* program, int count, const char** options)
     const test::TemporaryFolder folder;
     for (const auto& [name, text] : program->headers)
         folder.write(name, text);
-    folder.write("kernel.cpp",
-                 std::string(embeddedPrelude().at("device_prelude.txt")) + program->text + exportsFor(program->text));
+    folder.write("kernel.cpp", hostTextOf(*program));
 
     std::vector<std::string> command{HOST_COMPILER,
                                      "-std=c++14",

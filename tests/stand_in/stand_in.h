@@ -9,6 +9,7 @@
 //  - A kernel cannot use ordinary memory, unless the board is Thor, nor managed memory attached to the host.
 //  - Up to Orin, touching globally attached managed memory while a kernel is pending is a segmentation fault,
 //    and prefetching fails.
+//  - A race within a block changes its outcome from one launch to the next.
 //  - Before Xavier, host memory cannot be registered.
 //
 // STAND_IN_BOARD picks nano, orin, thor or discrete, and STAND_IN_FAIL names a driver function that is to fail.

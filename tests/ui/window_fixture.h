@@ -12,7 +12,7 @@ protected:
     struct Home {
         TemporaryFolder folder;
         ScopedVariable data{"XDG_DATA_HOME", folder / "data"};
-        StandIn standIn{"orin"};
+        std::optional<StandIn> standIn{"orin"};
     };
 
     std::string path(const std::string& name) const { return m_home->folder / name; }

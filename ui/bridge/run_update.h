@@ -2,6 +2,7 @@
 
 #include "core/board/machine.h"
 #include "core/measure/trial.h"
+#include "core/own/kernel_build.h"
 
 #include <map>
 
@@ -16,9 +17,19 @@ struct Outputs {
     static constexpr int differenceTile = 8;
 
     std::map<Processor, Side> sides;
-    /// Set when there are two sides; the map only if they differ.
+    /// Set when there are two images; the map only if they differ.
     std::optional<Difference> difference;
     SharedImage differenceMap;
+    /// A user's kernel has no CPU side. In its place is what its output was held against, if anything.
+    bool isOwn = false;
+    SharedImage heldAgainst = {};
+    std::string heldAgainstName = {};
+
+    /// What the GPU's output is compared with; it may be null.
+    SharedImage other() const
+    {
+        return isOwn || sides.count(Processor::Cpu) == 0 ? heldAgainst : sides.at(Processor::Cpu).image;
+    }
 };
 
 struct BoardPower {
@@ -44,6 +55,10 @@ struct RunUpdate {
     BoardPower board;
     /// By kernelKey().
     std::map<std::string, KernelResources> resources;
+    /// Of the request with that number.
+    std::optional<KernelBuild> build;
+    int buildNumber = 0;
+
     std::string activity;
     double progress = 0;
     std::vector<Trial> started;
@@ -59,12 +74,5 @@ struct RunUpdate {
     /// The run is over, and its trials that did not finish never will.
     bool ended = false;
 };
-
-/// The same for all configs that share a compiled kernel.
-inline std::string kernelKey(const Config& config, const InputRecord& inputs)
-{
-    return describeWorkload(config) + " " + config.variant + " " + describeParameters(config.tuning) + " " +
-           toText(inputs.format.pixel) + " " + std::to_string(inputs.count);
-}
 
 } // namespace jetdyno

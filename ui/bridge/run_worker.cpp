@@ -1,6 +1,7 @@
 #include "ui/bridge/run_worker.h"
 
 #include "core/power/power_record.h"
+#include "core/remote/ssh.h"
 #include "core/session/session.h"
 
 #include <algorithm>
@@ -37,15 +38,23 @@ void RunWorker::schedule(Task task, std::function<void()> work)
     m_changed.notify_all();
 }
 
-void RunWorker::openDevice(std::optional<int> gpuIndex)
+void RunWorker::openDevice(std::optional<int> gpuIndex, std::string host)
 {
     stop();
-    schedule(Open, [this, gpuIndex] {
+    schedule(Open, [this, gpuIndex, target = std::move(host)] {
         try {
-            m_rig->replaceRunner([this, gpuIndex] { return m_factory(gpuIndex); });
+            // A remote board is given back with its runner, and this machine must be before another takes its place.
+            if (!(std::exchange(m_host, target) + target).empty()) {
+                m_held = {};
+                m_rig->giveBack();
+            }
+            m_rig->replaceRunner([this, gpuIndex, target] {
+                return target.empty() ? m_factory(gpuIndex) : connectTo(target, gpuIndex);
+            });
             m_rig->runner();
-        } catch (const InputError& error) {
+        } catch (const std::runtime_error& error) {
             post([&](RunUpdate& update) { update.problem = error.what(); });
+            m_host.clear();
             m_rig->replaceRunner([this] { return m_factory(std::nullopt); });
         }
         postMachine({});
@@ -54,11 +63,12 @@ void RunWorker::openDevice(std::optional<int> gpuIndex)
 
 void RunWorker::postMachine(BoardPower board)
 {
-    board.modes = readPowerModes();
-    board.state = readPowerState();
-    board.held = m_held;
-    board.leftover = describeLeftover();
     const Machine& machine = m_rig->runner().machine();
+    const BoardStatus status = boardStatusOf(machine);
+    board.modes = status.modes;
+    board.state = status.state;
+    board.held = m_held;
+    board.leftover = machine.remote ? status.leftover : describeLeftover();
     post([&](RunUpdate& update) {
         update.machine = machine;
         update.board = board;
@@ -88,10 +98,10 @@ void RunWorker::changeBoard(const PowerProfile& profile, const std::function<voi
             return true;
         } catch (const RebootNeeded&) {
             board.needsReboot = true;
-        } catch (const InputError& error) {
-            post([&](RunUpdate& update) { update.problem = error.what(); });
         } catch (const Cancelled&) {
             // The user asked for it.
+        } catch (const std::runtime_error& error) {
+            post([&](RunUpdate& update) { update.problem = error.what(); });
         }
         return false;
     };
@@ -118,6 +128,22 @@ void RunWorker::askResources(std::vector<Config> configs, InputRecord inputs)
             const KernelResources resources = m_rig->runner().kernelResources(config, record);
             post([&](RunUpdate& update) { update.resources[kernelKey(config, record)] = resources; });
         }
+    });
+}
+
+void RunWorker::build(KernelSource source, int number)
+{
+    schedule(Build, [this, wanted = std::move(source), number] {
+        KernelBuild result;
+        try {
+            result = m_rig->runner().build(wanted);
+        } catch (const std::exception& error) {
+            result.problem = error.what();
+        }
+        post([&](RunUpdate& update) {
+            update.build = std::move(result);
+            update.buildNumber = number;
+        });
     });
 }
 
@@ -207,7 +233,8 @@ void RunWorker::runStarting(const RunRequest& request)
     if (m_showsOutputs && !m_outputsJob.matches(request)) {
         m_outputsJob = JobIdentity(request);
         m_outputs = {};
-        post([](RunUpdate& update) { update.outputs.emplace(); });
+        m_outputs.isOwn = request.configs.front().own.isSet();
+        postOutputs();
     }
 }
 
@@ -218,7 +245,10 @@ void RunWorker::tune(TuneTask task, const Catalogue& catalogue, std::string sess
         m_shownImages = work.inputs.source;
         changeBoard({}, [&] {
             const TuneResult result = jetdyno::tune(std::move(work), catalogue, *m_rig, *this);
-            post([&](RunUpdate& update) { update.tuningEnd = {result.wasStopped, result.awaitedModes}; });
+            post([&](RunUpdate& update) {
+                update.tuningEnd = {result.wasStopped, result.awaitedModes};
+                update.problem = result.problem.empty() ? update.problem : result.problem;
+            });
         });
     });
 }
@@ -259,13 +289,29 @@ void RunWorker::outputChecked(const Trial& trial, const SharedImage& output)
     if (!m_showsOutputs)
         return;
     m_outputs.sides[trial.config.processor] = {output, trial.config};
-    if (m_outputs.sides.size() == 2) {
-        const SharedImage& cpu = m_outputs.sides[Processor::Cpu].image;
-        const SharedImage& gpu = m_outputs.sides[Processor::Gpu].image;
-        m_outputs.difference = cpu == gpu ? Difference{} : compareImages(cpu->view(), gpu->view());
-        m_outputs.differenceMap = m_outputs.difference->pixels > 0
-                                      ? differenceMap(cpu->view(), gpu->view(), Outputs::differenceTile)
-                                      : nullptr;
+    if (!m_outputs.isOwn)
+        postOutputs();
+}
+
+void RunWorker::outputCompared(const Trial& /*trial*/, const SharedImage& other, const std::string& name)
+{
+    if (!m_showsOutputs)
+        return;
+    m_outputs.heldAgainst = other;
+    m_outputs.heldAgainstName = name;
+    postOutputs();
+}
+
+void RunWorker::postOutputs()
+{
+    const SharedImage other = m_outputs.other();
+    const SharedImage gpu = m_outputs.sides.count(Processor::Gpu) > 0 ? m_outputs.sides[Processor::Gpu].image : nullptr;
+    m_outputs.difference.reset();
+    m_outputs.differenceMap.reset();
+    if (other && gpu) {
+        m_outputs.difference = other == gpu ? Difference{} : compareImages(other->view(), gpu->view());
+        if (m_outputs.difference->pixels > 0)
+            m_outputs.differenceMap = differenceMap(other->view(), gpu->view(), Outputs::differenceTile);
     }
     post([&](RunUpdate& update) { update.outputs = m_outputs; });
 }

@@ -24,7 +24,8 @@ public:
     RunWorker(RunnerFactory factory, std::function<void()> wake);
     ~RunWorker() override;
 
-    void openDevice(std::optional<int> gpuIndex);
+    /// With a host, on that board. If that fails, on this machine.
+    void openDevice(std::optional<int> gpuIndex, std::string host = {});
     /// Abandons the run in progress. Each trial is appended to `sessionPath` as it finishes.
     void start(RunRequest request, std::string sessionPath);
     /// The same for a tuning, after which the board is given back. The catalogue must outlive the worker.
@@ -35,6 +36,7 @@ public:
     /// Ends the run in progress, keeping what it has measured, and forgets one that is waiting.
     void stop();
     void askResources(std::vector<Config> configs, InputRecord inputs);
+    void build(KernelSource source, int number);
     void reserve(Config config, InputRecord inputs);
 
     /// Whether a run is waiting, is in progress, or has an end that is not yet taken.
@@ -46,13 +48,14 @@ public:
 
 private:
     /// In order of priority.
-    enum Task { Open, Resources, Run, Reserve, TaskCount };
+    enum Task { Open, Build, Resources, Run, Reserve, TaskCount };
     enum class Interrupt { None, Stop, Abandon };
 
     void schedule(Task task, std::function<void()> work);
     void serve();
     void runRequest(const RunRequest& request, const std::string& sessionPath);
     void changeBoard(const PowerProfile& profile, const std::function<void()>& change);
+    void postOutputs();
     void postMachine(BoardPower board);
     void post(const std::function<void(RunUpdate&)>& change);
 
@@ -64,6 +67,7 @@ private:
     void sampleTaken(const Trial& trial, const Sample& sample) override;
     void sensorsRead(const Trial& trial, const Reading& reading) override;
     void outputChecked(const Trial& trial, const SharedImage& output) override;
+    void outputCompared(const Trial& trial, const SharedImage& other, const std::string& name) override;
     void trialFinished(const Trial& trial) override;
     void paused() override;
 
@@ -83,6 +87,7 @@ private:
     // The worker's own.
     std::unique_ptr<Rig> m_rig;
     PowerProfile m_held;
+    std::string m_host;
     std::string m_sessionPath;
     bool m_quiet = false;
     /// The images that the window shows. A sweep of sizes runs on others too, whose outputs would not fit them.

@@ -111,10 +111,13 @@ void ProcessorSection::offerMemoryModes()
         const bool isRefused = m_machine.gpu && m_machine.gpu->unavailableModes.count(mode) > 0;
         if (isRefused)
             notes << tr("No %1 memory: %2.").arg(toQt(nameOf(mode)), toQt(m_machine.gpu->unavailableModes.at(mode)));
-        box->setEnabled(!isRefused);
-        box->setToolTip(plainTooltip(isRefused ? notes.last() : explain(mode)));
+        const bool cannotSplit = m_isGpuOnly && mode == MemoryMode::Streamed;
+        box->setEnabled(!isRefused && !cannotSplit);
+        box->setToolTip(plainTooltip(isRefused     ? notes.last()
+                                     : cannotSplit ? tr("jetdyno cannot split a kernel of yours into bands")
+                                                   : explain(mode)));
     }
-    if (!m_machine.gpu) {
+    if (!m_machine.gpu && !m_machine.noGpuReason.empty()) {
         // The loader's own words, in brackets, are for the tooltip.
         const QString reason = toQt(m_machine.noGpuReason).section(" (", 0, 0);
         notes << tr("Only the CPU can run here: %1. The geometry is checked against the preset.").arg(reason);
@@ -127,7 +130,7 @@ void ProcessorSection::readInto(Selection& selection) const
 {
     if (m_onCpu->isChecked())
         selection.processors.push_back(Processor::Cpu);
-    if (m_onGpu->isChecked())
+    if (m_onGpu->isChecked() && !m_isGpuOnly)
         selection.processors.push_back(Processor::Gpu);
     selection.cores = m_cores->currentText().trimmed().toStdString();
     // One for each core is no fixed number, since a power mode changes how many there are.
@@ -146,7 +149,12 @@ void ProcessorSection::display(const Selection& selection, const Workload& workl
 {
     const QSignalBlocker notAnEdit(this);
     m_onGpu->setChecked(m_machine.gpu && selection.wants(Processor::Gpu));
-    m_onCpu->setChecked(!m_onGpu->isChecked() || selection.wants(Processor::Cpu));
+    m_isGpuOnly = workload.isOwn;
+    m_onGpu->setChecked(m_onGpu->isChecked() || m_isGpuOnly);
+    m_onCpu->setChecked(!m_isGpuOnly && (!m_onGpu->isChecked() || selection.wants(Processor::Cpu)));
+    m_onCpu->setEnabled(!m_isGpuOnly);
+    m_onCpu->setToolTip(m_isGpuOnly ? tr("A kernel of your own runs only on the GPU") : tr("Measure on the CPU"));
+    offerMemoryModes();
     m_threadsByDefault = m_machine.cores;
     m_threads->setValue(m_threadsByDefault);
     m_coresText = "all";
@@ -176,7 +184,7 @@ void ProcessorSection::enableWhatApplies()
 {
     // The last processor that is on cannot be turned off.
     if (!m_onCpu->isChecked() && !m_onGpu->isChecked())
-        m_onCpu->setChecked(true);
+        (m_isGpuOnly ? m_onGpu : m_onCpu)->setChecked(true);
     m_onGpu->setEnabled(m_machine.gpu.has_value());
     m_threads->setSuffix(m_threads->value() == 1 ? tr(" thread") : tr(" threads"));
     m_threads->setEnabled(m_onCpu->isChecked());

@@ -41,6 +41,8 @@ private:
     void colourSwatches();
 
     Machine m_machine;
+    /// The workload is a user's kernel, which leaves no choice of processor.
+    bool m_isGpuOnly = false;
     QCheckBox* m_onCpu;
     QSpinBox* m_threads;
     int m_threadsByDefault = 0;

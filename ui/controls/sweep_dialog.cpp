@@ -70,11 +70,12 @@ SweepDialog::SweepDialog(const Sweep& initial, Selection selection, InputRecord 
 
 void SweepDialog::addAxes(const Axes& initial)
 {
-    const Workload& workload = findWorkload(m_catalogue, m_selection.workload);
+    const Workload& workload = workloadOf(m_selection, m_catalogue);
     const auto addParameters = [&](const std::vector<Parameter>& parameters) {
         for (const Parameter& parameter : parameters) {
             if (parameter.choices.size() > 1)
-                addAxis(axis::parameterPrefix + parameter.name, asLabel(parameter.name),
+                addAxis(axis::parameterPrefix + parameter.name,
+                        workload.isOwn ? toQt(parameter.name) : asLabel(parameter.name),
                         toQt(join(parameter.choices, ",")), initial);
         }
     };
@@ -84,16 +85,18 @@ void SweepDialog::addAxes(const Axes& initial)
         addAxis(axis::grid, tr("Grid"), "auto,16..256", initial);
         addParameters(workload.tunables);
         addAxis(axis::memory, tr("Memory"), "pinned,zero-copy", initial);
-        addAxis(axis::streams, tr("Streams"), "2,4,8", initial);
+        if (!workload.isOwn)
+            addAxis(axis::streams, tr("Streams"), "2,4,8", initial);
     }
     if (m_selection.wants(Processor::Cpu)) {
         addAxis(axis::threads, tr("CPU threads"), "1..4", initial);
         addAxis(axis::cores, tr("CPU cores"), "all / 0-1 / 0,2", initial);
     }
-    addAxis(axis::variant, tr("Variant"), toQt(join(workload.variants, ",")), initial);
+    if (!workload.isOwn)
+        addAxis(axis::variant, tr("Variant"), toQt(join(workload.variants, ",")), initial);
     addParameters(workload.parameters);
     addAxis(axis::image, tr("Image size"), tr("160x120..5120x3840, of the sample scene"), initial);
-    if (!readPowerModes().modes.empty()) {
+    if (!boardStatusOf(m_machine).modes.modes.empty()) {
         addAxis(axis::power, tr("Power mode"), tr("ids, names, or all"), initial);
         addAxis(axis::clocks, tr("Clocks"), "unlocked,locked", initial);
     }

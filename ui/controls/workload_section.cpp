@@ -31,12 +31,14 @@ WorkloadSection::WorkloadSection(const Catalogue& catalogue, QWidget* parent)
 
 const Workload& WorkloadSection::workload() const
 {
-    return m_catalogue.at(static_cast<std::size_t>(m_workload->currentIndex()));
+    const auto index = static_cast<std::size_t>(m_workload->currentIndex());
+    return index < m_catalogue.size() ? m_catalogue[index] : findWorkload(m_catalogue, {}, m_own);
 }
 
 void WorkloadSection::rebuild()
 {
-    m_workload->setToolTip(toQt(workload().summary));
+    m_workload->setToolTip(plainTooltip(toQt(workload().summary)));
+    m_variants->parentWidget()->setHidden(workload().isOwn);
     const std::vector<std::string> variants = m_variants->checked();
     m_variants->setOptions(workload().variants);
     m_variants->setChecked(variants);
@@ -51,6 +53,9 @@ void WorkloadSection::rebuild()
 
 void WorkloadSection::addParameter(const Parameter& parameter)
 {
+    // The editor's form shows what a user's kernel leaves no choice about.
+    if (workload().isOwn && parameter.choices.size() == 1)
+        return;
     QComboBox* box = makeComboBox(toQt(parameter.name), toQt(parameter.summary));
     std::vector<std::string> choices = parameter.choices;
     if (parseNumber(choices.front()))
@@ -59,10 +64,14 @@ void WorkloadSection::addParameter(const Parameter& parameter)
         box->addItem(toQt(choice), toQt(choice));
     box->setCurrentText(toQt(parameter.choices.front()));
     // The column of labels has room for one word.
-    const QString label = asLabel(parameter.name);
+    const QString label = workload().isOwn ? tr("Define") : asLabel(parameter.name);
     addRow(label.section(' ', 0, 0), {box});
-    for (int index = 0; label.contains(' ') && index < box->count(); ++index)
-        box->setItemText(index, box->itemText(index) + " " + label.section(' ', 1));
+    for (int index = 0; index < box->count(); ++index) {
+        if (workload().isOwn)
+            box->setItemText(index, toQt(parameter.name) + " = " + box->itemText(index));
+        else if (label.contains(' '))
+            box->setItemText(index, box->itemText(index) + " " + label.section(' ', 1));
+    }
     connect(box, &QComboBox::activated, this, &FormSection::changed);
     m_parameters[parameter.name] = box;
 }
@@ -70,6 +79,7 @@ void WorkloadSection::addParameter(const Parameter& parameter)
 void WorkloadSection::readInto(Selection& selection) const
 {
     selection.workload = workload().name;
+    selection.own = workload().isOwn ? m_own : OwnKernel{};
     selection.variants = m_variants->checked();
     for (const auto& [name, box] : m_parameters)
         selection.parameters[name] = box->currentData().toString().toStdString();
@@ -80,12 +90,19 @@ void WorkloadSection::display(const Selection& selection)
     const auto pick = [](QComboBox* box, const std::string& text) {
         box->setCurrentIndex(std::max(box->findData(toQt(text), Qt::UserRole, Qt::MatchFixedString), 0));
     };
+    if (selection.own.loaded) {
+        m_own = selection.own;
+        m_workload->removeItem(static_cast<int>(m_catalogue.size()));
+        m_workload->addItem(toQt(selection.workload), toQt(selection.workload));
+    }
     pick(m_workload, selection.workload);
     rebuild();
     m_variants->setChecked(selection.variants);
     for (const auto& [name, value] : selection.parameters) {
-        if (m_parameters.count(name) > 0)
-            pick(m_parameters[name], value);
+        for (const auto& [known, box] : m_parameters) {
+            if (lowerCase(known) == lowerCase(name))
+                pick(box, value);
+        }
     }
 }
 

@@ -30,6 +30,8 @@ private:
     const Catalogue& m_catalogue;
     QComboBox* m_workload;
     CheckGroup* m_variants;
+    /// The last that was shown. It follows the catalogue in the list.
+    OwnKernel m_own;
     std::map<std::string, QComboBox*> m_parameters;
 };
 

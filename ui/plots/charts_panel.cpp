@@ -13,10 +13,11 @@ namespace jetdyno {
 QString chartTitle(ChartKind kind)
 {
     const std::array titles{
-        ChartsPanel::tr("Histogram"),   ChartsPanel::tr("Box plot"),     ChartsPanel::tr("Sample by sample"),
-        ChartsPanel::tr("Phases"),      ChartsPanel::tr("Board"),        ChartsPanel::tr("Heat map"),
-        ChartsPanel::tr("Best so far"), ChartsPanel::tr("Memory modes"), ChartsPanel::tr("Sizes"),
-        ChartsPanel::tr("Energy"),      ChartsPanel::tr("Roofline")};
+        ChartsPanel::tr("Histogram"),    ChartsPanel::tr("Box plot"), ChartsPanel::tr("Sample by sample"),
+        ChartsPanel::tr("Phases"),       ChartsPanel::tr("Board"),    ChartsPanel::tr("Cold start"),
+        ChartsPanel::tr("First frames"), ChartsPanel::tr("Heat map"), ChartsPanel::tr("Best so far"),
+        ChartsPanel::tr("Memory modes"), ChartsPanel::tr("Sizes"),    ChartsPanel::tr("Energy"),
+        ChartsPanel::tr("Roofline")};
     return titles.at(static_cast<std::size_t>(kind));
 }
 
@@ -31,8 +32,8 @@ ChartsPanel::ChartsPanel(const ChartView::TrialSource& selected, ChartView::Tria
         page->setSizes({1000, 1000});
         addWidget(page);
     };
-    addPage(makeTabs({ChartKind::Histogram, ChartKind::BoxPlot}, selected),
-            makeTabs({ChartKind::Phases, ChartKind::Timeline, ChartKind::Board}, selected));
+    addPage(makeTabs({ChartKind::Histogram, ChartKind::BoxPlot, ChartKind::ColdStart}, selected),
+            makeTabs({ChartKind::Phases, ChartKind::Timeline, ChartKind::Board, ChartKind::FirstFrames}, selected));
     addPage(makeTabs({ChartKind::HeatMap, ChartKind::Roofline}, m_study),
             makeTabs({ChartKind::BestSoFar, ChartKind::Modes, ChartKind::Sizes, ChartKind::Energy}, m_study));
     connect(this, &QStackedWidget::currentChanged, this, &ChartsPanel::offerAxes);

@@ -40,6 +40,7 @@ public:
     void setPicture(Picture picture);
     /// For a change that leaves the pixels as they are.
     void setCaption(const QString& caption);
+    void setTitle(const QString& title) { m_title = title; }
     void setTitleColour(const QColor& colour);
     void setViewport(const Viewport& viewport);
     void setProbe(std::optional<QPoint> pixel);

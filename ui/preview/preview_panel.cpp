@@ -71,8 +71,15 @@ void PreviewPanel::setInput(const SharedImage& image, const QString& name)
 void PreviewPanel::setOutputs(const Outputs& outputs)
 {
     const Outputs previous = std::exchange(m_outputs, outputs);
-    for (const Processor processor : allValues<Processor>())
-        showOutput(processor, previous);
+    m_outputPanes[Processor::Cpu]->setTitle(m_outputs.isOwn ? tr("Held against") : tr("CPU output"));
+    colourTitles();
+    showOutput(Processor::Gpu, previous);
+    if (!m_outputs.isOwn)
+        showOutput(Processor::Cpu, previous);
+    else
+        m_outputPanes[Processor::Cpu]->setPicture(
+            m_outputs.heldAgainst ? pictureOf(m_outputs.heldAgainst, toQt(m_outputs.heldAgainstName))
+                                  : noteOnly(tr("The binding can name a reference")));
     showDifference();
 }
 
@@ -109,8 +116,9 @@ void PreviewPanel::showOutput(Processor processor, const Outputs& previous)
 void PreviewPanel::showDifference()
 {
     if (!m_outputs.difference)
-        return m_difference->setPicture(noteOnly(tr("Needs an output from both processors")));
-    const SharedImage cpu = m_outputs.sides.at(Processor::Cpu).image;
+        return m_difference->setPicture(noteOnly(m_outputs.isOwn ? tr("Shows where an output is wrong")
+                                                                 : tr("Needs an output from both processors")));
+    const SharedImage cpu = m_outputs.other();
     const SharedImage gpu = m_outputs.sides.at(Processor::Gpu).image;
     const Difference& difference = *m_outputs.difference;
     Picture picture;
@@ -133,7 +141,8 @@ void PreviewPanel::showDifference()
 void PreviewPanel::colourTitles()
 {
     for (const auto& [processor, pane] : m_outputPanes)
-        pane->setTitleColour(Colours(palette()).of(processor));
+        pane->setTitleColour(m_outputs.isOwn && processor == Processor::Cpu ? QColor()
+                                                                            : Colours(palette()).of(processor));
 }
 
 void PreviewPanel::changeEvent(QEvent* event)

@@ -65,7 +65,7 @@ double largestDifference(const Outputs& outputs, int left, int right, int top, i
     if (largest == 0 || right - left > 2)
         return largest;
 
-    const ImageView cpu = outputs.sides.at(Processor::Cpu).image->view();
+    const ImageView cpu = outputs.other()->view();
     const ImageView gpu = outputs.sides.at(Processor::Gpu).image->view();
     largest = 0;
     for (int y = top; y <= bottom; ++y) {
@@ -110,7 +110,7 @@ QImage renderDifference(const Outputs& outputs, const QRectF& region, QSize size
     target.fill(Qt::black);
     if (!outputs.differenceMap)
         return target;
-    const ImageFormat& format = outputs.sides.at(Processor::Cpu).image->format();
+    const ImageFormat& format = outputs.other()->format();
     const auto columns = [&](double offset) {
         return pixelsAt(region.left(), region.width(), size.width(), offset, format.width);
     };

@@ -1,6 +1,9 @@
 #include "ui/window/exporter.h"
 
 #include "core/image/image_file.h"
+#include "core/image/image_loading.h"
+#include "core/own/kernel_files.h"
+#include "core/project/cuda_project.h"
 #include "core/report/benchmark_json.h"
 #include "core/report/csv.h"
 #include "core/session/t4.h"
@@ -12,6 +15,8 @@
 #include "ui/trials/open_session.h"
 #include "ui/window/file_dialogs.h"
 #include "ui/window/results_view.h"
+
+#include <QFileInfo>
 
 namespace jetdyno {
 
@@ -97,6 +102,24 @@ void Exporter::saveOutput(Processor processor)
         m_dialogs.askWhereToSave(tr("Export Output Image"), toQt(nameOf(processor) + "-output"), types);
     // Encoding a large image takes seconds.
     m_pool.start([this, path, image] { write(path, [&] { writeImage(path.toStdString(), image->view()); }); });
+}
+
+void Exporter::saveProject(const Catalogue& catalogue)
+{
+    try {
+        Trial trial = trialToExport(m_results.shownTrialList());
+        attachKernel(trial.config.own);
+        const QString path = m_dialogs.askForNewFolder(tr("Export %1").arg(toQt(describe(trial.config))),
+                                                       QFileInfo(toQt(trial.config.workload)).baseName() + "-project");
+        // It loads the images, and computes their reference.
+        m_pool.start([this, path, trial, machine = m_session.machine().value_or(Machine{}), &catalogue] {
+            write(path, [&] {
+                writeCudaProject(path.toStdString(), trial, loadImages(trial.inputs.source), machine, catalogue);
+            });
+        });
+    } catch (const InputError& error) {
+        emit failed(error.what());
+    }
 }
 
 void Exporter::saveSession()

@@ -2,6 +2,8 @@
 
 #include "core/report/chart.h"
 
+#include "core/workload/workload.h"
+
 #include <QObject>
 #include <QThreadPool>
 
@@ -26,6 +28,8 @@ public:
     void saveSamplesCsv();
     void saveOutput(Processor processor);
     void saveSession();
+    /// The catalogue must outlive the exporter.
+    void saveProject(const Catalogue& catalogue);
 
 signals:
     void saved(const QString& path);

@@ -33,12 +33,37 @@ QStringList FileDialogs::askForFolder()
     return ask(dialog);
 }
 
-QStringList FileDialogs::askForSession()
+QStringList FileDialogs::askForFile(const QString& title, const QString& filter)
 {
-    QFileDialog dialog(&m_window, QObject::tr("Open Session"), lastFolder(),
-                       QObject::tr("Sessions and T4 results (*.jetdyno *.json)"));
+    QFileDialog dialog(&m_window, title, lastFolder(), filter);
     dialog.setFileMode(QFileDialog::ExistingFile);
     return ask(dialog);
+}
+
+QStringList FileDialogs::askForSession()
+{
+    return askForFile(QObject::tr("Open Session"), QObject::tr("Sessions and T4 results (*.jetdyno *.json)"));
+}
+
+QStringList FileDialogs::askForKernel()
+{
+    return askForFile(QObject::tr("Open Kernel"), QObject::tr("CUDA sources (*.cu)"));
+}
+
+QStringList FileDialogs::askForReference()
+{
+    return askForFile(
+        QObject::tr("Check Against"),
+        QObject::tr("Images and CUDA sources (*.png *.tif *.tiff *.pgm *.ppm *.bmp *.cu);;All files (*)"));
+}
+
+QString FileDialogs::askForNewFolder(const QString& title, const QString& suggestedName)
+{
+    QFileDialog dialog(&m_window, title, lastFolder());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setLabelText(QFileDialog::FileName, QObject::tr("New folder:"));
+    dialog.selectFile(suggestedName);
+    return ask(dialog).value(0);
 }
 
 QString FileDialogs::askWhereToSave(const QString& title, const QString& suggestedStem, const QStringList& types)

@@ -16,12 +16,17 @@ public:
     QStringList askForImages();
     QStringList askForFolder();
     QStringList askForSession();
+    QStringList askForKernel();
+    QStringList askForReference();
+    /// For one that need not exist yet.
+    QString askForNewFolder(const QString& title, const QString& suggestedName);
 
     /// `types` are extensions, the default first. A name typed without one gets that of the chosen filter.
     QString askWhereToSave(const QString& title, const QString& suggestedStem, const QStringList& types);
 
 private:
     QStringList ask(QFileDialog& dialog);
+    QStringList askForFile(const QString& title, const QString& filter);
     QString lastFolder() const;
 
     QWidget& m_window;

@@ -20,13 +20,7 @@ void GeometryCheck::refresh(const std::optional<Machine>& machine)
         std::vector<VariantLaunch> launches;
         std::vector<Config> notCompiled;
         for (const std::string& variant : selection.variants) {
-            Config config;
-            config.workload = selection.workload;
-            config.parameters = m_sideBar.workload().completeParameters(selection.parameters);
-            config.processor = Processor::Gpu;
-            config.variant = variant;
-            config.tuning =
-                variant == tunedVariant ? m_sideBar.workload().tuningIn(selection.parameters) : Parameters{};
+            const Config config = gpuKernelOf(selection, m_sideBar.workload(), variant);
             const auto known = m_resources.find(kernelKey(config, inputs));
             const bool isKnown = known != m_resources.end();
             if (!isKnown)

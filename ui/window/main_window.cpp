@@ -1,11 +1,13 @@
 #include "ui/window/main_window.h"
 
+#include "core/own/kernel_files.h"
 #include "core/session/t4.h"
 #include "core/tune/podium.h"
 #include "ui/common/drawing_heap.h"
 #include "ui/common/icons.h"
 #include "ui/common/notice.h"
 #include "ui/common/qt_text.h"
+#include "ui/controls/connect_dialog.h"
 #include "ui/controls/side_bar.h"
 #include "ui/images/image_panel.h"
 #include "ui/plots/charts_panel.h"
@@ -35,8 +37,8 @@ MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const 
       m_dialogs(*this, m_preferences), m_exporter(m_dialogs, m_session, *m_results),
       m_controller(catalogue, std::move(factory), *m_sideBar, m_session),
       m_offers(m_results->offer(), m_controller, m_session, *m_sideBar),
-      m_tuning(*this, catalogue, m_actions, m_dialogs, m_exporter), m_progress(new QProgressBar),
-      m_sessionLabel(plainLabel("sessionState"))
+      m_tuning(*this, catalogue, m_actions, m_dialogs, m_exporter), m_kernels(*this, catalogue, m_actions, m_dialogs),
+      m_progress(new QProgressBar), m_sessionLabel(plainLabel("sessionState"))
 {
     reserveHeapForDrawing();
     setWindowIcon(applicationIcon());
@@ -58,6 +60,8 @@ MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const 
     connectRunning();
     connectViewActions();
     connectExports();
+    connect(m_actions.exportProject, &QAction::triggered, this,
+            [this, &catalogue] { m_exporter.saveProject(catalogue); });
     start(startup);
 }
 
@@ -65,6 +69,8 @@ MainWindow::~MainWindow()
 {
     // These refer to members, and as children they would otherwise outlive them.
     m_controller.disconnect();
+    for (QObject* child : centralWidget()->findChildren<QObject*>())
+        child->disconnect(&m_kernels);
     delete takeCentralWidget();
 }
 
@@ -75,12 +81,19 @@ void MainWindow::start(const Startup& startup)
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
     restoreView(settings, m_actions, *m_results, startup.theme);
 
-    m_controller.openDevice(startup.gpuIndex);
+    m_controller.connectTo(startup.host, startup.gpuIndex);
     m_sideBar->display(m_preferences.selection(), m_preferences.sampling());
     const bool hasTrials = !startup.session.empty() && openSession(toQt(startup.session), startup.sessionMayBeNew) &&
                            !m_session.trials().empty();
-    if (startup.selection)
-        m_sideBar->display(*startup.selection, startup.sampling);
+    if (!startup.kernelPath.empty()) {
+        m_kernels.open(startup.kernelPath, startup.binding);
+        m_results->showEditor(true);
+    }
+    if (std::optional<Selection> selection = startup.selection) {
+        selection->own = startup.kernelPath.empty() ? OwnKernel{} : m_sideBar->selection().own;
+        selection->workload = startup.kernelPath.empty() ? selection->workload : m_sideBar->workload().name;
+        m_sideBar->display(*selection, startup.sampling);
+    }
     if (!hasTrials || m_session.trials().back().config.isRecorded() || startup.images != ImageSource{})
         m_sideBar->images().open(startup.images);
     if (startup.chart)
@@ -116,12 +129,19 @@ void MainWindow::connectFileActions()
 
 void MainWindow::connectRunning()
 {
-    connect(m_actions.run, &QAction::triggered, &m_controller, &RunController::run);
+    for (QAction* action : {m_actions.run, m_actions.coldStart, m_actions.sanitize}) {
+        Sampling extras;
+        extras.coldStart = action == m_actions.coldStart;
+        extras.sanitize = action == m_actions.sanitize;
+        connect(action, &QAction::triggered, this, [this, extras] { run(extras); });
+    }
+    connect(m_actions.connectBoard, &QAction::triggered, this, &MainWindow::askForBoard);
     connect(m_actions.stop, &QAction::triggered, &m_controller, &RunController::stop);
     connect(m_actions.live, &QAction::toggled, &m_controller, &RunController::setLive);
     connect(&m_results->table(), &TrialTable::restoreRequested, this, [this](int row) { restore({row}); });
 
     connect(&m_controller, &RunController::failed, this, &MainWindow::report);
+    connect(this, &MainWindow::stateChanged, &m_tuning, &TuningCommands::enableActions);
     connect(&m_offers, &Offers::failed, this, &MainWindow::report);
     connect(&m_offers, &Offers::continueRequested, this, &MainWindow::continuePlan);
     // Each change would otherwise ask for the password again.
@@ -185,7 +205,8 @@ void MainWindow::connectExports()
 
 bool MainWindow::isIdle() const
 {
-    return m_controller.machine() && !m_sideBar->images().isLoading() && !m_controller.isBusy();
+    return m_controller.machine() && !m_sideBar->images().isLoading() && !m_controller.isBusy() &&
+           !m_kernels.isCompiling();
 }
 
 void MainWindow::openPaths(const QStringList& paths)
@@ -200,9 +221,16 @@ void MainWindow::openPaths(const QStringList& paths)
         return m_controller.pause();
     }
     ImageSource source;
-    for (const QString& path : paths)
-        source.paths.push_back(path.toStdString());
-    m_sideBar->images().open(source);
+    for (const QString& path : paths) {
+        if (!namesKernelFile(path.toStdString())) {
+            source.paths.push_back(path.toStdString());
+        } else if (!m_controller.isTuning()) {
+            m_kernels.open(path.toStdString());
+            m_results->showEditor(true);
+        }
+    }
+    if (!source.paths.empty())
+        m_sideBar->images().open(source);
     m_preferences.addRecent(paths);
 }
 
@@ -241,8 +269,12 @@ void MainWindow::restore(const std::vector<int>& rows)
     for (const NumberedTrial& entry : m_session.model().numbered(rows))
         configs.push_back(entry.trial->config);
     const Trial last = m_session.trials().at(rows.back());
+    const std::optional<OwnKernel> own = last.config.own.isSet() ? m_kernels.reopen(last.config.own) : OwnKernel{};
+    if (!own)
+        return;
     Selection selection = m_sideBar->selection();
     selection.adopt(configs);
+    selection.own = *own;
     Sampling sampling = m_sideBar->sampling();
     sampling.flushL2 = last.frames ? sampling.flushL2 : last.conditions.flushL2;
     sampling.quiet = last.conditions.quiet;
@@ -259,10 +291,46 @@ void MainWindow::continuePlan(const PendingPlan& pending)
     if (m_controller.isBusy() ||
         (pending.session != m_session.path().toStdString() && !openSession(toQt(pending.session))))
         return;
-    m_sideBar->display(pending.plan.selection, pending.plan.sampling);
-    m_sideBar->images().open(pending.plan.images);
-    m_actions.sweepCharts->setChecked(pending.plan.sweep.has_value());
-    m_controller.carryOut(pending.plan);
+    // It is offered again once that board has answered.
+    if (pending.plan.host != m_controller.host())
+        return m_controller.connectTo(pending.plan.host);
+    Plan plan = pending.plan;
+    try {
+        attachKernel(plan.selection.own);
+    } catch (const InputError& error) {
+        return report(error.what());
+    }
+    m_sideBar->display(plan.selection, plan.sampling);
+    m_sideBar->images().open(plan.images);
+    m_actions.sweepCharts->setChecked(plan.sweep.has_value());
+    m_controller.carryOut(plan);
+}
+
+void MainWindow::run(const Sampling& extras)
+{
+    try {
+        m_kernels.prepareToMeasure();
+    } catch (const InputError& error) {
+        return report(error.what());
+    }
+    for (const ChartKind kind :
+         extras.coldStart ? std::vector{ChartKind::ColdStart, ChartKind::FirstFrames} : std::vector<ChartKind>{})
+        m_actions.showChart[kind]->trigger();
+    m_controller.runWith(extras);
+}
+
+void MainWindow::askForBoard()
+{
+    auto* dialog =
+        new ConnectDialog(m_preferences.store().value("remote/host").toString(), !m_controller.host().empty(), this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &ConnectDialog::hostChosen, this, [this](const std::string& host) {
+        if (!host.empty())
+            m_preferences.store().setValue("remote/host", toQt(host));
+        m_actions.live->setChecked(false);
+        m_controller.connectTo(host);
+    });
+    dialog->open();
 }
 
 void MainWindow::askForScene()
@@ -309,7 +377,11 @@ void MainWindow::showSessionState()
     const bool isForeign = recordedOn && m_controller.machine() && !recordedOn->isSameHardware(*m_controller.machine());
     m_results->charts().setDevice(recordedOn && recordedOn->gpu ? std::optional(recordedOn->gpu->limits)
                                                                 : std::nullopt);
-    setWindowTitle(m_session.path().isEmpty() ? "jetdyno" : file.completeBaseName() + " – jetdyno");
+    const QString host = toQt(m_controller.host());
+    const QString program = host.isEmpty() ? "jetdyno" : tr("jetdyno on %1").arg(host);
+    setWindowTitle(m_session.path().isEmpty() ? program : file.completeBaseName() + " – " + program);
+    m_actions.connectBoard->setIconText(
+        host.isEmpty() ? tr("Connect…") : tr("On %1").arg(fontMetrics().elidedText(host, Qt::ElideMiddle, 130)));
     m_sessionLabel->setText(isForeign ? tr("Recorded on %1; Run starts a new session").arg(toQt(recordedOn->title()))
                             : m_session.hasUnsavedTrials() ? tr("Not saved")
                             : file.exists()                ? tr("Saved as %1").arg(file.fileName())
@@ -329,9 +401,11 @@ void MainWindow::enableActions()
     m_actions.newSession->setEnabled(!isBusy);
     m_progress->setVisible(isBusy);
     m_tuning.enableActions();
+    m_kernels.enableActions();
+    m_actions.connectBoard->setEnabled(!isBusy);
     m_results->setTuning(m_controller.isTuning());
     for (QAction* action : {m_actions.saveSession, m_actions.exportTrials, m_actions.exportSamples, m_actions.exportT4,
-                            m_actions.exportBenchmark})
+                            m_actions.exportBenchmark, m_actions.exportProject})
         action->setEnabled(canExport);
     for (const auto& [kind, action] : m_actions.exportChart)
         action->setEnabled(canExport);
@@ -348,6 +422,8 @@ void MainWindow::report(const std::string& problem)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (!m_kernels.mayClose())
+        return event->ignore();
     QSettings& settings = m_preferences.store();
     settings.setValue("window/geometry", saveGeometry());
     rememberView(settings, m_actions, *m_results, m_theme.choice());

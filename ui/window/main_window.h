@@ -3,6 +3,7 @@
 #include "ui/trials/open_session.h"
 #include "ui/window/exporter.h"
 #include "ui/window/file_dialogs.h"
+#include "ui/window/kernel_commands.h"
 #include "ui/window/offers.h"
 #include "ui/window/run_controller.h"
 #include "ui/window/tuning_commands.h"
@@ -23,6 +24,11 @@ struct Startup {
     std::optional<Selection> selection;
     Sampling sampling;
     std::optional<int> gpuIndex;
+    /// The ssh target of a remote board.
+    std::string host;
+    /// A .cu file, and what the command line has made of its binding.
+    std::string kernelPath;
+    std::optional<Binding> binding;
     std::optional<ThemeChoice> theme;
     std::optional<ChartKind> chart;
 };
@@ -38,10 +44,11 @@ public:
 
     RunController& controller() { return m_controller; }
     OpenSession& session() { return m_session; }
+    KernelCommands& kernels() { return m_kernels; }
     SideBar& sideBar() const { return *m_sideBar; }
     ResultsView& results() const { return *m_results; }
 
-    /// One session, or images and folders.
+    /// One session, or a .cu file, images and folders.
     void openPaths(const QStringList& paths);
 
     /// Whether the machine is known, the images are loaded and nothing is running.
@@ -71,6 +78,8 @@ private:
     void showLatest();
     void restore(const std::vector<int>& rows);
     void continuePlan(const PendingPlan& pending);
+    void run(const Sampling& extras);
+    void askForBoard();
     void askForScene();
     void fillRecentMenu();
     void showCurrentImage();
@@ -88,6 +97,7 @@ private:
     RunController m_controller;
     Offers m_offers;
     TuningCommands m_tuning;
+    KernelCommands m_kernels;
     QProgressBar* m_progress;
     QLabel* m_sessionLabel;
     std::string m_lastProblem;

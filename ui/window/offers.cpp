@@ -32,7 +32,8 @@ Offers::Offers(Notice& strip, RunController& controller, OpenSession& session, S
     connect(&controller, &RunController::planFinished, this, [this](const Plan& plan) {
         m_lastWork.clear();
         refresh();
-        if (const std::string wayBack = describeWayBack(plan); m_strip.isHidden() && !wayBack.empty())
+        if (const std::string wayBack = describeWayBack(plan, m_controller.machine().value_or(Machine{}));
+            m_strip.isHidden() && !wayBack.empty())
             m_strip.offer(wayBack, {});
     });
 }
@@ -87,7 +88,9 @@ void Offers::offerWinner()
             return;
         const auto adopt = [this, configs = winner->configs] {
             Selection selection = m_sideBar.selection();
+            const OwnKernel own = selection.own;
             selection.adopt(configs);
+            selection.own = own;
             m_sideBar.display(selection, m_sideBar.sampling());
             m_controller.settingsChanged();
             m_strip.hide();

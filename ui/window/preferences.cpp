@@ -67,6 +67,9 @@ Sampling Preferences::sampling() const
 
 void Preferences::remember(const Selection& selection, const Sampling& sampling, const Machine& machine)
 {
+    // The settings of a user's kernel mean nothing to the workload that the next start shows.
+    if (selection.own.isSet())
+        return;
     m_settings.beginGroup("run");
     m_settings.setValue("workload", toQt(selection.workload));
     m_settings.setValue("parameters", toQt(describeParameters(selection.parameters)).split(' ', Qt::SkipEmptyParts));

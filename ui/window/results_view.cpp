@@ -7,6 +7,7 @@
 #include "ui/trials/verdict_banner.h"
 
 #include <QSplitter>
+#include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace jetdyno {
@@ -15,7 +16,7 @@ ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
     : QWidget(parent), m_trials(trials), m_notice(new Notice("notice")), m_offer(new Notice("offer")),
       m_verdict(new VerdictBanner), m_table(new TrialTable(trials)),
       m_charts(new ChartsPanel([this] { return shownTrials(); }, [this] { return study(); })),
-      m_previews(new PreviewPanel), m_splitter(new QSplitter(Qt::Vertical))
+      m_previews(new PreviewPanel), m_splitter(new QSplitter(Qt::Vertical)), m_pages(new QTabWidget)
 {
     m_splitter->addWidget(m_charts);
     m_splitter->addWidget(m_previews);
@@ -28,7 +29,11 @@ ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
     layout->addWidget(m_notice);
     layout->addWidget(m_offer);
     layout->addWidget(m_verdict);
-    layout->addWidget(m_splitter, 1);
+    layout->addWidget(m_pages, 1);
+    m_pages->setObjectName("pages");
+    m_pages->setDocumentMode(true);
+    m_pages->setTabBarAutoHide(true);
+    m_pages->addTab(m_splitter, tr("Results"));
 
     m_refreshSoon.setSingleShot(true);
     connect(&m_refreshSoon, &QTimer::timeout, this, &ResultsView::refresh);
@@ -41,6 +46,30 @@ ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
     connect(&trials, &TrialModel::dataChanged, this, trialsChanged);
     connect(&trials, &TrialModel::rowsRemoved, this, trialsChanged);
     connect(&trials, &TrialModel::modelReset, this, trialsChanged);
+}
+
+void ResultsView::setEditor(QWidget* editor)
+{
+    m_editor = editor;
+    editor->setParent(this);
+    editor->hide();
+}
+
+void ResultsView::setEditorTitle(const QString& title)
+{
+    if (m_pages->count() == 1)
+        m_pages->addTab(m_editor, title);
+    m_pages->setTabText(1, title);
+}
+
+bool ResultsView::showsEditor() const
+{
+    return m_pages->currentIndex() == 1;
+}
+
+void ResultsView::showEditor(bool shown)
+{
+    m_pages->setCurrentIndex(shown ? 1 : 0);
 }
 
 void ResultsView::setTuning(bool isTuning)

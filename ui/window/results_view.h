@@ -6,6 +6,8 @@
 #include <QTimer>
 #include <QWidget>
 
+class QTabWidget;
+
 namespace jetdyno {
 
 class ChartsPanel;
@@ -29,6 +31,12 @@ public:
     TrialTable& table() const { return *m_table; }
     QSplitter& splitter() const { return *m_splitter; }
 
+    /// It gets a tab beside the results once it has a title.
+    void setEditor(QWidget* editor);
+    void setEditorTitle(const QString& title);
+    bool showsEditor() const;
+    void showEditor(bool shown);
+
     /// Valid until the model next changes.
     std::vector<NumberedTrial> shownTrials() const;
     TrialList shownTrialList() const;
@@ -50,6 +58,8 @@ private:
     ChartsPanel* m_charts;
     PreviewPanel* m_previews;
     QSplitter* m_splitter;
+    QTabWidget* m_pages;
+    QWidget* m_editor = nullptr;
     /// Folds the many changes of one update into one refresh.
     QTimer m_refreshSoon;
     bool m_isTuning = false;

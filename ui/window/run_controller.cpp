@@ -48,11 +48,19 @@ void RunController::openDevice(std::optional<int> gpuIndex)
     m_machine.reset();
     m_plan.reset();
     m_geometry.forget();
-    m_bridge.worker().openDevice(gpuIndex);
+    m_bridge.worker().openDevice(gpuIndex, m_host);
 }
 
-void RunController::run()
+void RunController::connectTo(const std::string& host, std::optional<int> gpuIndex)
 {
+    m_host = host;
+    m_waiting.reset();
+    openDevice(gpuIndex);
+}
+
+void RunController::runWith(const Sampling& extras)
+{
+    m_extras = extras;
     m_plan.reset();
     m_sideBar.commitTyping();
     request(Scope::Everything);
@@ -191,7 +199,8 @@ void RunController::finishTuning(OpenTuning tuning)
 void RunController::keepPending()
 {
     try {
-        const Plan plan = makePlan(m_sideBar.images().inputs().source, m_sideBar.selection(), m_sideBar.sampling());
+        const Plan plan = makePlan(m_sideBar.images().inputs().source, m_sideBar.selection(), m_sideBar.sampling(),
+                                   m_machine.value_or(Machine{}));
         if (const std::optional<Plan> continued = std::exchange(m_plan, std::nullopt))
             emit planKept(*continued);
         else if (m_machine)
@@ -217,6 +226,8 @@ void RunController::start(Scope scope)
 {
     const Selection selection = m_sideBar.selection();
     RunRequest request{m_sideBar.images().inputs(), expand(selection, m_catalogue, *m_machine), m_sideBar.sampling()};
+    request.sampling.coldStart = std::exchange(m_extras.coldStart, false);
+    request.sampling.sanitize = std::exchange(m_extras.sanitize, false);
     const InputRecord inputs = request.inputs.record();
     m_sideBar.workload().plan(inputs.format, inputs.count, selection.parameters);
 
@@ -294,6 +305,10 @@ void RunController::takeMachine(const RunUpdate& update)
     const bool isNewDevice = !m_machine;
     m_machine = update.machine;
     m_board = update.board;
+    // What was meant for a board that could not be reached must not run here instead.
+    if (const std::string reached = m_machine->remote ? m_machine->remote->host : "";
+        isNewDevice && !update.problem.empty() && std::exchange(m_host, reached) != reached)
+        m_waiting.reset();
     m_sideBar.setMachine(*m_machine, m_board.modes,
                          m_board.held.asksNothing() ? std::optional(m_board.state) : std::nullopt);
     if (!isNewDevice) {

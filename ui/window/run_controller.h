@@ -20,12 +20,19 @@ public:
                   QObject* parent = nullptr);
 
     void openDevice(std::optional<int> gpuIndex);
+    /// An empty host stands for this machine.
+    void connectTo(const std::string& host, std::optional<int> gpuIndex = std::nullopt);
+    const std::string& host() const { return m_host; }
+    /// The answer comes as an update.
+    void build(KernelSource source, int number) { m_bridge.worker().build(std::move(source), number); }
     const std::optional<Machine>& machine() const { return m_machine; }
 
     const BoardPower& board() const { return m_board; }
 
     /// Starts now, or as soon as the machine is known, the images are loaded and the board is in its profile.
-    void run();
+    void run() { runWith({}); }
+    /// The same, with the cold start or the sanitizer if `extras` asks for them.
+    void runWith(const Sampling& extras);
     /// The same, for a plan whose settings the side bar shows. It ends the plan if it runs to its end.
     void carryOut(const Plan& plan);
     void giveBackLeftover();
@@ -85,6 +92,9 @@ private:
     GeometryCheck m_geometry;
     std::optional<Machine> m_machine;
     std::optional<Scope> m_waiting;
+    std::string m_host;
+    /// For the next run alone.
+    Sampling m_extras;
     bool m_isLive = false;
     BoardPower m_board;
     /// Set while the worker is switching to it.

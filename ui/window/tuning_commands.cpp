@@ -21,8 +21,14 @@ TuningCommands::TuningCommands(MainWindow& window, const Catalogue& catalogue, W
                                FileDialogs& dialogs, Exporter& exporter)
     : m_window(window), m_catalogue(catalogue), m_actions(actions), m_dialogs(dialogs), m_exporter(exporter)
 {
-    whenTriggered(actions.tune, [this] { start(usualSweep()); });
-    whenTriggered(actions.sweep, [this] { askForSweep(); });
+    whenTriggered(actions.tune, [this] {
+        m_window.kernels().prepareToMeasure();
+        start(usualSweep());
+    });
+    whenTriggered(actions.sweep, [this] {
+        m_window.kernels().prepareToMeasure();
+        askForSweep();
+    });
     whenTriggered(actions.pause, [this] { m_window.controller().pause(); });
     whenTriggered(actions.compareTrials, [this] { compareSelected(); });
     whenTriggered(actions.compareSession, [this] { compareWithSession(); });

@@ -26,9 +26,13 @@ void connectViewCommands(const WindowActions& actions, ResultsView& results, The
                      [&actions](int page) { actions.sweepCharts->setChecked(page > 0); });
     QObject::connect(actions.resetZoom, &QAction::triggered, charts, &ChartsPanel::resetZoom);
     QObject::connect(actions.resetZoom, &QAction::triggered, &results.previews(), &PreviewPanel::resetZoom);
+    QObject::connect(actions.showEditor, &QAction::triggered, &results,
+                     [&results] { results.showEditor(!results.showsEditor()); });
     for (const auto& [kind, action] : actions.showChart)
-        QObject::connect(action, &QAction::triggered, charts,
-                         [charts, chosen = kind] { charts->bringForward(chosen); });
+        QObject::connect(action, &QAction::triggered, charts, [&results, chosen = kind] {
+            results.showEditor(false);
+            results.charts().bringForward(chosen);
+        });
     for (const auto& [choice, action] : actions.theme) {
         QObject::connect(action, &QAction::toggled, &results, [&theme, chosen = choice](bool checked) {
             if (checked)

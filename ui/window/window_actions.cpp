@@ -67,6 +67,11 @@ void WindowActions::buildFileMenu(QMenu& menu)
     sampleScene = add(menu, "sampleScene", tr("Sample S&cene…"));
     sampleScene->setIconText(tr("Sample…"));
     menu.addSeparator();
+    openKernel = add(menu, "openKernel", tr("Open &Kernel…"), Qt::CTRL | Qt::SHIFT | Qt::Key_K);
+    openKernel->setIconText(tr("Your Kernel…"));
+    openKernel->setToolTip(tr("Open a .cu file of your own (Ctrl+Shift+K)"));
+    copyKernel = add(menu, "copyKernel", tr("Copy Built-in Kernel to E&ditor…"));
+    menu.addSeparator();
     newSession = add(menu, "newSession", tr("&New Session"), Qt::CTRL | Qt::Key_N);
     openSession = add(menu, "openSession", tr("Open S&ession…"), Qt::CTRL | Qt::ALT | Qt::Key_O);
     saveSession = add(menu, "saveSession", tr("&Save Session As…"), Qt::CTRL | Qt::Key_S);
@@ -88,6 +93,8 @@ void WindowActions::buildRunMenu(QMenu& menu)
     stop->setToolTip(tr("Stop, and keep what has been measured (Esc)"));
     live = add(menu, "live", tr("&Live"), Qt::CTRL | Qt::Key_L);
     live->setToolTip(tr("Measure again whenever a control changes (Ctrl+L)"));
+    coldStart = add(menu, "coldStart", tr("C&old Start"));
+    sanitize = add(menu, "sanitize", tr("Run under Compute Saniti&zer"));
     menu.addSeparator();
     tune = add(menu, "tune", tr("&Tune"), Qt::CTRL | Qt::Key_T);
     tune->setToolTip(tr("Find the best block, memory mode and threads for these images (Ctrl+T)"));
@@ -100,6 +107,10 @@ void WindowActions::buildRunMenu(QMenu& menu)
     compareTrials = add(menu, "compareTrials", tr("&Compare Two Selected Trials…"), Qt::CTRL | Qt::Key_D);
     compareSession =
         add(menu, "compareSession", tr("Compare with &Another Session…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D);
+    menu.addSeparator();
+    connectBoard = add(menu, "connectBoard", tr("Connect to a &Board…"), Qt::CTRL | Qt::Key_B);
+    connectBoard->setIconText(tr("Connect…"));
+    connectBoard->setToolTip(tr("Measure on a board through ssh (Ctrl+B)"));
 }
 
 void WindowActions::buildViewMenu(QMenu& menu)
@@ -113,6 +124,7 @@ void WindowActions::buildViewMenu(QMenu& menu)
             add(menu, "show-" + toQt(nameOf(kind)), chartTitle(kind), (showsStudy(kind) ? Qt::ALT : Qt::CTRL) | key);
     }
     menu.addSeparator();
+    showEditor = add(menu, "showEditor", tr("&Editor or Results"), Qt::Key_F4);
     sweepCharts = add(menu, "sweepCharts", tr("&Sweep Charts"), Qt::CTRL | Qt::Key_K);
     sweepCharts->setIconText(tr("Whole sweep"));
     sweepCharts->setToolTip(
@@ -143,6 +155,7 @@ void WindowActions::buildExportMenu(QMenu& menu)
     exportSamples = add(menu, "exportSamples", tr("CSV: One Row per &Sample…"));
     exportT4 = add(menu, "exportT4", tr("JSON: T&4, for Other Tuners…"));
     exportBenchmark = add(menu, "exportBenchmark", tr("JSON: &Google Benchmark…"));
+    exportProject = add(menu, "exportProject", tr("CUDA &Project of the Best Selected Trial…"));
     menu.addSeparator();
     for (const Processor processor : allValues<Processor>())
         exportOutput[processor] =
@@ -163,7 +176,7 @@ void WindowActions::buildToolBar(QMainWindow& window, QMenu& exportMenu)
         gap->setSizePolicy(width > 0 ? QSizePolicy::Fixed : QSizePolicy::Expanding, QSizePolicy::Preferred);
         bar.addWidget(gap);
     };
-    for (QAction* action : {run, tune, sweep, stop, pause}) {
+    const auto addButton = [&](QAction* action) {
         bar.addAction(action);
         auto* button = static_cast<QToolButton*>(bar.widgetForAction(action));
         button->setObjectName(action->objectName());
@@ -171,10 +184,15 @@ void WindowActions::buildToolBar(QMainWindow& window, QMenu& exportMenu)
         button->setFocusPolicy(Qt::TabFocus);
         button->setMinimumWidth(84);
         addGap(4);
-    }
+    };
+    for (QAction* action : {run, tune, sweep, stop, pause})
+        addButton(action);
     makeBold(bar.widgetForAction(run));
     addGap(6);
     bar.addWidget(switchFor(live));
+    addGap(18);
+    addButton(openKernel);
+    addButton(connectBoard);
     addGap(0);
 
     figure = new QComboBox;

@@ -17,6 +17,9 @@ struct WindowActions {
     QAction* openImages = nullptr;
     QAction* openFolder = nullptr;
     QAction* sampleScene = nullptr;
+    QAction* openKernel = nullptr;
+    QAction* copyKernel = nullptr;
+    QAction* connectBoard = nullptr;
     QAction* newSession = nullptr;
     QAction* openSession = nullptr;
     QMenu* recent = nullptr;
@@ -26,6 +29,8 @@ struct WindowActions {
     QAction* run = nullptr;
     QAction* stop = nullptr;
     QAction* live = nullptr;
+    QAction* coldStart = nullptr;
+    QAction* sanitize = nullptr;
     QAction* tune = nullptr;
     QAction* sweep = nullptr;
     QAction* pause = nullptr;
@@ -33,6 +38,7 @@ struct WindowActions {
     QAction* compareSession = nullptr;
 
     QComboBox* figure = nullptr;
+    QAction* showEditor = nullptr;
     QAction* sweepCharts = nullptr;
     QAction* logTime = nullptr;
     QAction* resetZoom = nullptr;
@@ -43,6 +49,7 @@ struct WindowActions {
     std::map<Processor, QAction*> exportOutput;
     QAction* exportTrials = nullptr;
     QAction* exportSamples = nullptr;
+    QAction* exportProject = nullptr;
     QAction* exportT4 = nullptr;
     QAction* exportBenchmark = nullptr;
 

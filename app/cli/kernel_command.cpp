@@ -1,0 +1,101 @@
+#include "app/cli/commands.h"
+#include "app/cli/measuring.h"
+#include "app/cli/own_kernel.h"
+#include "core/image/image_loading.h"
+#include "core/own/kernel_call.h"
+#include "core/own/kernel_files.h"
+#include "core/session/json.h"
+#include "kernels/catalogue.h"
+#include "kernels/local_machine.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno::cli {
+namespace {
+
+/// A scene's format is known without drawing it.
+InputRecord inputsFor(const RunOptions& options, const Workload& workload)
+{
+    const ImageSource source = chooseImages(options, workload);
+    if (!source.scene)
+        return loadImages(source).record();
+    const SceneSpec& scene = *source.scene;
+    return {source, {scene.width, scene.height, scene.pixel.value_or(PixelType{})}, scene.frames.value_or(1)};
+}
+
+int copyBuiltIn(const RunOptions& options, const Workload& workload, const std::string& path, bool asJson)
+{
+    if (workload.isOwn || !namesKernelFile(path))
+        throw InputError("name a .cu file, or a built-in workload and --copy-to FILE.cu");
+    if (std::filesystem::exists(path))
+        throw InputError(fmt::format("'{}' exists already", path));
+    forkKernel(path, workload, options.selection, inputsFor(options, workload));
+    if (asJson)
+        printJson({{"source", path}, {"binding", bindingPathOf(path)}});
+    else
+        fmt::print("Wrote '{}' and '{}'.\n", path, bindingPathOf(path));
+    return exitDone;
+}
+
+Json reportOf(const UserKernel& kernel, const InputRecord& inputs, const KernelBuild& build)
+{
+    const KernelCall call(kernel, inputs.format, inputs.count);
+    Json arguments = Json::array();
+    for (const Argument& argument : kernel.arguments) {
+        arguments.push_back({{"name", argument.parameter.name},
+                             {"declaration", argument.parameter.declaration},
+                             {"binding", argument.text},
+                             {"value", call.explain(argument)}});
+    }
+    Json messages = Json::array();
+    for (const CompilerMessage& message : messagesIn(build.log))
+        messages.push_back({{"path", message.path},
+                            {"line", message.line},
+                            {"severity", message.isError ? "error" : "warning"},
+                            {"text", message.text}});
+    Json report = {{"kernels", kernel.kernelNames},
+                   {"kernel", kernel.signature.name},
+                   {"revision", kernel.revision},
+                   {"arguments", arguments},
+                   {"block", toText(kernel.workload.defaultBlock)},
+                   {"notes", kernel.notes},
+                   {"compiler", build.compiler},
+                   {"target", build.target},
+                   {"messages", messages},
+                   {"resources", orNull(build.resources)},
+                   {"spill_bytes", orNull(build.spillBytes)},
+                   {"ptx", build.ptx}};
+    if (!build.problem.empty())
+        report["error"] = build.problem;
+    return report;
+}
+
+} // namespace
+
+int kernel(RunOptions options, const std::string& copyPath, bool showsPtx, bool asJson)
+{
+    const Workload& workload = settleWorkload(options);
+    if (!workload.isOwn || !copyPath.empty())
+        return copyBuiltIn(options, workload, copyPath, asJson);
+    const UserKernel& own = *options.selection.own.loaded;
+    const InputRecord inputs = inputsFor(options, workload);
+    workload.requireInputCount(inputs.count);
+    if (!asJson)
+        fmt::print("{}", describeBinding(own, inputs));
+    std::fflush(stdout);
+    const KernelBuild build = openRunnerOn(options.host, options.gpuIndex)->build(usualSourceOf(own, inputs));
+    if (asJson)
+        printJson(reportOf(own, inputs, build));
+    else
+        fmt::print("{}", describeMessages(build));
+    std::fflush(stdout);
+    if (!build.problem.empty())
+        throw InputError(build.problem);
+    if (!asJson)
+        fmt::print("Compiled by {} for {}{}\n{}", build.compiler, build.target,
+                   build.resources ? ": " + describeResources(build) : "", showsPtx ? build.ptx : "");
+    keepBinding(options);
+    return exitDone;
+}
+
+} // namespace jetdyno::cli

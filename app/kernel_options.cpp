@@ -1,0 +1,95 @@
+#include "app/kernel_options.h"
+
+#include "core/own/kernel_files.h"
+#include "core/support/units.h"
+
+#include <CLI/CLI.hpp>
+
+namespace jetdyno {
+namespace {
+
+/// On the command line a path starts from the working folder, and in a binding from the source's.
+std::string anchored(const std::string& path)
+{
+    return std::filesystem::absolute(path).lexically_normal();
+}
+
+} // namespace
+
+void addKernelOptions(CLI::App& command, KernelOptions& options)
+{
+    constexpr const char* group = "For a .cu file";
+    const auto add = [&](const char* name, const char* typeName, const char* help,
+                         const std::function<void(Binding&, const std::string&)>& change) {
+        const auto takeEach = [&options, change](const std::vector<std::string>& values) {
+            for (const std::string& value : values)
+                options.changes.emplace_back([change, value](Binding& binding) { change(binding, value); });
+        };
+        return command.add_option_function<std::vector<std::string>>(name, takeEach, help)
+            ->type_name(typeName)
+            ->allow_extra_args(false)
+            ->group(group);
+    };
+    command.add_option("--kernel", options.kernel, "The __global__ function, with any template arguments")
+        ->type_name("NAME")
+        ->group(group);
+    command
+        .add_option_function<std::string>(
+            "--args", [&](const std::string& text) { options.arguments = text; },
+            "What to pass: all, as in in,out,width,height,2.5, or some, as in gain=2.5")
+        ->type_name("LIST")
+        ->group(group);
+    add("-D,--define", "NAME[=VALUE,...]",
+        "A macro; tune sweeps several values, and block.x or block.y ties one to the block",
+        [](Binding& binding, const std::string& text) { binding.addDefine(text); })
+        ->each([&](const std::string& text) {
+            options.namesDefineAxis |= splitAtCommas(text).size() > 1 || contains(text, "..");
+        });
+    add("-I,--include", "FOLDER", "Where headers are", [](Binding& binding, const std::string& folder) {
+        if (!mentions(binding.includeFolders, anchored(folder)))
+            binding.includeFolders.push_back(anchored(folder));
+    });
+    add("--flags", "FLAGS", "For the compiler, as in --flags=--use_fast_math",
+        [](Binding& binding, const std::string& text) { binding.addFlags(text); });
+    add("--shared", "FORMULA", "Bytes of dynamic shared memory",
+        [](Binding& binding, const std::string& text) { binding.sharedBytes = text; });
+    add("--grid-formula", "X[,Y]", "What --grid auto means, such as ceil_div(width,4*block.x),ceil_div(height,block.y)",
+        [](Binding& binding, const std::string& text) { binding.grid = text; });
+    add("--own-block", "X[xY]", "A block that the kernel is right with; others are checked against it",
+        [](Binding& binding, const std::string& text) { binding.block = parseDim2(text, "block"); });
+    add("--reference", "IMAGE|WORKLOAD|FILE.cu|rev-ID", "What the output should be",
+        [](Binding& binding, const std::string& text) {
+            binding.reference = std::filesystem::is_regular_file(text) || namesKernelFile(text) ? anchored(text) : text;
+        });
+    add("--tolerance", "N|N%", "By how much it may differ",
+        [](Binding& binding, const std::string& text) { binding.tolerance = text; });
+    add("--size-multiple", "N", "The kernel needs sizes that are multiples of this; 0 tries no size but yours",
+        [](Binding& binding, const std::string& text) { binding.setSizeMultiple(text); });
+    add("--deadline", "SECONDS", "For one launch (default: 10)",
+        [](Binding& binding, const std::string& text) { binding.deadlineMs = parseDuration(text); });
+    command
+        .add_flag("--save-binding", options.saveBinding, "Keep all of these beside the source; --args is kept anyway")
+        ->group(group);
+}
+
+KernelPackage readPackage(const std::string& sourcePath, const KernelOptions& options)
+{
+    Binding binding = readBinding(sourcePath, options.kernel);
+    for (const auto& change : options.changes)
+        change(binding);
+    KernelPackage package = readPackage(sourcePath, binding);
+    if (options.arguments) {
+        const SourceOutline outline(package.text, usualDefines(binding));
+        for (const auto& [name, text] : parseArgumentList(*options.arguments, chooseKernel(outline, binding)))
+            package.binding.arguments[name] = text;
+    }
+    return package;
+}
+
+void requireNoKernelOptions(const KernelOptions& options)
+{
+    if (!options.isEmpty())
+        throw InputError("--kernel, --args, -D and their like are for a .cu file, and none is named");
+}
+
+} // namespace jetdyno

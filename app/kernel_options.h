@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/own/user_kernel.h"
+
+namespace CLI { // NOLINT(readability-identifier-naming)
+class App;
+}
+
+namespace jetdyno {
+
+/// What the command line says about a user's kernel, over what its binding file holds.
+struct KernelOptions {
+    std::string kernel;
+    std::optional<std::string> arguments;
+    std::vector<std::function<void(Binding&)>> changes;
+    bool saveBinding = false;
+    /// Some -D on the command line has several values.
+    bool namesDefineAxis = false;
+
+    bool isEmpty() const { return kernel.empty() && !arguments && changes.empty() && !saveBinding; }
+};
+
+void addKernelOptions(CLI::App& command, KernelOptions& options);
+
+/// These two throw InputError.
+KernelPackage readPackage(const std::string& sourcePath, const KernelOptions& options);
+void requireNoKernelOptions(const KernelOptions& options);
+
+} // namespace jetdyno

@@ -1,0 +1,316 @@
+#include "core/own/inspection.h"
+
+#include "core/support/arithmetic.h"
+#include "core/support/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace jetdyno {
+namespace {
+
+/// Which of two fillings is used, for the outputs and for whatever surrounds the buffers.
+struct Filling {
+    int outputs = 0;
+    int surroundings = 0;
+};
+
+std::byte poisonOf(Filling filling)
+{
+    return filling.outputs == 0 ? std::byte{0xA5} : std::byte{0x5A};
+}
+
+/// Each buffer has its own, or a copy that runs over the end would leave no trace.
+std::byte guardOf(Filling filling, std::size_t buffer)
+{
+    return static_cast<std::byte>(filling.surroundings == 0 ? 0x11 + 2 * (buffer % 24) : 0xE3 - 3 * (buffer % 24));
+}
+
+class Inspector {
+public:
+    Inspector(const Specimen& specimen, const Config& config, Backend& backend)
+        : m_specimen(specimen), m_buffers(specimen.call.buffers()), m_backend(backend)
+    {
+        const KernelChoice choice = config.kernelChoice();
+        const UserKernel& kernel = specimen.kernel;
+        const UserJob job(kernel, specimen.inputs.images.at(0)->format(),
+                          static_cast<int>(specimen.inputs.images.size()));
+        m_launch = {job.kernel(choice), config.grid.value_or(coveringGrid(specimen.call.work(choice), config.block)),
+                    config.block, specimen.call.sharedBytes(choice)};
+        for (const Buffer& buffer : m_buffers) {
+            // Room for the rows of one block too many, and for a halo.
+            const std::size_t rows = buffer.height > 1 ? config.block.y + 8 : 0;
+            m_guards.push_back(roundUp<std::size_t>(rows * buffer.pitch + 4096 * buffer.pixel.bytes(), 512));
+            m_offsets.push_back(m_size + m_guards.back());
+            m_size += 2 * m_guards.back() + roundUp<std::size_t>(buffer.bytes(), 512);
+        }
+        m_memory = HostBuffer(m_size);
+    }
+
+    Inspection inspect()
+    {
+        Inspection first = run({0, 0});
+        if (!first.fault)
+            first.fault = compareWithRun(first, {0, 0});
+        if (first.fault)
+            return first;
+        const Inspection second = run({1, 1});
+        first.fault = second.fault ? second.fault : findUnwritten(first, second);
+        if (!first.fault && faultAmong(first, second))
+            first.fault = blameFilling(first);
+        return first;
+    }
+
+private:
+    std::size_t zoneBytes(std::size_t index) const
+    {
+        return 2 * m_guards[index] + roundUp<std::size_t>(m_buffers[index].bytes(), 512);
+    }
+
+    void fill(Filling filling)
+    {
+        for (std::size_t index = 0; index < m_buffers.size(); ++index) {
+            const Buffer& buffer = m_buffers[index];
+            std::byte* start = m_memory.data() + m_offsets[index];
+            std::fill_n(start - m_guards[index], zoneBytes(index), guardOf(filling, index));
+            for (std::size_t y = 0; y < buffer.height && buffer.role == Role::Out; ++y)
+                std::fill_n(start + y * buffer.pitch, buffer.width * buffer.pixel.bytes(), poisonOf(filling));
+            for (std::size_t frame = 0; frame < m_specimen.contents[index].size(); ++frame)
+                m_specimen.contents[index][frame].copyTo(start + frame * buffer.frameStride, buffer.pitch);
+        }
+    }
+
+    Inspection run(Filling filling)
+    {
+        fill(filling);
+        m_backend.launchOnce(m_launch, m_memory.data(), m_size, [&](std::uint64_t base) {
+            std::vector<std::uint64_t> addresses;
+            for (const std::size_t offset : m_offsets)
+                addresses.push_back(base + offset);
+            return m_specimen.call.arguments(addresses);
+        });
+        Inspection result;
+        std::optional<Fault> changedInput;
+        for (std::size_t index = 0; index < m_buffers.size(); ++index) {
+            const Buffer& buffer = m_buffers[index];
+            result.outputs.push_back(isWritten(buffer.role) ? read(index, 0) : Values{});
+            // A write that runs far over an output lands in its neighbour, which is not to blame.
+            if (const std::optional<Fault> fault = checkGuards(index, filling);
+                fault && (!result.fault || isWritten(buffer.role)))
+                result.fault = fault;
+            changedInput = changedInput || isWritten(buffer.role) ? changedInput : checkInput(index);
+        }
+        result.fault = result.fault ? result.fault : changedInput;
+        return result;
+    }
+
+    Values read(std::size_t index, std::size_t frame) const
+    {
+        const Buffer& buffer = m_buffers[index];
+        Values values(buffer.pixel, buffer.width, buffer.height);
+        values.copyFrom(m_memory.data() + m_offsets[index] + frame * buffer.frameStride, buffer.pitch);
+        return values;
+    }
+
+    std::optional<Fault> checkGuards(std::size_t index, Filling filling) const
+    {
+        const std::byte* start = m_memory.data() + m_offsets[index];
+        const std::byte* end = start + m_buffers[index].bytes();
+        const std::byte* zoneStart = start - m_guards[index];
+        const auto isDamaged = [guard = guardOf(filling, index)](std::byte value) { return value != guard; };
+        const auto before = start - std::find_if(zoneStart, start, isDamaged);
+        const auto after = std::find_if(std::make_reverse_iterator(zoneStart + zoneBytes(index)),
+                                        std::make_reverse_iterator(end), isDamaged)
+                               .base() -
+                           end;
+        if (before + after == 0)
+            return std::nullopt;
+        return Fault{{outOfBounds,
+                      fmt::format("the kernel writes outside '{}', up to {} bytes {}; a bounds check may be missing",
+                                  m_buffers[index].name(), formatCount(static_cast<double>(after > 0 ? after : before)),
+                                  after > 0 ? "past its end" : "before its start")}};
+    }
+
+    std::optional<Fault> checkInput(std::size_t index) const
+    {
+        const Buffer& buffer = m_buffers[index];
+        for (std::size_t frame = 0; frame < buffer.frames; ++frame) {
+            if (read(index, frame).bytes != m_specimen.contents[index][frame].bytes)
+                return Fault{
+                    {"input-changed",
+                     fmt::format(
+                         "the kernel changes '{}', which is bound as an input; bind it as inout if it is meant to",
+                         buffer.name())}};
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Fault> faultAmong(const Inspection& first, const Inspection& second) const
+    {
+        for (std::size_t index = 0; index < m_buffers.size(); ++index) {
+            if (auto fault = faultIfDifferent(first.outputs[index], second.outputs[index], m_specimen.kernel.tolerance,
+                                              m_buffers[index].name(), "another run"))
+                return fault;
+        }
+        return std::nullopt;
+    }
+
+    /// `filling` differs from the first run's in one thing at the most, which is then to blame.
+    std::optional<Fault> compareWithRun(const Inspection& first, Filling filling)
+    {
+        const Inspection again = run(filling);
+        std::optional<Fault> fault = again.fault ? again.fault : faultAmong(first, again);
+        if (!fault || again.fault)
+            return fault;
+        const std::string& found = fault->finding.message;
+        if (filling.surroundings != 0)
+            fault->finding = {outOfBounds,
+                              "the kernel reads outside its buffers: with other bytes around them, " + found};
+        else if (filling.outputs != 0)
+            fault->finding = {"reads-output", "the kernel reads its output before writing it: " + found +
+                                                  "; bind it as zeroed or inout if it is meant to"};
+        else
+            fault->finding = {unstableOutput,
+                              "the output changes between identical runs: " + found + "; " + guessAtRace()};
+        return fault;
+    }
+
+    const char* guessAtRace() const
+    {
+        return mentions(m_specimen.kernel.signature.body, "__shared__")
+                   ? "threads race, so a __syncthreads() barrier may be missing"
+                   : "threads race for the same memory, or read some that nothing has written";
+    }
+
+    std::optional<Fault> blameFilling(const Inspection& first)
+    {
+        // A race that has kept quiet so far must not pass for something else.
+        for (const Filling filling : {Filling{0, 0}, Filling{0, 0}, Filling{0, 0}, Filling{0, 1}, Filling{1, 0}}) {
+            if (std::optional<Fault> fault = compareWithRun(first, filling))
+                return fault;
+        }
+        return Fault{{unstableOutput, std::string("the output changed in one run of eight; ") + guessAtRace()}};
+    }
+
+    std::optional<Fault> findUnwritten(const Inspection& first, const Inspection& second) const
+    {
+        for (std::size_t index = 0; index < m_buffers.size(); ++index) {
+            const Values& a = first.outputs[index];
+            const Values& b = second.outputs[index];
+            if (m_buffers[index].role == Role::InOut && isBeyondGridUntouched(index, a))
+                return Fault{{gridUndersized,
+                              describeGrid(fmt::format("part of '{}' is never updated", m_buffers[index].name()))},
+                             {},
+                             imageOf(a),
+                             imageOf(m_specimen.contents[index].front()),
+                             "the buffer before"};
+            const Patch patch =
+                m_buffers[index].role == Role::Out && a.bytes != b.bytes ? stillPoisoned(a, b) : Patch{};
+            if (patch.isEmpty())
+                continue;
+            const std::string found = fmt::format("{} of '{}' {} never written", describePatch(patch, a),
+                                                  m_buffers[index].name(), patch.difference.pixels == 1 ? "is" : "are");
+            const double share = static_cast<double>(patch.difference.pixels) / static_cast<double>(a.width * a.height);
+            const Finding finding = uncoveredShare() > 0 && share >= 0.99 * uncoveredShare()
+                                        ? Finding{gridUndersized, describeGrid(found)}
+                                        : Finding{"unwritten-output", found + "; bind it as partial if that is meant"};
+            return Fault{finding, patch.difference, imageOf(a), imageOf(b), "another filling"};
+        }
+        return std::nullopt;
+    }
+
+    static Patch stillPoisoned(const Values& a, const Values& b)
+    {
+        const std::size_t step = bytesOf(a.pixel.scalar);
+        const std::vector<std::byte> firstPoison(step, poisonOf({0, 0}));
+        const std::vector<std::byte> secondPoison(step, poisonOf({1, 1}));
+        Patch patch;
+        for (std::size_t pixel = 0, at = 0; pixel < a.width * a.height; ++pixel) {
+            bool isPoisoned = false;
+            for (int lane = 0; lane < a.pixel.lanes; ++lane, at += step) {
+                isPoisoned = isPoisoned || (std::memcmp(&a.bytes[at], firstPoison.data(), step) == 0 &&
+                                            std::memcmp(&b.bytes[at], secondPoison.data(), step) == 0);
+            }
+            if (isPoisoned)
+                patch.add(pixel % a.width, pixel / a.width, 0);
+        }
+        return patch;
+    }
+
+    /// If each thread takes one pixel or element.
+    double uncoveredShare() const
+    {
+        WorkShape work = m_specimen.call.plainWork();
+        const bool isPlanar = work.indexing == Indexing::Rows;
+        work.indexing = isPlanar ? work.indexing : Indexing::Array;
+        // A kernel that indexes by x alone gains nothing from y.
+        return 1 - coveredItems(work, {m_launch.block.x, isPlanar ? m_launch.block.y : 1},
+                                {m_launch.grid.x, isPlanar ? m_launch.grid.y : 1}) /
+                       work.items();
+    }
+
+    /// A buffer that is updated in place cannot be poisoned, so this asks whether its changes end where the grid does.
+    bool isBeyondGridUntouched(std::size_t index, const Values& after) const
+    {
+        if (uncoveredShare() <= 0)
+            return false;
+        const Patch changed = findDifferences(after, m_specimen.contents[index].front(), {});
+        const auto across = static_cast<std::size_t>(m_launch.grid.x) * m_launch.block.x;
+        const auto down = static_cast<std::size_t>(m_launch.grid.y) * m_launch.block.y;
+        if (m_specimen.call.plainWork().indexing == Indexing::Rows)
+            return !changed.isEmpty() && changed.right < across && changed.lastY < down;
+        const Buffer& buffer = m_buffers[index];
+        return !changed.isEmpty() && across < buffer.bytes() / buffer.elementBytes() &&
+               (changed.lastY * after.width + changed.lastX) * after.pixel.bytes() / buffer.elementBytes() < across;
+    }
+
+    std::string describeGrid(const std::string& found) const
+    {
+        const WorkShape work = m_specimen.call.plainWork();
+        const Dim2 block{m_launch.block.x, work.indexing == Indexing::Rows ? m_launch.block.y : 1};
+        return fmt::format("{}: grid {} of block {} is too small, as if rounded down; grid {} covers it", found,
+                           toText(m_launch.grid), toText(m_launch.block), toText(coveringGrid(work, block)));
+    }
+
+    const Specimen& m_specimen;
+    const std::vector<Buffer>& m_buffers;
+    Backend& m_backend;
+    PlainLaunch m_launch;
+    std::vector<std::size_t> m_guards;
+    std::vector<std::size_t> m_offsets;
+    std::size_t m_size = 0;
+    HostBuffer m_memory;
+};
+
+} // namespace
+
+Specimen::Specimen(const UserKernel& subject, ImageSet images, std::size_t morePadding)
+    : kernel(subject), inputs(std::move(images)),
+      call(kernel, inputs.images.at(0)->format(), static_cast<int>(inputs.images.size()), morePadding)
+{
+    for (const Buffer& buffer : call.buffers())
+        contents.push_back(call.contentsOf(buffer, inputs));
+}
+
+Inspection inspect(const Specimen& specimen, const Config& config, Backend& backend)
+{
+    return Inspector(specimen, config, backend).inspect();
+}
+
+std::optional<Fault> faultIfDifferent(const Values& output, const Values& other, Tolerance tolerance,
+                                      const std::string& bufferName, const std::string& otherName)
+{
+    const Patch patch = findDifferences(output, other, tolerance);
+    if (patch.isEmpty())
+        return std::nullopt;
+    return Fault{{wrongOutput, fmt::format("'{}' differs from {} in {}, by up to {:g}", bufferName, otherName,
+                                           describePatch(patch, output), patch.difference.largest)},
+                 patch.difference,
+                 imageOf(output),
+                 imageOf(other),
+                 otherName};
+}
+
+} // namespace jetdyno

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/own/signature.h"
+#include "core/workload/geometry.h"
+
+namespace jetdyno {
+
+/// What a kernel's names, types and code suggest for it. The user's binding overrides any of it.
+struct Proposal {
+    struct Item {
+        std::string text;
+        /// Nothing in the file speaks for this value; it only lets the kernel run.
+        bool isGuess = false;
+    };
+
+    /// One for each parameter.
+    std::vector<Item> arguments;
+    Dim2 block;
+    /// A formula for dynamic shared memory, or nothing.
+    std::string sharedBytes;
+    Indexing indexing = Indexing::Array;
+};
+
+Proposal propose(const Signature& signature, const SourceOutline& outline);
+
+} // namespace jetdyno

@@ -1,0 +1,170 @@
+#include "core/own/user_kernel.h"
+
+#include "core/diagnose/launch_check.h"
+#include "core/own/user_job.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace jetdyno {
+namespace {
+
+std::string revisionOf(const KernelPackage& package)
+{
+    std::string rest = package.path + package.text + dump(package.binding);
+    if (const SharedImage& image = package.referenceImage)
+        rest += digestOf({reinterpret_cast<const char*>(image->view().data), image->format().bytes()});
+    if (package.referenceKernel)
+        rest += package.referenceKernel->revision;
+    return digestOf(withoutLineDirectives(package.text)).substr(10) + digestOf(rest).substr(6);
+}
+
+void requireSensible(const Binding& binding)
+{
+    if (binding.sizeMultiple < 0 || binding.sizeMultiple > 4096)
+        throw InputError(fmt::format("the size multiple must be from 0 to 4096, not {}", binding.sizeMultiple));
+    if (!(binding.deadlineMs >= 100 && binding.deadlineMs <= 3600e3))
+        throw InputError("the deadline must be from a tenth of a second to an hour");
+    if (const auto reason = whyIllegalAnywhere(binding.block.value_or(Dim2{}), {}))
+        throw InputError(*reason);
+}
+
+void bindArguments(UserKernel& kernel)
+{
+    for (const KernelParameter& parameter : kernel.signature.parameters) {
+        const Proposal::Item& proposed = kernel.proposal.arguments[kernel.arguments.size()];
+        const auto given = kernel.binding().arguments.find(parameter.name);
+        const bool isGiven = given != kernel.binding().arguments.end();
+        kernel.arguments.push_back(parseArgument(parameter, isGiven ? given->second : proposed.text));
+        if (!isGiven && proposed.isGuess)
+            kernel.notes.push_back(fmt::format("{} = {} is only a guess", parameter.name, proposed.text));
+    }
+    kernel.mainOutput();
+}
+
+void noteSurroundings(UserKernel& kernel, const SourceOutline& outline)
+{
+    if (kernel.binding().sharedBytes.empty() && !kernel.proposal.sharedBytes.empty())
+        kernel.notes.push_back("dynamic shared memory of " + kernel.proposal.sharedBytes + " bytes is only a guess");
+    if (mentions(outline.code(), "cudaMemcpyToSymbol") || mentions(outline.code(), "cudaMemcpyToSymbolAsync"))
+        kernel.notes.emplace_back("the file's host code does not run, so what it copies to a symbol stays zero");
+    const Tokens all = tokenise(withoutCommentsOrStrings(kernel.package.text));
+    for (const auto& [name, values] : kernel.binding().defines) {
+        if (values.size() > 1 && !mentions(all, name))
+            throw InputError(
+                fmt::format("it never mentions {}, so every value of that would measure the same code", name));
+    }
+}
+
+Workload declare(const UserKernel& kernel)
+{
+    const std::vector<Argument>& arguments = kernel.arguments;
+    Workload workload;
+    workload.name = std::filesystem::path(kernel.package.path).filename();
+    workload.summary = fmt::format("{} in {}", kernel.signature.name, kernel.package.path);
+    workload.parameters = {{"kernel", "The __global__ function", {kernel.signature.name}}};
+    for (const auto& [name, values] : kernel.binding().defines)
+        workload.tunables.push_back({name, "The value of -D" + name, values});
+    workload.variants = {"rev-" + kernel.revision.substr(0, 6)};
+    workload.defaultBlock = kernel.binding().block.value_or(kernel.proposal.block);
+    workload.isOwn = true;
+
+    const auto images =
+        static_cast<int>(std::count_if(arguments.begin(), arguments.end(), std::mem_fn(&Argument::takesImage)));
+    const bool takesFrames =
+        std::any_of(arguments.begin(), arguments.end(), [](const Argument& each) { return each.role == Role::Frames; });
+    workload.minInputs = std::max(images + (takesFrames ? 1 : 0), 1);
+    workload.maxInputs = takesFrames ? 256 : workload.minInputs;
+    workload.sceneFrames = takesFrames ? images + 5 : workload.minInputs;
+    // A kernel that was written for a number of frames would read beyond fewer.
+    for (const Argument& argument : arguments) {
+        if (argument.role == Role::Frames && !argument.length.empty())
+            workload.minInputs = workload.maxInputs = workload.sceneFrames =
+                images + static_cast<int>(std::clamp(evaluate(argument.length, kernel.constants), 1.0, 256.0));
+    }
+    if (const auto first = std::find_if(arguments.begin(), arguments.end(), std::mem_fn(&Argument::isImage));
+        first != arguments.end())
+        workload.scenePixel = nearestPixelType(first->type);
+    workload.makeJob = [&kernel](const ImageFormat& format, int count, const Parameters&) {
+        return std::make_unique<UserJob>(kernel, format, count);
+    };
+    return workload;
+}
+
+} // namespace
+
+const Argument& UserKernel::mainOutput() const
+{
+    const Argument* found = nullptr;
+    for (const Argument& argument : arguments) {
+        if (argument.role && isWritten(*argument.role) &&
+            (found == nullptr || (argument.isImage() && !found->isImage())))
+            found = &argument;
+    }
+    if (found == nullptr)
+        throw InputError(signature.name + " is given nothing to write; bind a pointer as out or inout");
+    return *found;
+}
+
+std::map<std::string, std::string> usualDefines(const Binding& binding)
+{
+    return definesFor(binding, {{}, {}, binding.block.value_or(Dim2{16, 16})});
+}
+
+Signature chooseKernel(const SourceOutline& outline, const Binding& binding)
+{
+    const std::vector<std::string> names = outline.kernelNames();
+    if (binding.kernel.empty() && names.size() > 1)
+        throw InputError("it has several kernels; pick one of " + join(names, ", ") + " with --kernel");
+    return outline.signatureOf(binding.kernel.empty() ? join(names, "") : binding.kernel);
+}
+
+SharedKernel bindKernel(KernelPackage package)
+{
+    auto kernel = std::make_shared<UserKernel>();
+    const std::string name = std::filesystem::path(package.path).filename();
+    try {
+        requireSensible(package.binding);
+        const SourceOutline outline(package.text, usualDefines(package.binding));
+        kernel->kernelNames = outline.kernelNames();
+        kernel->signature = chooseKernel(outline, package.binding);
+        package.binding.kernel = kernel->signature.name;
+        kernel->package = std::move(package);
+        kernel->revision = revisionOf(kernel->package);
+        kernel->constants = outline.constants();
+        kernel->proposal = propose(kernel->signature, outline);
+        kernel->tolerance = parseTolerance(kernel->binding().tolerance);
+        bindArguments(*kernel);
+        noteSurroundings(*kernel, outline);
+        kernel->workload = declare(*kernel);
+        // Finds a bad formula now, on images of the kind that it is meant for.
+        const Workload& workload = kernel->workload;
+        const UserJob trial(*kernel, {1920, 1080, workload.scenePixel}, workload.sceneFrames);
+        trial.work({{}, {}, workload.defaultBlock}, {});
+        trial.sharedBytes({{}, {}, workload.defaultBlock});
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", name, error.what()));
+    }
+    return kernel;
+}
+
+OwnKernel markOf(const SharedKernel& kernel)
+{
+    return {kernel->package.path, kernel->revision, kernel};
+}
+
+Json packageToJson(const KernelPackage& package)
+{
+    // JSON holds only UTF-8, and a source file need not be that.
+    return {{"path", package.path}, {"text", widenedToUtf8(package.text)}, {"binding", package.binding}};
+}
+
+KernelPackage packageFromJson(const Json& json)
+{
+    return {json.at("path").get<std::string>(), narrowedFromUtf8(json.at("text").get<std::string>()),
+            json.at("binding").get<Binding>()};
+}
+
+} // namespace jetdyno

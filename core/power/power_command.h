@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/board/machine.h"
+#include "core/power/helper_client.h"
+
+namespace jetdyno {
+
+enum class PowerVerb { List, Show, Set, Restore };
+
+template <>
+struct Names<PowerVerb> {
+    static constexpr const char* kind = "power command";
+    static constexpr std::array all{"list", "show", "set", "restore"};
+};
+
+struct PowerCommand {
+    PowerVerb verb = PowerVerb::List;
+    /// For Set.
+    PowerProfile profile = {};
+    /// For Show.
+    bool rootSensors = false;
+};
+
+/// The board after a command.
+struct PowerReport {
+    BoardStatus board;
+    CoreSet onlineCores;
+    SensorReport sensors;
+    /// What Restore goes back to.
+    std::optional<PowerProfile> beforeSet;
+    std::string warning;
+};
+
+/// On this machine. Unlike a Rig's, its changes last. Throws InputError.
+PowerReport carryOut(const PowerCommand& command, Prompt prompt);
+
+} // namespace jetdyno

@@ -1,0 +1,233 @@
+#include "core/project/cuda_project.h"
+
+#include "core/project/launch_text.h"
+#include "core/project/project_data.h"
+#include "core/support/embedded_files.h"
+#include "core/support/files.h"
+#include "core/tune/podium.h"
+#include "core/workload/bands.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace jetdyno {
+
+const EmbeddedFiles& embeddedResources();
+
+namespace {
+
+namespace fs = std::filesystem;
+using Fields = std::map<std::string, std::string>;
+
+/// The digest of each source as it was written, by which an untouched export is known.
+constexpr const char* receiptName = ".jetdyno-export";
+
+/// Keeps the lines for this memory mode, which "//@ MODE..." lines mark, and fills in each "@FIELD@" of the template.
+std::string fillIn(const char* resource, const std::string& mode, const Fields& fields)
+{
+    std::string text;
+    bool isWanted = true;
+    for (const std::string& line : split(embeddedResources().at(resource), '\n')) {
+        if (line.rfind("//@", 0) == 0) {
+            isWanted = mentions(words(line), mode) || mentions(words(line), "all");
+            continue;
+        }
+        const std::vector<std::string> parts = split(line, '@');
+        for (std::size_t index = 0; isWanted && index < parts.size(); ++index)
+            text += (index % 2 == 0 ? parts[index] : fields.at(parts[index])) + (index + 1 == parts.size() ? "\n" : "");
+    }
+    text.pop_back();
+    return text;
+}
+
+std::string modeOf(const Config& config, const GpuInfo& gpu)
+{
+    if (config.memory != MemoryMode::Unified || !config.hints)
+        return nameOf(config.memory);
+    // Jetsons before Thor cannot page managed memory on demand.
+    return gpu.integrated && gpu.limits.computeMajor < 10 ? "attach" : "prefetch";
+}
+
+std::string programNameOf(const Config& config)
+{
+    std::string name = fs::path(config.workload).stem();
+    std::replace_if(
+        name.begin(), name.end(),
+        [](char letter) {
+            return !isName(std::string{'_', letter});
+        },
+        '_');
+    // CMake keeps some names for itself.
+    return !isName(name) || mentions({"test", "all", "clean", "help", "install", "package"}, name) ? "kernel_" + name
+                                                                                                   : name;
+}
+
+/// Without what would end a comment's line, or continue it.
+std::string oneLine(std::string text)
+{
+    std::replace_if(
+        text.begin(), text.end(), [](char letter) { return letter == '\n' || letter == '\r' || letter == '\\'; }, ' ');
+    return text;
+}
+
+std::string regionsText(const std::vector<ProjectFile>& files, bool areResults)
+{
+    std::string text;
+    for (const ProjectFile& file : files) {
+        const Values& values = file.values;
+        const bool isWide = values.pixel.scalar == Scalar::U16;
+        const bool isViewable = areResults && (isWide || values.pixel.scalar == Scalar::U8) &&
+                                (values.pixel.lanes == 1 || values.pixel.lanes == 3);
+        const std::string header = fmt::format(R"(P{}\n{} {}\n{}\n)", values.pixel.lanes == 1 ? 5 : 6, values.width,
+                                               values.height, isWide ? 65535 : 255);
+        text += fmt::format("\n    {{\"{}.{}\", {}, {}, {}, {}, \"{}\", {}}}, // {}x{} {}", file.stem,
+                            !isViewable               ? "raw"
+                            : values.pixel.lanes == 1 ? "pgm"
+                                                      : "ppm",
+                            file.offset, values.rowBytes(), file.pitch, values.height, isViewable ? header : "",
+                            isViewable && isWide, values.width, values.height, toText(values.pixel));
+    }
+    return text.empty() ? text : text + "\n";
+}
+
+void addKernel(Fields& fields, const KernelSource& source, std::string text)
+{
+    std::string defines;
+    for (const auto& [name, value] : source.defines) {
+        defines += fmt::format("#define {} {}\n", name, value);
+        text = withoutDefinition(text, name);
+    }
+    const std::string code = withoutCommentsOrStrings(text);
+    if (mentions(tokenise(code), "main"))
+        defines += "// The file's own main is kept, but does not run.\n#define main originalMain\n";
+    fields["KERNEL"] = "// ---- The kernel ----\n\n" + defines + "\n" + trimmed(withoutLineDirectives(text));
+    std::set<std::string> macros;
+    for (const std::string& line : split(defines + code, '\n')) {
+        if (const std::optional<Directive> directive = directiveOn(line);
+            directive && directive->name == "define" && !directive->rest.empty())
+            macros.insert(directive->rest.front());
+    }
+    fields["UNDEFINES"] = "\n";
+    for (const std::string& macro : macros)
+        fields["UNDEFINES"] += "#undef " + macro + "\n";
+}
+
+void addFlags(Fields& fields, const KernelSource& source)
+{
+    fields["FLAGS"] = fields["SHELL_FLAGS"] = "";
+    for (const std::string& flag : source.own ? source.own->flags : std::vector<std::string>{}) {
+        // Within such brackets, CMake takes everything as it is.
+        fields["FLAGS"] += fmt::format(" [==[{}]==]", oneLine(flag));
+        fields["SHELL_FLAGS"] += " " + quotedForShell(oneLine(flag));
+    }
+}
+
+void addLaunches(Fields& fields, const Job& job, const Config& config, const Signature& signature)
+{
+    fields["LAUNCH"] = launchText(job, config, signature, job.allRows(), "    ");
+    std::vector<std::string> launches;
+    std::vector<std::string> rows;
+    for (const auto& [output, upload] : planBands(job, config)) {
+        launches.push_back(fmt::format("    if (bandNumber == {}) {{\n{}\n    }}", rows.size(),
+                                       launchText(job, config, signature, output, "        ")));
+        rows.push_back(fmt::format("{{{}, {}, {}, {}}}", upload.begin, upload.end, output.begin, output.end));
+    }
+    fields["BAND_LAUNCHES"] = join(launches, "\n");
+    fields["BANDS"] = join(rows, ", ");
+    fields["STREAMS"] = std::to_string(streamCountOf(config));
+    fields["HAS_HALO"] = job.haloRows() > 0 ? "true" : "false";
+}
+
+} // namespace
+
+const Trial& trialToExport(const TrialList& trials)
+{
+    TrialList onGpu;
+    std::copy_if(trials.begin(), trials.end(), std::back_inserter(onGpu), [](const Trial* trial) {
+        return trial->config.processor == Processor::Gpu && !trial->config.isRecorded() && trial->hasTimes();
+    });
+    if (onGpu.empty())
+        throw InputError("there is no configuration to export, since none has been measured on a GPU");
+    const Trial* best = onGpu.back()->tune ? latestWinner(onGpu) : nullptr;
+    if (best != nullptr)
+        return *best;
+    best = onGpu.back();
+    for (const Trial* trial : onGpu) {
+        if (trial->isRivalOf(*best) && trial->summary[Figure::Total].median < best->summary[Figure::Total].median)
+            best = trial;
+    }
+    return *best;
+}
+
+void requireProjectFolder(const std::string& folder)
+{
+    std::error_code ignored;
+    if (!fs::exists(folder, ignored) || (fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored)))
+        return;
+    const fs::path receipt = fs::path(folder) / receiptName;
+    const std::vector<std::string> entries = words(fs::exists(receipt, ignored) ? readFile(receipt) : "");
+    bool isUntouched = !entries.empty();
+    for (std::size_t index = 0; index + 1 < entries.size(); index += 2) {
+        const fs::path source = fs::path(folder) / entries[index + 1];
+        isUntouched = isUntouched && (!fs::exists(source, ignored) || digestOf(readFile(source)) == entries[index]);
+    }
+    if (!isUntouched)
+        throw InputError(
+            fmt::format("'{}' holds files that an export might replace; name a new or empty folder", folder));
+}
+
+void writeCudaProject(const std::string& folder, const Trial& trial, const ImageSet& inputs, const Machine& machine,
+                      const Catalogue& catalogue)
+{
+    requireProjectFolder(folder);
+    if (inputs.record().format != trial.inputs.format || inputs.record().count != trial.inputs.count)
+        throw InputError("the images have changed since that trial, which ran on " + describe(trial.inputs));
+    const Config& config = trial.config;
+    const GpuInfo gpu = machine.gpu.value_or(GpuInfo{});
+    const Workload& workload = workloadOf(config, catalogue);
+    const std::unique_ptr<Job> job = workload.plan(trial.inputs.format, trial.inputs.count, config.parameters);
+    const KernelSource source = job->kernel(config.kernelChoice());
+    const std::string text = source.own ? source.own->text : workload.deviceText(source.file);
+    const ProjectData data = projectDataFor(*job, trial, inputs);
+    const std::string name = programNameOf(config);
+
+    Fields fields{{"TITLE", oneLine(fmt::format("{} of {}: {}.", describeWorkload(config), describe(trial.inputs),
+                                                describe(config)))},
+                  {"VERSION", JETDYNO_VERSION},
+                  {"NAME", name},
+                  {"DEVICE", oneLine(gpu.limits.name)},
+                  {"ARCHITECTURE", std::to_string(gpu.limits.computeMajor * 10 + gpu.limits.computeMinor)},
+                  {"INPUT_BYTES", std::to_string(job->layout().inputBytes())},
+                  {"OUTPUT_BYTES", std::to_string(job->layout().outputBytes())},
+                  {"UPDATED_BYTES", std::to_string(job->layout().updatedBytes())},
+                  {"INPUT_FILES", regionsText(data.inputs, false)},
+                  {"UPDATED_FILES", regionsText(data.updated, false)},
+                  {"OUTPUT_FILES", regionsText(data.outputs, true)},
+                  {"DIGEST", fmt::format("{:x}", std::strtoull(data.digest.c_str(), nullptr, 16))},
+                  {"FLUSHES", trial.conditions.flushL2 ? "2" : "0"},
+                  {"KERNEL_MS", fmt::format("{:.6f}", trial.summary[Figure::Kernel].median)},
+                  {"TOTAL_MS", fmt::format("{:.6f}", trial.summary[Figure::Total].median)}};
+    addKernel(fields, source, text);
+    addFlags(fields, source);
+    addLaunches(fields, *job, config, SourceOutline(text, source.defines).signatureOf(source.entry));
+
+    std::error_code ignored;
+    fs::create_directories(folder, ignored);
+    std::string receipt;
+    for (const auto& [file, resource] : {std::pair(name + ".cu", "project/main.cu.in"),
+                                         std::pair(std::string("CMakeLists.txt"), "project/CMakeLists.txt.in")}) {
+        const std::string content = fillIn(resource, modeOf(config, gpu), fields);
+        writeFile(fs::path(folder) / file, content);
+        receipt += fmt::format("{} {}\n", digestOf(content), file);
+    }
+    writeFile(fs::path(folder) / receiptName, receipt);
+    for (const std::vector<ProjectFile>* files : {&data.inputs, &data.updated}) {
+        for (const ProjectFile& file : *files)
+            writeFile(fs::path(folder) / (file.stem + ".raw"),
+                      {reinterpret_cast<const char*>(file.values.bytes.data()), file.values.bytes.size()});
+    }
+}
+
+} // namespace jetdyno

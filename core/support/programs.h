@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+/// Where programs are. Each function gives a full path, or an empty string.
+namespace jetdyno {
+
+std::string findOnPath(const std::string& name);
+/// On the path, under CUDA_PATH or in /usr/local/cuda, which a JetPack's path leaves out.
+std::string findToolkitProgram(const std::string& name);
+/// That of the running program.
+std::filesystem::path ownFolder();
+
+} // namespace jetdyno

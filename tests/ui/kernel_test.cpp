@@ -1,0 +1,248 @@
+#include "core/own/kernel_files.h"
+#include "core/support/files.h"
+#include "kernels/local_machine.h"
+#include "tests/support/kernels.h"
+#include "tests/support/ssh_server.h"
+#include "tests/ui/window_driver.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/common/qt_text.h"
+#include "ui/editor/code_editor.h"
+#include "ui/plots/charts_panel.h"
+#include "ui/preview/preview_panel.h"
+#include "ui/window/results_view.h"
+
+#include <QAbstractButton>
+#include <QAction>
+#include <QApplication>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QTest>
+#include <QTextBlock>
+
+namespace jetdyno::test {
+namespace {
+
+void enter(WindowDriver& driver, const QString& fieldName, const QString& text)
+{
+    auto& field = driver.find<QLineEdit>(fieldName);
+    QTest::keyClick(&field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClicks(&field, text);
+    QTest::keyClick(&field, Qt::Key_Return);
+}
+
+/// Selects the first of `old` in the editor, and types over it.
+void typeOver(WindowDriver& driver, const QString& old, const QString& text)
+{
+    auto& editor = driver.find<CodeEditor>("code");
+    editor.setFocus();
+    QTest::keyClick(&editor, Qt::Key_Home, Qt::ControlModifier);
+    if (!editor.find(old))
+        throw std::runtime_error("the editor has no " + old.toStdString());
+    QTest::keyClicks(&editor, text);
+}
+
+void save(WindowDriver& driver)
+{
+    QTest::keyClick(&driver.find<CodeEditor>("code"), Qt::Key_S, Qt::ControlModifier);
+    driver.waitUntilIdle();
+}
+
+/// For a look at what a test saw.
+void keepPicture(WindowDriver& driver, const std::string& name)
+{
+    if (const std::string folder = environmentValue("JETDYNO_TEST_PICTURES"); !folder.empty())
+        driver.window().grab().save(toQt(folder + "/" + name + ".png"));
+}
+
+} // namespace
+
+class KernelTest : public WindowFixture {
+    Q_OBJECT
+
+    void runFaultyKernels(const char* scene, bool isHardware)
+    {
+        std::vector<FaultyKernel> kernels = faultyKernels();
+        if (isHardware)
+            kernels.push_back({"faulty.cu", "manyRegisters", "block-shape", "registers that"});
+        for (const FaultyKernel& faulty : kernels) {
+            Startup startup = WindowDriver::quickStartup();
+            startup.images.scene = parseScene(scene);
+            startup.kernelPath = copyKernel(m_home->folder, faulty.file);
+            Binding& binding = startup.binding.emplace();
+            binding.kernel = faulty.kernel;
+            binding.grid = faulty.gridFormula;
+            binding.deadlineMs = 500;
+            // The stand-in's clock counts calls, and its kernels end with their process.
+            binding.addDefine(isHardware ? "CYCLES=6000000000ll" : "CYCLES=(1ll << 60)");
+            WindowDriver driver(startup);
+            if (faulty.id == "block-shape")
+                driver.type("blockX", 1024);
+            driver.press(Qt::Key_F4);
+            driver.run();
+            keepPicture(driver, faulty.kernel);
+            QCOMPARE(toQt(driver.trials().at(0).failure.value_or(Finding{}).id), toQt(faulty.id));
+            QVERIFY2(driver.text("detail").contains(toQt(faulty.words)), qPrintable(driver.text("detail")));
+        }
+    }
+
+private slots:
+    void editsRunOnSaveAndErrorsLeadToTheirLine()
+    {
+        const std::string file = m_home->folder.write("invert.cu", join(split(invertSource, '\n'), "\r\n"));
+        WindowDriver driver;
+        driver.drop({toQt(file)});
+        QVERIFY(driver.window().results().showsEditor());
+        QCOMPARE(driver.text("value-in"), "160x90 u8, image 1 converted from rgb8");
+        QVERIFY(driver.text("buildSummary").contains("40 registers"));
+
+        typeOver(driver, "255 -", "255 - missing +");
+        save(driver);
+        QCOMPARE(driver.trials().back().failure.value_or(Finding{}).id, "compile-error");
+        auto& messages = driver.find<QListWidget>("messages");
+        auto& editor = driver.find<CodeEditor>("code");
+        QTest::keyClick(&editor, Qt::Key_Home, Qt::ControlModifier);
+        QTest::mouseClick(messages.viewport(), Qt::LeftButton, {}, messages.visualItemRect(messages.item(0)).center());
+        QCOMPARE(editor.textCursor().blockNumber() + 1, 6);
+
+        typeOver(driver, "missing", "0");
+        save(driver);
+        QCOMPARE(driver.trials().size(), 2U);
+        QCOMPARE(driver.trials().back().status(), "ok");
+        QVERIFY(!messages.isVisible());
+        QVERIFY(contains(readFile(file), "255 - 0 + in[y * width + x];\r\n}"));
+    }
+
+    void anotherEditorsSaveRunsButNeverTakesUnsavedWork()
+    {
+        const std::string file = m_home->folder.write("invert.cu", std::string("#include \"a.h\"\n") + invertSource);
+        m_home->folder.write("a.h", "");
+        WindowDriver driver;
+        driver.drop({toQt(file)});
+        const auto waitForTrials = [&](std::size_t count) {
+            driver.waitUntil([&] { return driver.trials().size() == count && driver.window().isIdle(); });
+        };
+        writeFile(path("a.h"), "// a header's change counts\n");
+        waitForTrials(1);
+        writeFile(file, std::string("// outside\n") + invertSource);
+        waitForTrials(2);
+        QVERIFY(driver.trials()[0].config.variant != driver.trials()[1].config.variant);
+
+        typeOver(driver, "outside", "mine");
+        writeFile(file, std::string("// theirs\n") + invertSource);
+        driver.waitUntil([&] { return driver.text("offerText").contains("Another program has changed the file"); });
+        QVERIFY(driver.find<CodeEditor>("code").code().startsWith("// mine"));
+        QTimer::singleShot(0, [] {
+            static_cast<QMessageBox*>(QApplication::activeModalWidget())->button(QMessageBox::Cancel)->click();
+        });
+        QVERIFY(!driver.window().close());
+        driver.click("reloadKernel");
+        QVERIFY(driver.find<CodeEditor>("code").code().startsWith("// theirs"));
+    }
+
+    void bindingIsEditedKeptAndCheckedAgainstAnEarlierVersion()
+    {
+        const std::string file = m_home->folder.write("invert.cu", invertSource);
+        WindowDriver driver;
+        driver.drop({toQt(file)});
+        enter(driver, "argument-width", "wide");
+        driver.run();
+        QVERIFY(driver.text("noticeText").contains("'wide' is unknown"));
+        QVERIFY(driver.trials().empty());
+        enter(driver, "argument-width", "width * 1");
+        driver.waitUntilIdle();
+        QCOMPARE(readBinding(file).arguments.at("width"), "width * 1");
+
+        driver.find<QAction>("pinVersion").trigger();
+        driver.waitUntilIdle();
+        typeOver(driver, "255 -", "(x == 7 && y == 5) + 255 -");
+        save(driver);
+        QVERIFY(driver.text("detail").contains("in 1 pixel (x 7, y 5)"));
+        QCOMPARE(driver.window().results().previews().outputs().difference.value_or(Difference{}).firstX, 7);
+        enter(driver, "tolerance", "1");
+        driver.waitUntilIdle();
+        QCOMPARE(driver.trials().back().status(), "ok");
+    }
+
+    void aBuiltInIsCopiedTunedAndTakenHome()
+    {
+        WindowDriver driver;
+        driver.choose("workload", "intensity");
+        driver.waitUntilIdle();
+        driver.answerDialog("copyKernel", path("mine.cu"));
+        driver.waitUntilIdle();
+        QCOMPARE(driver.find<QComboBox>("workload").currentText(), "mine.cu");
+        QCOMPARE(driver.find<QLineEdit>("reference").text(), "intensity formula=mean");
+        driver.click("sweep");
+        for (const char* axis : {"axis-block-x", "axis-grid", "axis-memory"})
+            driver.find<QLineEdit>(axis).clear();
+        driver.click("startSweep");
+        driver.waitUntilIdle();
+        QVERIFY(driver.trials().size() > 3);
+        for (const Trial& trial : driver.trials())
+            QCOMPARE(trial.status(), "ok");
+        driver.answerDialog("exportProject", path("home"));
+        driver.waitUntil([&] { return std::filesystem::exists(path("home/input.raw")); });
+        QVERIFY(contains(readFile(path("home/mine.cu")), "::intensityTuned<<<"));
+
+        driver.choose("workload", "mean");
+        driver.waitUntilIdle();
+        QVERIFY(driver.find<QAbstractButton>("onCpu").isChecked());
+        driver.doubleClickRow(0);
+        QCOMPARE(driver.find<QComboBox>("workload").currentText(), "mine.cu");
+    }
+
+    void coldStartFillsItsCharts()
+    {
+        WindowDriver driver;
+        driver.find<QAction>("coldStart").trigger();
+        driver.waitUntilIdle();
+        const ChartsPanel& charts = driver.window().results().charts();
+        // Five steps for each of the GPU's three forms of code, and two for the CPU.
+        QCOMPARE(charts.view(ChartKind::ColdStart).shownChart().boxes.size(), 17U);
+        QCOMPARE(charts.view(ChartKind::FirstFrames).shownChart().curves.size(), 4U);
+        driver.run();
+        QVERIFY(driver.trials().back().coldStarts.empty());
+    }
+
+    void faultyKernelsGetTheirMessages() { runFaultyKernels("160x90", false); }
+
+    void faultyKernelsGetTheirMessagesOnHardware()
+    {
+        m_home->standIn.reset();
+        if (!openLocalRunner()->machine().gpu)
+            QSKIP("there is no GPU");
+        runFaultyKernels("1920x1080", true);
+    }
+
+    void connectCopiesTheRunnerAndMeasuresThere()
+    {
+        if (!SshServer::isInstalled())
+            QSKIP("OpenSSH's server or client is not installed");
+        const SshServer server(std::map<std::string, std::string>{{"JETDYNO_CUDA_DRIVER", "/no/such/libcuda.so"}});
+        WindowDriver driver;
+        driver.click("connectBoard");
+        enter(driver, "host", "-oProxyCommand=false");
+        driver.waitUntil([&] { return driver.text("connectStatus").contains("is not a host"); });
+        enter(driver, "host", SshServer::host);
+        driver.waitUntil([&] { return driver.find<QAbstractButton>("installRunner").isVisible(); });
+        driver.click("installRunner");
+        driver.waitUntil([&] { return driver.window().isIdle() && driver.window().controller().machine()->remote; });
+        QVERIFY(driver.window().windowTitle().endsWith("on board"));
+        driver.run();
+        QCOMPARE(driver.trials().size(), 1U);
+        QCOMPARE(driver.window().results().previews().outputs().sides.size(), 1U);
+
+        server.cutLinks();
+        QTest::qWait(300);
+        driver.run();
+        QCOMPARE(driver.trials().back().status(), "ok");
+        QCOMPARE(driver.trials().size(), 2U);
+    }
+};
+
+} // namespace jetdyno::test
+
+QTEST_MAIN(jetdyno::test::KernelTest)
+#include "kernel_test.moc"

@@ -1,0 +1,150 @@
+#include "ui/editor/code_editor.h"
+
+#include "ui/common/colours.h"
+#include "ui/editor/cuda_highlighter.h"
+
+#include <QFontDatabase>
+#include <QPainter>
+#include <QRegularExpression>
+#include <QScrollBar>
+#include <QTextBlock>
+
+namespace jetdyno {
+
+QFont codeFont(const QWidget& widget)
+{
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    // Where the desktop names none, Qt's stand-in is not of fixed width.
+    if (!QFontInfo(font).fixedPitch())
+        font.setFamily("DejaVu Sans Mono");
+    font.setPointSizeF(widget.font().pointSizeF());
+    return font;
+}
+
+CodeEditor::CodeEditor(QWidget* parent)
+    : QPlainTextEdit(parent), m_gutter(new QWidget(this)), m_highlighter(new CudaHighlighter(document()))
+{
+    setFont(codeFont(*this));
+    setLineWrapMode(NoWrap);
+    setTabStopDistance(4 * QFontMetricsF(font()).horizontalAdvance(' '));
+    m_highlighter->setPalette(palette());
+    m_gutter->installEventFilter(this);
+    connect(this, &QPlainTextEdit::blockCountChanged, this, &CodeEditor::layOutGutter);
+    connect(this, &QPlainTextEdit::updateRequest, m_gutter, qOverload<>(&QWidget::update));
+    connect(this, &QPlainTextEdit::cursorPositionChanged, this, &CodeEditor::shadeLines);
+}
+
+QString CodeEditor::code() const
+{
+    return document()->toRawText().replace(QChar::ParagraphSeparator, '\n').replace(QChar::LineSeparator, '\n');
+}
+
+void CodeEditor::replaceCode(const QString& code)
+{
+    const int line = textCursor().blockNumber() + 1;
+    const int scrolled = verticalScrollBar()->value();
+    QTextCursor all(document());
+    all.select(QTextCursor::Document);
+    all.insertText(code);
+    setTextCursor(QTextCursor(document()->findBlockByNumber(std::min(line, blockCount()) - 1)));
+    verticalScrollBar()->setValue(scrolled);
+    document()->setModified(false);
+}
+
+void CodeEditor::goToLine(int line)
+{
+    setTextCursor(QTextCursor(document()->findBlockByNumber(std::clamp(line, 1, blockCount()) - 1)));
+    centerCursor();
+}
+
+void CodeEditor::markLines(std::set<int> lines)
+{
+    m_marked = std::move(lines);
+    shadeLines();
+    m_gutter->update();
+}
+
+void CodeEditor::shadeLines()
+{
+    const Colours colours(palette());
+    QList<QTextEdit::ExtraSelection> shades;
+    const auto shade = [&](const QTextBlock& block, const QColor& colour) {
+        QTextEdit::ExtraSelection line{QTextCursor(block), {}};
+        line.format.setBackground(colour);
+        line.format.setProperty(QTextFormat::FullWidthSelection, true);
+        shades << line;
+    };
+    shade(textCursor().block(), blend(colours.background, colours.text, 0.05F));
+    for (const int line : m_marked) {
+        if (const QTextBlock block = document()->findBlockByNumber(line - 1); block.isValid())
+            shade(block, blend(colours.background, colours.error, 0.16F));
+    }
+    setExtraSelections(shades);
+}
+
+void CodeEditor::layOutGutter()
+{
+    const int width = fontMetrics().horizontalAdvance(QString::number(std::max(blockCount(), 99))) + 14;
+    setViewportMargins(width, 0, 0, 0);
+    m_gutter->setGeometry(contentsRect().left(), contentsRect().top(), width, contentsRect().height());
+}
+
+void CodeEditor::paintGutter()
+{
+    const Colours colours(palette());
+    QPainter painter(m_gutter);
+    painter.fillRect(m_gutter->rect(), blend(colours.background, colours.text, 0.04F));
+    painter.setFont(font());
+    for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
+        const QRectF area = blockBoundingGeometry(block).translated(contentOffset());
+        if (area.top() > viewport()->height())
+            break;
+        const int line = block.blockNumber() + 1;
+        painter.setPen(m_marked.count(line) > 0 ? colours.error : colours.mutedText);
+        painter.drawText(QRectF(0, area.top(), m_gutter->width() - 7, area.height()), Qt::AlignRight,
+                         QString::number(line));
+    }
+}
+
+bool CodeEditor::eventFilter(QObject* watched, QEvent* event)
+{
+    if (watched != m_gutter || event->type() != QEvent::Paint)
+        return QPlainTextEdit::eventFilter(watched, event);
+    paintGutter();
+    return true;
+}
+
+bool CodeEditor::event(QEvent* event)
+{
+    // Elsewhere in the window, these keys save the session.
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->matches(QKeySequence::Save)) {
+        event->accept();
+        return true;
+    }
+    if (event->type() == QEvent::PaletteChange) {
+        m_highlighter->setPalette(palette());
+        shadeLines();
+    }
+    return QPlainTextEdit::event(event);
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent* event)
+{
+    static const QRegularExpression indentation(R"(^[ \t]*)");
+    if (event->matches(QKeySequence::Save))
+        emit saveRequested();
+    else if (event->matches(QKeySequence::InsertParagraphSeparator))
+        insertPlainText("\n" +
+                        indentation.match(textCursor().block().text().left(textCursor().positionInBlock())).captured());
+    else
+        QPlainTextEdit::keyPressEvent(event);
+    ensureCursorVisible();
+}
+
+void CodeEditor::resizeEvent(QResizeEvent* event)
+{
+    QPlainTextEdit::resizeEvent(event);
+    layOutGutter();
+}
+
+} // namespace jetdyno

@@ -1,0 +1,127 @@
+#include "ui/editor/editor_panel.h"
+
+#include "ui/common/colours.h"
+#include "ui/common/qt_text.h"
+#include "ui/editor/binding_form.h"
+#include "ui/editor/code_editor.h"
+#include "ui/editor/kernel_document.h"
+
+#include <QEvent>
+#include <QHBoxLayout>
+#include <QListWidget>
+#include <QPushButton>
+#include <QSplitter>
+#include <QTabWidget>
+
+namespace jetdyno {
+
+EditorPanel::EditorPanel(const KernelDocument& document, const Catalogue& catalogue, QWidget* parent)
+    : QWidget(parent), m_document(document), m_editor(new CodeEditor), m_summary(plainLabel("buildSummary")),
+      m_save(new QPushButton(tr("Save and Run"))), m_messages(new QListWidget), m_form(new BindingForm(catalogue)),
+      m_ptx(new QPlainTextEdit)
+{
+    m_editor->setObjectName("code");
+    m_editor->setAccessibleName(tr("The kernel's source"));
+    m_save->setObjectName("saveKernel");
+    m_save->setToolTip(tr("Saving in any other editor does the same (Ctrl+S)"));
+    m_messages->setObjectName("messages");
+    m_messages->setAccessibleName(tr("The compiler's messages"));
+    m_messages->setWordWrap(true);
+    m_messages->setFixedHeight(5 * fontMetrics().lineSpacing() + 8);
+    m_ptx->setObjectName("ptx");
+    m_ptx->setReadOnly(true);
+    m_ptx->setFont(codeFont(*this));
+    m_ptx->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_ptx->setTabStopDistance(m_editor->tabStopDistance());
+    m_ptx->setPlaceholderText(tr("Appears when the kernel compiles"));
+
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(m_summary, 1);
+    footer->addWidget(m_save);
+    auto* source = new QWidget;
+    auto* column = new QVBoxLayout(source);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->addWidget(m_editor, 1);
+    column->addWidget(m_messages);
+    column->addLayout(footer);
+
+    auto* details = new QTabWidget;
+    details->addTab(m_form, tr("Binding"));
+    details->addTab(m_ptx, tr("PTX"));
+    auto* splitter = new QSplitter;
+    splitter->addWidget(source);
+    splitter->addWidget(details);
+    splitter->setChildrenCollapsible(false);
+    splitter->setHandleWidth(6);
+    splitter->setSizes({6000, 4000});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 6, 0, 2);
+    layout->addWidget(splitter);
+
+    connect(m_editor, &CodeEditor::saveRequested, this, &EditorPanel::saveRequested);
+    connect(m_save, &QPushButton::clicked, this, &EditorPanel::saveRequested);
+    for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
+        connect(m_messages, signal, this, &EditorPanel::jumpTo);
+}
+
+void EditorPanel::showBuild(const std::optional<KernelBuild>& build)
+{
+    m_build = build;
+    m_summary->setText(!build                    ? tr("Compiling…")
+                       : build->compiler.empty() ? tr("Not compiled")
+                       : !build->problem.empty()
+                           ? tr("%1 does not compile it for %2").arg(toQt(build->compiler), toQt(build->target))
+                           : tr("%1 for %2%3")
+                                 .arg(toQt(build->compiler), toQt(build->target),
+                                      build->resources ? ": " + toQt(describeResources(*build)) : QString()));
+    if (build)
+        m_ptx->setPlainText(toQt(build->ptx));
+    listMessages();
+}
+
+void EditorPanel::addMessage(const std::string& text, const QColor& colour, int line)
+{
+    auto* item = new QListWidgetItem(toQt(text), m_messages);
+    item->setForeground(colour);
+    item->setData(Qt::UserRole, line);
+}
+
+void EditorPanel::listMessages()
+{
+    const Colours colours(palette());
+    const KernelBuild build = m_build.value_or(KernelBuild{});
+    m_messages->clear();
+    std::set<int> wrongLines;
+    for (const CompilerMessage& message : messagesIn(build.log)) {
+        const int line = message.path == m_document.path() ? message.line : 0;
+        addMessage(describe(message), message.isError ? colours.error : colours.warning, line);
+        if (message.isError)
+            wrongLines.insert(line);
+    }
+    // What is only the first of those messages again is left out.
+    if (!build.problem.empty() && (wrongLines.empty() || build.problem.rfind(doesNotCompile, 0) != 0))
+        addMessage(asSentence(build.problem).toStdString(), colours.error, 0);
+    if (!m_document.problem().empty())
+        addMessage(m_document.problem(), colours.error, 0);
+    for (const std::string& note : m_document.kernel() ? m_document.kernel()->notes : std::vector<std::string>{})
+        addMessage("note: " + note, colours.mutedText, 0);
+    m_messages->setVisible(m_messages->count() > 0);
+    m_editor->markLines(wrongLines);
+}
+
+void EditorPanel::jumpTo(const QListWidgetItem* item)
+{
+    if (const int line = item->data(Qt::UserRole).toInt(); line > 0) {
+        m_editor->goToLine(line);
+        m_editor->setFocus();
+    }
+}
+
+void EditorPanel::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        listMessages();
+    QWidget::changeEvent(event);
+}
+
+} // namespace jetdyno

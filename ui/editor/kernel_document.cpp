@@ -1,0 +1,135 @@
+#include "ui/editor/kernel_document.h"
+
+#include "core/own/kernel_files.h"
+#include "core/support/files.h"
+#include "ui/common/qt_text.h"
+
+#include <QFileInfo>
+
+namespace jetdyno {
+namespace {
+
+bool isUtf8(std::string_view bytes)
+{
+    return QString::fromUtf8(bytes.data(), static_cast<qsizetype>(bytes.size())).toStdString() == bytes;
+}
+
+} // namespace
+
+KernelDocument::KernelDocument(const Catalogue& catalogue, QObject* parent) : QObject(parent), m_catalogue(catalogue)
+{
+    m_settling.setSingleShot(true);
+    connect(&m_settling, &QTimer::timeout, this, &KernelDocument::lookAtDisk);
+    for (const auto signal : {&QFileSystemWatcher::fileChanged, &QFileSystemWatcher::directoryChanged})
+        connect(&m_watcher, signal, this, [this] { m_settling.start(150); });
+}
+
+void KernelDocument::open(const std::string& path, const std::optional<Binding>& binding)
+{
+    std::string bytes = readFile(path);
+    m_package = readPackage(path, binding ? *binding : readBinding(path));
+    m_bytes = std::move(bytes);
+    m_bindingBytes = bindingOnDisk();
+    bind();
+    emit changed(false);
+}
+
+QString KernelDocument::text() const
+{
+    const std::string_view bytes = withoutByteOrderMark(m_bytes);
+    return toQt(isUtf8(bytes) ? std::string(bytes) : widenedToUtf8(bytes)).replace("\r\n", "\n");
+}
+
+void KernelDocument::save(const QString& text)
+{
+    const std::string_view before = withoutByteOrderMark(m_bytes);
+    const QString lines = contains(before, "\r\n") ? QString(text).replace("\n", "\r\n") : text;
+    const bool staysNarrow = !isUtf8(before) && QString::fromLatin1(lines.toLatin1()) == lines;
+    const std::string bytes = m_bytes.substr(0, m_bytes.size() - before.size()) +
+                              (staysNarrow ? lines.toLatin1() : lines.toUtf8()).toStdString();
+    if (bytes != m_bytes || !QFileInfo::exists(toQt(path()))) {
+        const QFileDevice::Permissions permissions = QFileInfo(toQt(path())).permissions();
+        requireWritable(path());
+        writeFile(path(), bytes);
+        if (permissions != QFileDevice::Permissions())
+            QFile::setPermissions(toQt(path()), permissions);
+    }
+    m_bytes = bytes;
+    bind();
+    emit changed(true);
+}
+
+void KernelDocument::rebind(const Binding& binding)
+{
+    m_package.binding = binding;
+    bind();
+    try {
+        if (m_kernel)
+            writeBinding(path(), m_kernel->binding());
+        m_bindingBytes = bindingOnDisk();
+    } catch (const InputError& error) {
+        emit failed(std::string("the binding is not kept: ") + error.what());
+    }
+    emit changed(true);
+}
+
+std::string KernelDocument::bindingOnDisk() const
+{
+    return QFileInfo(toQt(bindingPathOf(path()))).isReadable() ? readFile(bindingPathOf(path())) : "";
+}
+
+void KernelDocument::bind()
+{
+    m_kernel.reset();
+    m_problem.clear();
+    std::vector<std::string> watched{path(), bindingPathOf(path()),
+                                     QFileInfo(toQt(path())).absolutePath().toStdString()};
+    try {
+        m_package = readPackage(path(), m_package.binding, &watched);
+        const SourceOutline outline(m_package.text, usualDefines(m_package.binding));
+        m_kernelNames = outline.kernelNames();
+        // The list beside the editor offers the others. A kernel that has been renamed is still the only one.
+        std::string& chosen = m_package.binding.kernel;
+        if (!m_kernelNames.empty() &&
+            (chosen.empty() ||
+             (m_kernelNames.size() == 1 && !contains(m_kernelNames.front(), split(chosen, '<').front()))))
+            chosen = m_kernelNames.front();
+        m_signature = chooseKernel(outline, m_package.binding);
+        m_proposal = propose(m_signature, outline);
+        m_kernel = openKernel(m_package, m_catalogue);
+    } catch (const InputError& error) {
+        m_problem = error.what();
+    }
+    // A file that is replaced drops out of the watch, and its folder tells of its return.
+    if (const QStringList before = m_watcher.files() + m_watcher.directories(); !before.isEmpty())
+        m_watcher.removePaths(before);
+    for (const std::string& each : watched) {
+        if (QFileInfo::exists(toQt(each)))
+            m_watcher.addPath(toQt(each));
+    }
+}
+
+void KernelDocument::lookAtDisk()
+{
+    try {
+        if (!QFileInfo::exists(toQt(path())))
+            return;
+        const std::string bytes = readFile(path());
+        const bool hasNewBinding = std::exchange(m_bindingBytes, bindingOnDisk()) != bindingOnDisk();
+        if (hasNewBinding)
+            m_package.binding = readBinding(path(), m_package.binding.kernel);
+        const bool hasNewText = std::exchange(m_bytes, bytes) != bytes;
+        if (!hasNewBinding && !hasNewText && readPackage(path(), m_package.binding).text == m_package.text) {
+            m_watcher.addPath(toQt(path()));
+            return;
+        }
+        bind();
+        if (hasNewText)
+            emit textChangedOutside();
+        emit changed(true);
+    } catch (const InputError& error) {
+        emit failed(error.what());
+    }
+}
+
+} // namespace jetdyno

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/own/user_kernel.h"
+
+#include <QFileSystemWatcher>
+#include <QObject>
+#include <QTimer>
+
+namespace jetdyno {
+
+/// The open .cu file: its text as it is on the disk, its binding, and the kernel that those come to. It follows changes
+/// that other programs make to the file, its headers or its binding.
+class KernelDocument : public QObject {
+    Q_OBJECT
+
+public:
+    /// The catalogue must outlive it.
+    explicit KernelDocument(const Catalogue& catalogue, QObject* parent = nullptr);
+
+    /// With no binding, the one beside the file. These two throw InputError, and then change nothing.
+    void open(const std::string& path, const std::optional<Binding>& binding = std::nullopt);
+    /// In the file's own encoding and line ends.
+    void save(const QString& text);
+    /// It is written beside the file once it works.
+    void rebind(const Binding& binding);
+
+    /// Empty while none is open.
+    const std::string& path() const { return m_package.path; }
+    QString text() const;
+    const KernelPackage& package() const { return m_package; }
+    const std::vector<std::string>& kernelNames() const { return m_kernelNames; }
+    /// These two are there even where an argument is wrongly bound, so that it can be mended.
+    const Signature& signature() const { return m_signature; }
+    const Proposal& proposal() const { return m_proposal; }
+    /// Null while there is a problem.
+    const SharedKernel& kernel() const { return m_kernel; }
+    const std::string& problem() const { return m_problem; }
+
+signals:
+    /// `isEdit` unless it has just been opened.
+    void changed(bool isEdit);
+    /// Before changed().
+    void textChangedOutside();
+    void failed(const std::string& problem);
+
+private:
+    void bind();
+    void lookAtDisk();
+    std::string bindingOnDisk() const;
+
+    const Catalogue& m_catalogue;
+    std::string m_bytes;
+    std::string m_bindingBytes;
+    KernelPackage m_package;
+    std::vector<std::string> m_kernelNames;
+    Signature m_signature;
+    Proposal m_proposal;
+    SharedKernel m_kernel;
+    std::string m_problem;
+    QFileSystemWatcher m_watcher;
+    /// An editor may save in several steps.
+    QTimer m_settling;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,310 @@
+#include "ui/window/kernel_commands.h"
+
+#include "core/own/kernel_files.h"
+#include "core/own/user_job.h"
+#include "ui/common/notice.h"
+#include "ui/common/qt_text.h"
+#include "ui/controls/side_bar.h"
+#include "ui/editor/binding_form.h"
+#include "ui/editor/code_editor.h"
+#include "ui/editor/editor_panel.h"
+#include "ui/images/image_panel.h"
+#include "ui/window/main_window.h"
+#include "ui/window/results_view.h"
+
+#include <QAction>
+#include <QFileInfo>
+#include <QMessageBox>
+#include <QScopedValueRollback>
+
+namespace jetdyno {
+
+KernelCommands::KernelCommands(MainWindow& window, const Catalogue& catalogue, WindowActions& actions,
+                               FileDialogs& dialogs)
+    : m_window(window), m_catalogue(catalogue), m_actions(actions), m_dialogs(dialogs), m_document(catalogue),
+      m_panel(new EditorPanel(m_document, catalogue))
+{
+    window.results().setEditor(m_panel);
+    connect(actions.openKernel, &QAction::triggered, this, [this] { m_window.openPaths(m_dialogs.askForKernel()); });
+    connect(actions.copyKernel, &QAction::triggered, this, &KernelCommands::fork);
+    connect(&m_document, &KernelDocument::changed, this, &KernelCommands::documentChanged);
+    connect(&m_document, &KernelDocument::textChangedOutside, this, &KernelCommands::takeOutsideText);
+    connect(&m_document, &KernelDocument::failed, &window, &MainWindow::report);
+    connect(&window.controller(), &RunController::updated, this, &KernelCommands::take);
+    connect(&window.controller(), &RunController::machineChanged, this, [this] { compile(true); });
+    connect(&window.sideBar().images(), &ImagePanel::changed, this, &KernelCommands::showBinding);
+    connect(&window.sideBar(), &SideBar::changed, this, [this] {
+        compile(false);
+        enableActions();
+    });
+    connectEditor();
+}
+
+void KernelCommands::connectEditor()
+{
+    BindingForm* form = &m_panel->form();
+    connect(m_panel, &EditorPanel::saveRequested, this, &KernelCommands::save);
+    connect(&m_panel->editor(), &CodeEditor::modificationChanged, this, &KernelCommands::showTitle);
+    connect(form, &BindingForm::edited, this,
+            [this, form] { rebind([&](Binding& binding) { binding = form->binding(); }); });
+    connect(form, &BindingForm::kernelChosen, this, [this](const std::string& name) {
+        rebind([&](Binding& binding) {
+            const Binding before = std::exchange(binding, readBinding(m_document.path(), name));
+            if (binding.allFlags().empty())
+                binding.addFlags(before.allFlags());
+        });
+    });
+    connect(form, &BindingForm::presentVersionChosen, this, [this] {
+        if (const SharedKernel kernel = m_document.kernel())
+            rebind([&](Binding& binding) { binding.reference = "rev-" + kernel->revision; });
+    });
+    connect(form, &BindingForm::referenceFileRequested, this, [this] {
+        if (const QString path = m_dialogs.askForReference().value(0); !path.isEmpty())
+            rebind([&](Binding& binding) { binding.reference = path.toStdString(); });
+    });
+}
+
+bool KernelCommands::open(const std::string& path, const std::optional<Binding>& binding)
+{
+    if (!mayClose())
+        return false;
+    try {
+        m_document.open(path, binding);
+    } catch (const InputError& error) {
+        m_window.report(error.what());
+        return false;
+    }
+    m_panel->editor().setPlainText(m_document.text());
+    m_panel->showBuild(std::nullopt);
+    showTitle();
+    return m_document.kernel() != nullptr;
+}
+
+std::optional<OwnKernel> KernelCommands::reopen(OwnKernel own)
+{
+    if (!m_document.kernel() || m_document.kernel()->revision != own.revision) {
+        std::optional<Binding> binding;
+        try {
+            attachKernel(own);
+            binding = own.loaded->binding();
+        } catch (const InputError&) {
+            // The binding beside the file is the next best.
+        }
+        if (!open(own.path, binding))
+            return std::nullopt;
+    }
+    if (m_document.kernel()->revision != own.revision)
+        m_window.results().offer().offer("the kernel has changed since that trial, and Run measures it as it is now",
+                                         {});
+    return markOf(m_document.kernel());
+}
+
+void KernelCommands::fork()
+{
+    SideBar& sideBar = m_window.sideBar();
+    const QString path =
+        mayClose() ? m_dialogs.askWhereToSave(tr("Copy Kernel To"), "my_" + toQt(sideBar.workload().name), {"cu"})
+                   : QString();
+    try {
+        if (path.isEmpty())
+            return;
+        forkKernel(path.toStdString(), sideBar.workload(), sideBar.selection(), sideBar.images().inputs().record());
+        m_window.openPaths({path});
+    } catch (const InputError& error) {
+        m_window.report(error.what());
+    }
+}
+
+bool KernelCommands::mayClose()
+{
+    QTextDocument& text = *m_panel->editor().document();
+    if (!text.isModified())
+        return true;
+    QMessageBox question(QMessageBox::Question, tr("Unsaved Kernel"),
+                         tr("Save the changes to %1?").arg(QFileInfo(toQt(m_document.path())).fileName()),
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
+    question.setTextFormat(Qt::PlainText);
+    const int answer = question.exec();
+    const QScopedValueRollback onlySaving(m_runsOnEdit, false);
+    if (answer == QMessageBox::Save)
+        save();
+    else if (answer == QMessageBox::Discard)
+        m_panel->editor().replaceCode(m_document.text());
+    return !text.isModified();
+}
+
+void KernelCommands::save()
+{
+    try {
+        m_document.save(m_panel->editor().code());
+        m_panel->editor().document()->setModified(false);
+    } catch (const InputError& error) {
+        m_window.report(error.what());
+    }
+}
+
+void KernelCommands::rebind(const std::function<void(Binding&)>& change)
+{
+    try {
+        Binding binding = m_document.package().binding;
+        change(binding);
+        m_document.rebind(binding);
+    } catch (const InputError& error) {
+        m_window.report(error.what());
+    }
+}
+
+void KernelCommands::takeOutsideText()
+{
+    const auto reload = [this] {
+        m_panel->editor().replaceCode(m_document.text());
+        m_window.results().offer().hide();
+    };
+    if (!m_panel->editor().document()->isModified())
+        return reload();
+    m_window.results().offer().offer(
+        "another program has changed the file, and the editor has changes of its own; saving them replaces the other's",
+        {{"reloadKernel", tr("Take the Other's"), reload}});
+}
+
+bool KernelCommands::isChosen() const
+{
+    return m_window.sideBar().workload().isOwn;
+}
+
+void KernelCommands::prepareToMeasure()
+{
+    if (!isChosen())
+        return;
+    const QScopedValueRollback runsOnce(m_runsOnEdit, false);
+    // A resumed tuning leaves its own version in the side bar.
+    if (const OwnKernel own = m_window.sideBar().selection().own; own.path != m_document.path() && !reopen(own))
+        throw InputError("'" + own.path + "' cannot be opened");
+    if (m_panel->editor().document()->isModified())
+        save();
+    if (m_panel->editor().document()->isModified() || !m_document.kernel())
+        throw InputError(m_document.kernel() ? m_window.lastProblem() : m_document.problem());
+    showInSideBar();
+}
+
+void KernelCommands::documentChanged(bool isEdit)
+{
+    RunController& controller = m_window.controller();
+    // A tuning goes on with the version that it began with.
+    const bool runs = isEdit && m_runsOnEdit && m_document.kernel() && !controller.isTuning() &&
+                      m_panel->editor().code() == m_document.text();
+    if (!controller.isTuning())
+        showInSideBar();
+    showBinding();
+    compile(true);
+    if (!m_document.kernel()) {
+        m_actions.live->setChecked(false);
+        m_window.report(m_document.problem());
+    } else if (runs && controller.machine() && controller.machine()->gpu) {
+        controller.run();
+    } else if (isEdit) {
+        m_window.results().notice().hide();
+    }
+    enableActions();
+}
+
+void KernelCommands::showInSideBar()
+{
+    const SharedKernel& kernel = m_document.kernel();
+    SideBar& sideBar = m_window.sideBar();
+    Selection selection = sideBar.selection();
+    const SharedKernel before = selection.own.loaded;
+    if (!kernel || before == kernel)
+        return;
+    // The geometry outlasts an edit, but not a change of kernel or of its own block.
+    if (!before || before->workload.summary != kernel->workload.summary ||
+        !(before->workload.defaultBlock == kernel->workload.defaultBlock))
+        selection.block = selection.grid = std::nullopt;
+    if (!before || before->binding().defines != kernel->binding().defines)
+        selection.parameters.clear();
+    selection.parameters.erase("kernel");
+    selection.processors.clear();
+    selection.workload = kernel->workload.name;
+    selection.own = markOf(kernel);
+    sideBar.display(selection, sideBar.sampling());
+    m_window.controller().checkGeometry();
+}
+
+void KernelCommands::showBinding()
+{
+    std::optional<InputRecord> inputs;
+    try {
+        inputs = m_window.sideBar().images().inputs().record();
+    } catch (const InputError&) {
+        // The form can do without.
+    }
+    if (!m_document.path().empty())
+        m_panel->form().display(m_document, inputs);
+}
+
+void KernelCommands::compile(bool evenIfSame)
+{
+    if (m_document.path().empty() || (!evenIfSame && !isChosen()))
+        return;
+    try {
+        KernelPackage package = m_document.package();
+        package.binding.kernel = m_document.kernel() ? m_document.signature().name : "";
+        KernelSource source = sourceOf(package, {});
+        const Selection selection = m_window.sideBar().selection();
+        if (const SharedKernel& kernel = m_document.kernel()) {
+            const Workload& workload = kernel->workload;
+            const Config config = gpuKernelOf(selection.own.loaded == kernel ? selection : Selection{}, workload,
+                                              workload.variants.front());
+            source =
+                UserJob(*kernel, {1920, 1080, workload.scenePixel}, workload.sceneFrames).kernel(config.kernelChoice());
+        } else {
+            source.defines = usualDefines(package.binding);
+        }
+        if (std::exchange(m_compiledDefines, source.defines) == source.defines && !evenIfSame)
+            return;
+        m_panel->showBuild(std::nullopt);
+        m_window.controller().build(std::move(source), ++m_asked);
+    } catch (const InputError& error) {
+        m_window.report(error.what());
+    }
+}
+
+void KernelCommands::take(const RunUpdate& update)
+{
+    if (update.build && (m_answered = update.buildNumber) == m_asked) {
+        m_panel->showBuild(update.build);
+        emit m_window.stateChanged();
+    }
+    const Tokens memoryFaults{illegalAddress, kernelFault, outOfBounds, unstableOutput};
+    for (const Trial& trial : update.finished) {
+        const bool hasReport =
+            trial.hasFinding("sanitizer") || trial.hasFinding("sanitizer-clean") || trial.hasFinding("no-sanitizer");
+        if (trial.failure && mentions(memoryFaults, trial.failure->id) && !trial.tune && !hasReport &&
+            m_actions.sanitize->isEnabled())
+            m_window.results().offer().offer(
+                "NVIDIA's compute-sanitizer may find the line that is at fault",
+                {{"offerSanitizer", tr("Run It"), [this] { m_actions.sanitize->trigger(); }}});
+    }
+}
+
+void KernelCommands::showTitle()
+{
+    const QString name = QFileInfo(toQt(m_document.path())).fileName().replace('&', "&&");
+    m_window.results().setEditorTitle(m_panel->editor().document()->isModified() ? name + " •" : name);
+}
+
+void KernelCommands::enableActions()
+{
+    const std::optional<Machine>& machine = m_window.controller().machine();
+    const bool isTuning = m_window.controller().isTuning();
+    m_actions.openKernel->setEnabled(!isTuning);
+    m_actions.copyKernel->setEnabled(!isTuning && !isChosen());
+    m_actions.showEditor->setEnabled(!m_document.path().empty());
+    m_actions.coldStart->setEnabled(!isTuning);
+    const bool canSanitize = machine && machine->gpu && machine->hasSanitizer;
+    m_actions.sanitize->setEnabled(canSanitize && !isTuning);
+    m_actions.sanitize->setStatusTip(canSanitize ? QString()
+                                                 : tr("This needs a GPU, and the CUDA toolkit's compute-sanitizer"));
+}
+
+} // namespace jetdyno
