@@ -1,6 +1,7 @@
 #include "kernels/cold_run.h"
 
 #include "core/measure/frame.h"
+#include "core/measure/launch_watch.h"
 #include "core/own/user_job.h"
 #include "core/support/clock.h"
 #include "kernels/catalogue.h"
@@ -11,6 +12,28 @@
 
 namespace jetdyno {
 namespace {
+
+/// Each buffer gets an allocation of exactly its size. In a frame they share one, where a sanitizer would not see an
+/// access stray from one into the next.
+void launchOnSeparateBuffers(const cuda::Driver& driver, const cuda::Kernel& kernel, const UserJob& job,
+                             const Config& config, const FrameTask& task)
+{
+    const cuda::Stream stream = cuda::makeStream(driver);
+    std::vector<cuda::DeviceMemory> allocations;
+    std::vector<std::uint64_t> addresses;
+    for (const Buffer& buffer : job.call().buffers()) {
+        addresses.push_back(allocations.emplace_back(cuda::makeDeviceMemory(driver, buffer.bytes())).get());
+        const SharedImage contents = !isWritten(buffer.role)         ? task.inputs.images.front()
+                                     : isUpdatedInPlace(buffer.role) ? task.updated
+                                                                     : nullptr;
+        if (contents)
+            driver.upload(addresses.back(), contents->view().data + job.offsetOf(buffer), buffer.bytes(), stream.get());
+    }
+    const LaunchWatch watch;
+    cuda::KernelLaunch(kernel, gridFor(job, config, job.allRows()), config.block, job.call().arguments(addresses))
+        .enqueue(driver, stream.get());
+    driver.synchronizeStream(stream.get());
+}
 
 void runOnGpu(const ColdRequest& cold, int gpuIndex, const Job& job, const FrameTask& task, ColdStart& start)
 {
@@ -29,6 +52,9 @@ void runOnGpu(const ColdRequest& cold, int gpuIndex, const Job& job, const Frame
     Kernel kernel = findKernel(driver, module.get(), cold.entry);
     start[ColdStep::ModuleLoad] = loading.elapsedMs();
     kernel.dynamicSharedBytes = job.sharedBytes(config.kernelChoice());
+
+    if (const auto* userJob = dynamic_cast<const UserJob*>(&job); userJob != nullptr && cold.isSanitized)
+        return launchOnSeparateBuffers(driver, kernel, *userJob, config, task);
 
     device.info().requireMode(config.memory);
     const Stopwatch allocating;

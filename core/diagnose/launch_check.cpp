@@ -91,6 +91,7 @@ LaunchCheck checkLaunch(const WorkShape& work, Dim2 block, const std::optional<D
     check.grid = grid ? *grid : block.count() > 0 ? coveringGrid(work, block) : Dim2{};
     check.threads = static_cast<double>(block.count()) * static_cast<double>(check.grid.count());
     check.items = work.items();
+    check.countsBlocks = work.countsBlocks;
     check.coverage = coveredItems(work, block, check.grid) / check.items;
     check.illegalReason = whyIllegalAnywhere(block, check.grid);
     if (!check.illegalReason && kernel.mostThreads > 0 && block.count() > kernel.mostThreads &&
@@ -116,6 +117,9 @@ LaunchCheck checkLaunch(const WorkShape& work, Dim2 block, const std::optional<D
 
 std::string describeThreads(const LaunchCheck& check)
 {
+    if (check.countsBlocks)
+        return fmt::format("{} threads in {} blocks", formatCount(check.threads),
+                           formatCount(static_cast<double>(check.grid.count())));
     return fmt::format("{} threads for {} items", formatCount(check.threads), formatCount(check.items));
 }
 

@@ -16,6 +16,8 @@ struct LaunchCheck {
     /// Doubles, because the product of what a user types can overflow any integer.
     double threads = 0;
     double items = 0;
+    /// See WorkShape::countsBlocks.
+    bool countsBlocks = false;
     /// The share of the items that some thread reaches.
     double coverage = 0;
     Occupancy occupancy;

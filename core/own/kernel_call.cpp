@@ -227,6 +227,7 @@ WorkShape KernelCall::work(const KernelChoice& choice) const
         work = {work.indexing == Indexing::GridStride ? work.indexing : Indexing::Array,
                 blocks(sides[0]) * choice.block.count()};
     work.isGuess = true;
+    work.countsBlocks = !sides.empty();
     return work;
 }
 

@@ -201,6 +201,7 @@ void writeCudaProject(const std::string& folder, const Trial& trial, const Image
                   {"ARCHITECTURE", std::to_string(gpu.limits.computeMajor * 10 + gpu.limits.computeMinor)},
                   {"INPUT_BYTES", std::to_string(job->layout().inputBytes())},
                   {"OUTPUT_BYTES", std::to_string(job->layout().outputBytes())},
+                  {"ROW_BYTES", std::to_string(job->layout().inputPitch())},
                   {"UPDATED_BYTES", std::to_string(job->layout().updatedBytes())},
                   {"INPUT_FILES", regionsText(data.inputs, false)},
                   {"UPDATED_FILES", regionsText(data.updated, false)},

@@ -28,7 +28,7 @@ std::string lastWords(const std::string& errors)
 {
     std::string text = join(words(errors.substr(errors.size() - std::min<std::size_t>(errors.size(), 400))), " ");
     std::replace_if(
-        text.begin(), text.end(), [](char letter) { return letter >= 0 && letter < ' '; }, '?');
+        text.begin(), text.end(), [](char letter) { return static_cast<unsigned char>(letter) < ' '; }, '?');
     return text;
 }
 

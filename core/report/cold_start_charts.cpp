@@ -26,7 +26,9 @@ std::vector<Start> startsOf(const SeriesList& list)
     for (const auto& [processor, trial] : latest) {
         int shade = 0;
         for (const ColdStart& start : trial->coldStarts)
-            starts.push_back({&start, {processor, shade++}, titleOf(start.code)});
+            starts.push_back({&start,
+                              {processor, shade++},
+                              std::string(processor == Processor::Gpu ? "GPU " : "") + titleOf(start.code)});
     }
     return starts;
 }

@@ -44,6 +44,8 @@ struct WorkShape {
     std::int64_t rows = 1;
     /// The kernel is not ours, so only running it shows what a smaller grid leaves undone.
     bool isGuess = false;
+    /// It only restates a number of blocks as threads, so its items are nothing that the user could count.
+    bool countsBlocks = false;
 
     double items() const { return static_cast<double>(columns) * static_cast<double>(rows); }
 };

@@ -35,7 +35,8 @@ private slots:
     void exportsEveryChartInEveryFormatEvenIfNeverShown()
     {
         WindowDriver user;
-        user.run();
+        user.find<QAction>("coldStart").trigger();
+        user.waitUntilIdle();
         for (const ChartKind kind : allValues<ChartKind>()) {
             if (showsStudy(kind))
                 continue;

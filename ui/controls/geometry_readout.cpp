@@ -29,8 +29,8 @@ void GeometryReadout::display(const std::vector<VariantLaunch>& launches)
     const std::string registers = first.registers
                                       ? std::to_string(*first.registers) + " registers a thread"
                                       : "assuming " + std::to_string(KernelResources{}.registers) + " registers";
-    std::string figures = prefix(first) + describeThreads(first.check) + "\n" + formatShare(first.check.coverage) +
-                          " covered, " + registers;
+    const std::string coverage = first.check.countsBlocks ? "" : formatShare(first.check.coverage) + " covered, ";
+    std::string figures = prefix(first) + describeThreads(first.check) + "\n" + coverage + registers;
     if (!first.check.illegalReason)
         figures += "\n" + describeOccupancy(first.check.occupancy);
     displayText(toQt(figures));
