@@ -3,7 +3,9 @@
 #include "core/image/image_file.h"
 #include "core/image/image_loading.h"
 #include "core/own/kernel_files.h"
+#include "core/own/user_kernel.h"
 #include "core/project/cuda_project.h"
+#include "core/project/project_folder.h"
 #include "core/report/benchmark_json.h"
 #include "core/report/csv.h"
 #include "core/session/t4.h"
@@ -48,6 +50,9 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
         taken.insert(resolved(path));
     for (const std::string& path : {files.session, files.output, files.trialsCsv, files.samplesCsv, files.t4,
                                     files.benchmarkJson, files.difference}) {
+        if (namesKernelFile(path) ||
+            mentions({".binding", ".cuh", ".h", ".hpp"}, std::filesystem::path(path).extension().string()))
+            throw InputError("'" + path + "' is named like source code or a binding, which results never overwrite");
         if (!path.empty() && !taken.insert(resolved(path)).second)
             throw InputError("'" + path +
                              "' is already an input or an output of this command, and would be overwritten");

@@ -22,10 +22,19 @@ std::byte poisonOf(Filling filling)
     return filling.outputs == 0 ? std::byte{0xA5} : std::byte{0x5A};
 }
 
-/// Each buffer has its own, or a copy that runs over the end would leave no trace.
-std::byte guardOf(Filling filling, std::size_t buffer)
+/// Around an input lie the lowest values and then the highest, so that a stray read passes one threshold or the other.
+/// Each output has its own, or a copy that runs over the end would leave no trace.
+std::byte guardOf(Filling filling, const Buffer& buffer, std::size_t index)
 {
-    return static_cast<std::byte>(filling.surroundings == 0 ? 0x11 + 2 * (buffer % 24) : 0xE3 - 3 * (buffer % 24));
+    const bool isLow = filling.surroundings == 0;
+    if (isWritten(buffer.role))
+        return static_cast<std::byte>(isLow ? 0x11 + 2 * (index % 24) : 0xE3 - 3 * (index % 24));
+    const std::uint64_t allOnes = ~std::uint64_t{0};
+    if (isFloating(buffer.pixel.scalar))
+        return isLow ? std::byte{0xF0} : std::byte{0x70};
+    if (loadValue(buffer.pixel.scalar, &allOnes) < 0)
+        return isLow ? std::byte{0x80} : std::byte{0x7F};
+    return isLow ? std::byte{0x00} : std::byte{0xFF};
 }
 
 class Inspector {
@@ -74,7 +83,7 @@ private:
         for (std::size_t index = 0; index < m_buffers.size(); ++index) {
             const Buffer& buffer = m_buffers[index];
             std::byte* start = m_memory.data() + m_offsets[index];
-            std::fill_n(start - m_guards[index], zoneBytes(index), guardOf(filling, index));
+            std::fill_n(start - m_guards[index], zoneBytes(index), guardOf(filling, m_buffers[index], index));
             for (std::size_t y = 0; y < buffer.height && buffer.role == Role::Out; ++y)
                 std::fill_n(start + y * buffer.pitch, buffer.width * buffer.pixel.bytes(), poisonOf(filling));
             for (std::size_t frame = 0; frame < m_specimen.contents[index].size(); ++frame)
@@ -119,7 +128,9 @@ private:
         const std::byte* start = m_memory.data() + m_offsets[index];
         const std::byte* end = start + m_buffers[index].bytes();
         const std::byte* zoneStart = start - m_guards[index];
-        const auto isDamaged = [guard = guardOf(filling, index)](std::byte value) { return value != guard; };
+        const auto isDamaged = [guard = guardOf(filling, m_buffers[index], index)](std::byte value) {
+            return value != guard;
+        };
         const auto before = start - std::find_if(zoneStart, start, isDamaged);
         const auto after = std::find_if(std::make_reverse_iterator(zoneStart + zoneBytes(index)),
                                         std::make_reverse_iterator(end), isDamaged)

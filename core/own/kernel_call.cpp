@@ -61,7 +61,7 @@ KernelCall::KernelCall(const UserKernel& kernel, const ImageFormat& format, int 
     m_variables["width"] = format.width;
     m_variables["height"] = format.height;
     m_variables["channels"] = format.pixel.channels;
-    m_variables["count"] = static_cast<double>(format.width) * format.height;
+    m_variables["pixels"] = m_variables["count"] = static_cast<double>(format.width) * format.height;
     planImages(count);
     padRows(morePadding);
     planArrays();
@@ -77,7 +77,7 @@ void KernelCall::planImages(int count)
     // A kernel that counts elements, or is told the channels, can take any. One that goes by x and y expects gray.
     const bool takesAnyChannels =
         uses("channels") ||
-        (!uses("width") && m_kernel.proposal.indexing != Indexing::Rows &&
+        (!uses("width") && !uses("pixels") && m_kernel.proposal.indexing != Indexing::Rows &&
          countIf([](const Buffer& each) { return each.argument->isImage() && each.pixel.lanes > 1; }) == 0);
     const auto singles = countIf([](const Buffer& each) { return each.argument->takesImage(); });
     std::size_t nextImage = 0;
@@ -198,7 +198,8 @@ WorkShape KernelCall::plainWork() const
 {
     if (m_kernel.proposal.indexing == Indexing::Rows)
         return {Indexing::Rows, m_format.width, m_format.height};
-    return {m_kernel.proposal.indexing, std::max<std::int64_t>(std::llround(m_variables.at("count")), 1)};
+    const double items = m_variables.at(uses("pixels") && !uses("count") ? "pixels" : "count");
+    return {m_kernel.proposal.indexing, std::max<std::int64_t>(std::llround(items), 1)};
 }
 
 Variables KernelCall::variablesFor(const KernelChoice& choice) const

@@ -96,6 +96,24 @@ SharedKernel asReference(KernelPackage package)
     return bindKernel(std::move(package));
 }
 
+/// With no binding of its own it gets the subject's numbers and flags. An earlier draft of the same kernel also gets
+/// its geometry, which would mean nothing to another.
+Binding bindingForReference(const fs::path& path, const Binding& subject)
+{
+    if (isFile(bindingPathOf(path)))
+        return readBinding(path);
+    const std::vector<std::string> names =
+        SourceOutline(readPackage(path, subject).text, usualDefines(subject)).kernelNames();
+    Binding binding = subject;
+    if (names.size() == 1 && plainNameOf(names.front()) != plainNameOf(subject.kernel)) {
+        binding.kernel = binding.grid = binding.sharedBytes = "";
+        binding.block.reset();
+    }
+    for (auto& [name, values] : binding.defines)
+        values.resize(1);
+    return binding;
+}
+
 void loadReference(KernelPackage& package, const Catalogue& catalogue)
 {
     const std::string& reference = package.binding.reference;
@@ -103,8 +121,7 @@ void loadReference(KernelPackage& package, const Catalogue& catalogue)
     if (reference.rfind(revisionPrefix, 0) == 0 && !isFile(path))
         package.referenceKernel = asReference(packageFromJson(readRevision(reference.substr(revisionPrefix.size()))));
     else if (namesKernelFile(reference))
-        package.referenceKernel =
-            asReference(readPackage(path, isFile(bindingPathOf(path)) ? readBinding(path) : package.binding));
+        package.referenceKernel = asReference(readPackage(path, bindingForReference(path, package.binding)));
     else if (isFile(path) || contains(reference, "/") || hasImageExtension(path))
         package.referenceImage = readImage(path);
     else

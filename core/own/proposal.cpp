@@ -1,7 +1,7 @@
 #include "core/own/proposal.h"
 
 #include "core/board/device_limits.h"
-#include "core/own/argument.h"
+#include "core/own/pointer_use.h"
 
 #include <fmt/core.h>
 
@@ -11,104 +11,32 @@
 namespace jetdyno {
 namespace {
 
-/// In lower case, from "d_srcPitch2" to "d", "src" and "pitch".
-Tokens wordsOfName(const std::string& name)
-{
-    std::string spaced;
-    for (std::size_t at = 0; at < name.size(); ++at) {
-        const bool startsWord = at > 0 && std::isupper(name[at]) != 0 && std::islower(name[at - 1]) != 0;
-        spaced += std::isalpha(name[at]) == 0 ? " " : (startsWord ? " " : "") + lowerCase(name.substr(at, 1));
-    }
-    return words(spaced);
-}
-
-bool hasWord(const std::string& name, const Tokens& wanted)
-{
-    const Tokens own = wordsOfName(name);
-    return std::find_first_of(own.begin(), own.end(), wanted.begin(), wanted.end()) != own.end();
-}
-
-const Tokens inputWords{"in", "input", "src", "source", "idata"};
-const Tokens outputWords{"out", "output", "dst", "dest", "result", "res", "odata"};
-
-/// What a kernel's body does with a pointer.
-struct Use {
-    bool reads = false;
-    bool writes = false;
-    bool accumulates = false;
-    /// It is passed on or offset, so there is no telling.
-    bool escapes = false;
-    /// Such as 3 in `in[3 * i]`.
-    int indexFactor = 1;
-};
-
-Use useOf(const Tokens& body, const std::string& name)
-{
-    Use use;
-    for (std::size_t at = 0; at < body.size(); ++at) {
-        if (body[at] != name || (at > 0 && body[at - 1] == "."))
-            continue;
-        const Tokens before = slice(body, std::max<std::size_t>(at, 4) - 4, at);
-        const std::size_t close = slice(body, at + 1, at + 2) == Tokens{"["} ? closingBracket(body, at + 1) : at;
-        const std::string next = join(slice(body, close + 1, close + 2), "");
-        const std::string sign = next == "." ? join(slice(body, close + 3, close + 4), "") : next;
-        const bool isUpdate = mentions({"+=", "-=", "*=", "/=", "|=", "&=", "^=", "++", "--"}, sign);
-        if (mentions(before, "(") && std::any_of(before.begin(), before.end(), [](const std::string& token) {
-                return token.rfind("atomic", 0) == 0;
-            })) {
-            use.accumulates = true;
-        } else if (close == at || (at > 0 && body[at - 1] == "&")) {
-            use.escapes = true;
-        } else {
-            use.writes = use.writes || sign == "=" || isUpdate;
-            use.reads = use.reads || sign != "=";
-        }
-        const std::string index = " " + join(slice(body, at + 2, close), " ") + " ";
-        if (contains(index, " 3 * ") || contains(index, " * 3 "))
-            use.indexFactor = 3;
-    }
-    return use;
-}
-
-std::optional<Role> roleFrom(const KernelParameter& parameter, const Use& use)
-{
-    if (parameter.pointsToConst)
-        return Role::In;
-    if (use.accumulates)
-        return Role::Zeroed;
-    if (use.writes)
-        return use.reads && !hasWord(parameter.name, outputWords) ? Role::InOut : Role::Out;
-    if (hasWord(parameter.name, outputWords))
-        return Role::Out;
-    return !use.escapes || hasWord(parameter.name, inputWords) ? std::optional(Role::In) : std::nullopt;
-}
-
-/// Where the code does not tell, the last pointer that it could write is the one that it does.
-std::map<std::string, Role> rolesOf(const Signature& signature)
-{
-    std::map<std::string, Role> roles;
-    std::string lastUnknown;
-    for (const KernelParameter& parameter : signature.parameters) {
-        if (!parameter.isPointer)
-            continue;
-        const std::optional<Role> role = roleFrom(parameter, useOf(signature.body, parameter.name));
-        roles[parameter.name] = role.value_or(Role::In);
-        lastUnknown = role ? lastUnknown : parameter.name;
-    }
-    if (!lastUnknown.empty() &&
-        std::none_of(roles.begin(), roles.end(), [](const auto& entry) { return isWritten(entry.second); }))
-        roles[lastUnknown] = roles.size() == 1 ? Role::InOut : Role::Out;
-    return roles;
-}
-
 bool isChannelCount(const KernelParameter& parameter)
 {
     return !parameter.isPointer && hasWord(parameter.name, {"channels", "nchannels", "chans", "ch", "cn", "nc", "bpp"});
 }
 
-Proposal::Item proposeBuffer(const KernelParameter& parameter, Role role, const Signature& signature)
+bool isPitch(const KernelParameter& parameter)
+{
+    return !parameter.isPointer && !(parameter.type && isFloating(parameter.type->scalar)) &&
+           hasWord(parameter.name, {"pitch", "stride", "step", "ld", "lda", "ldb", "ldc"}) &&
+           !hasWord(parameter.name, {"kernel", "filter", "mask", "window", "tile", "block", "time"});
+}
+
+int channelsOf(const KernelParameter& parameter, const PointerUse& use, const Signature& signature)
+{
+    if (!parameter.type || parameter.type->lanes > 1 ||
+        std::any_of(signature.parameters.begin(), signature.parameters.end(), isChannelCount))
+        return 1;
+    return hasWord(parameter.name, {"rgba", "bgra"})                    ? 4
+           : hasWord(parameter.name, {"rgb", "bgr", "color", "colour"}) ? 3
+                                                                        : use.channels;
+}
+
+Proposal::Item proposeBuffer(const KernelParameter& parameter, const PointerUse& use, const Signature& signature)
 {
     const std::string& name = parameter.name;
+    const Role role = use.role;
     if (role == Role::Zeroed || (isWritten(role) && hasWord(name, {"hist", "histogram", "histo", "bins"})))
         return {"zeroed[256]", true};
     if (role == Role::In &&
@@ -116,63 +44,109 @@ Proposal::Item proposeBuffer(const KernelParameter& parameter, Role role, const 
         return {"in[1024]", true};
     if (!parameter.type)
         return {nameOf(role) + ":u8", true};
-    if (parameter.type->lanes > 1 ||
-        std::any_of(signature.parameters.begin(), signature.parameters.end(), isChannelCount))
-        return {nameOf(role)};
-    // As in `int i = 3 * (y * width + x)` with `in[i + 2]`.
-    const std::string code = join(signature.body, " ");
-    const std::size_t at = code.find(name + " [ ");
-    const bool readsThird = at != std::string::npos && (contains(code, "* 3 ;") || contains(code, "= 3 *")) &&
-                            contains(code, code.substr(at, code.find(' ', at + name.size() + 3) - at) + " + 2 ]");
-    const int channels = hasWord(name, {"rgba", "bgra"}) ? 4
-                         : hasWord(name, {"rgb", "bgr", "color", "colour"}) || readsThird
-                             ? 3
-                             : useOf(signature.body, name).indexFactor;
-    return {channels > 1 ? nameOf(role) + ":" + toText(ValueType{parameter.type->scalar, channels}) : nameOf(role)};
+    const int channels = channelsOf(parameter, use, signature);
+    return {nameOf(role) + (channels > 1 ? ":" + toText(ValueType{parameter.type->scalar, channels}) : ""),
+            use.isGuess};
 }
 
-/// Of the buffer that its name points to, or else of the nearest before it.
-std::string proposePitch(const KernelParameter& parameter, const Signature& signature,
-                         const std::map<std::string, Role>& roles)
+/// The buffer that its name points to; else the one in its place, if each has a pitch; else the nearest before it.
+std::string ownerOfPitch(const KernelParameter& parameter, const Signature& signature, const PointerUses& uses)
 {
-    std::string owner;
+    Tokens pointers;
+    std::size_t pitches = 0;
+    std::size_t place = 0;
+    std::size_t nearest = 0;
     for (const KernelParameter& other : signature.parameters) {
-        if (&other == &parameter && !owner.empty())
-            break;
-        owner = other.isPointer ? other.name : owner;
+        if (&other == &parameter) {
+            place = pitches;
+            nearest = std::max<std::size_t>(pointers.size(), 1) - 1;
+        }
+        pitches += isPitch(other) ? 1 : 0;
+        if (other.isPointer)
+            pointers.push_back(other.name);
     }
-    for (const auto& [name, role] : roles) {
-        if (hasWord(parameter.name, isWritten(role) ? outputWords : inputWords) &&
-            isWritten(roles.at(owner)) != isWritten(role))
+    std::string owner = pointers.at(pitches == pointers.size() ? place : nearest);
+    const std::optional<Role> named = roleInName(parameter.name);
+    for (const auto& [name, use] : uses) {
+        if (named && isWritten(use.role) == isWritten(*named) && isWritten(uses.at(owner).role) != isWritten(*named))
             owner = name;
     }
-    const std::string code = join(signature.body, " ");
-    const bool isInBytes = contains(code, "char *") || contains(code, "uint8_t *") || contains(code, "u8 *") ||
-                           contains(code, parameter.name + " / sizeof") || hasWord(parameter.name, {"bytes"});
-    return owner + (isInBytes ? ".pitch" : ".stride");
+    return owner;
+}
+
+/// It counts bytes where its own statement casts to them.
+Proposal::Item proposePitch(const KernelParameter& parameter, const Signature& signature, const PointerUses& uses)
+{
+    const std::string& name = parameter.name;
+    bool isInBytes = hasWord(name, {"bytes"});
+    bool isMultiplied = false;
+    for (const std::string& statement : split(" " + join(signature.body, " "), ';')) {
+        if (!contains(statement, " " + name + " "))
+            continue;
+        for (const std::string type : {"char", "uint8_t", "u8", "byte"})
+            isInBytes = isInBytes || contains(statement, type + " * )") || contains(statement, type + " * >");
+        isInBytes = isInBytes || contains(statement, name + " / ") || contains(statement, name + " >");
+        isMultiplied = isMultiplied || contains(statement, name + " * ") || contains(statement, " * " + name + " ");
+    }
+    const bool isGuess = !isInBytes && !isMultiplied;
+    isInBytes = isInBytes || (isGuess && hasWord(name, {"pitch", "step"}));
+    return {ownerOfPitch(parameter, signature, uses) + (isInBytes ? ".pitch" : ".stride"), isGuess};
+}
+
+/// Whether the name has one of these words and says nothing else: "imageWidth" is the width, and "borderWidth" is not.
+bool means(const std::string& name, const Tokens& wanted, const PointerUses& uses)
+{
+    Tokens neutral{"image",  "img", "im", "frame", "data", "array", "arr", "vector", "vec", "buffer",
+                   "matrix", "mat", "i",  "u",     "ui",   "n",     "num", "number", "of",  "the"};
+    for (const auto& [pointer, use] : uses)
+        neutral.push_back(lowerCase(pointer));
+    const Tokens own = wordsOfName(name);
+    return hasWord(name, wanted) && std::all_of(own.begin(), own.end(), [&](const std::string& word) {
+               return mentions(wanted, word) || mentions(neutral, word) || roleInName(word);
+           });
+}
+
+std::optional<Proposal::Item> proposeSize(const KernelParameter& parameter, const Signature& signature,
+                                          const PointerUses& uses)
+{
+    const Tokens widths{"width", "w", "cols", "ncols", "columns", "nx"};
+    const Tokens totals{"count", "total", "elements", "pixels", "pixel", "npixels", "numel"};
+    Tokens counts{"n", "size", "len", "length", "num"};
+    counts.insert(counts.end(), totals.begin(), totals.end());
+    const auto anyParameter = [&](const auto& holds) {
+        return std::any_of(signature.parameters.begin(), signature.parameters.end(), holds);
+    };
+    if (isPitch(parameter) && !uses.empty())
+        return proposePitch(parameter, signature, uses);
+    if (means(parameter.name, widths, uses))
+        return {{"width"}};
+    if (means(parameter.name, {"height", "h", "rows", "nrows", "ny"}, uses))
+        return {{"height"}};
+    if (isChannelCount(parameter))
+        return {{"channels"}};
+    if (!means(parameter.name, counts, uses))
+        return std::nullopt;
+    // Beside a width, "size" is a window's. In a planar kernel without one, it is the side of a square.
+    const bool hasWidth =
+        anyParameter([&](const KernelParameter& other) { return !other.isPointer && means(other.name, widths, uses); });
+    if (hasWidth && !hasWord(parameter.name, totals))
+        return std::nullopt;
+    if (contains(join(signature.body, ""), "threadIdx.y") && !mentions(signature.body, "gridDim") &&
+        !hasWord(parameter.name, totals))
+        return {{"min(width, height)", true}};
+    const bool stepsByPixel =
+        anyParameter([&](const KernelParameter& other) { return other.isPointer && uses.at(other.name).channels > 1; });
+    return {{stepsByPixel ? "pixels" : "count"}};
 }
 
 Proposal::Item proposeNumber(std::size_t index, const Signature& signature, const SourceOutline& outline,
-                             const std::map<std::string, Role>& roles)
+                             const PointerUses& uses)
 {
     const KernelParameter& parameter = signature.parameters[index];
     const std::string& name = parameter.name;
     const bool isWhole = !parameter.type || !isFloating(parameter.type->scalar);
-    const bool isOfWindow = hasWord(name, {"kernel", "filter", "mask", "window", "k", "ksize", "tile", "block"});
-    if (isWhole && !isOfWindow) {
-        if (hasWord(name, {"pitch", "stride", "step", "ld", "lda", "ldb", "ldc"}) && !roles.empty())
-            return {proposePitch(parameter, signature, roles)};
-        if (hasWord(name, {"width", "w", "cols", "ncols", "columns", "nx"}))
-            return {"width"};
-        if (hasWord(name, {"height", "h", "rows", "nrows", "ny"}))
-            return {"height"};
-        if (isChannelCount(parameter))
-            return {"channels"};
-        if (hasWord(name, {"n", "count", "size", "len", "length", "num", "total", "elements", "pixels", "npixels",
-                           "numel"}) &&
-            !hasWord(name, {"bins", "iterations", "frames", "images"}))
-            return {"count"};
-    }
+    if (const std::optional<Proposal::Item> size = isWhole ? proposeSize(parameter, signature, uses) : std::nullopt)
+        return *size;
     try {
         if (index < signature.launchedArguments.size())
             return {fmt::format("{}", evaluate(signature.launchedArguments[index], outline.constants()))};
@@ -183,6 +157,8 @@ Proposal::Item proposeNumber(std::size_t index, const Signature& signature, cons
         return {isWhole ? "128" : "0.5", true};
     if (hasWord(name, {"bins"}))
         return {"256", true};
+    const bool isOfWindow =
+        hasWord(name, {"kernel", "filter", "mask", "window", "k", "ksize", "tile", "block", "size"});
     return {!isWhole ? "2" : isOfWindow && !hasWord(name, {"radius"}) ? "3" : "1", true};
 }
 
@@ -240,11 +216,11 @@ Dim2 proposeBlock(const Signature& signature, const SourceOutline& outline, bool
 Proposal propose(const Signature& signature, const SourceOutline& outline)
 {
     Proposal proposal;
-    const std::map<std::string, Role> roles = rolesOf(signature);
+    const PointerUses uses = pointerUsesOf(signature);
     for (const KernelParameter& parameter : signature.parameters) {
         proposal.arguments.push_back(parameter.isPointer
-                                         ? proposeBuffer(parameter, roles.at(parameter.name), signature)
-                                         : proposeNumber(proposal.arguments.size(), signature, outline, roles));
+                                         ? proposeBuffer(parameter, uses.at(parameter.name), signature)
+                                         : proposeNumber(proposal.arguments.size(), signature, outline, uses));
     }
     const Tokens& body = signature.body;
     const bool takesHeight = std::any_of(proposal.arguments.begin(), proposal.arguments.end(),
@@ -256,6 +232,7 @@ Proposal propose(const Signature& signature, const SourceOutline& outline)
     const bool strides = mentions(body, "gridDim") && (mentions(body, "for") || mentions(body, "while"));
     proposal.indexing = isPlanar ? Indexing::Rows : strides ? Indexing::GridStride : Indexing::Array;
     proposal.block = proposeBlock(signature, outline, isPlanar);
+    proposal.missesOwnBlock = !signature.launchedBlock.empty() && launchedBlock(signature, outline).empty();
     if (const std::string code = join(body, " "); contains(code, "extern __shared__"))
         proposal.sharedBytes = isPlanar ? "(block.x + 8) * (block.y + 8) * 4" : "(block.x + 32) * 8";
     return proposal;

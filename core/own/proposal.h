@@ -16,6 +16,8 @@ struct Proposal {
     /// One for each parameter.
     std::vector<Item> arguments;
     Dim2 block;
+    /// The file launches the kernel, with a block that only running it would tell.
+    bool missesOwnBlock = false;
     /// A formula for dynamic shared memory, or nothing.
     std::string sharedBytes;
     Indexing indexing = Indexing::Array;

@@ -173,7 +173,8 @@ const SourceOutline::Definition& SourceOutline::find(const std::string& name) co
                          : fmt::format("it has no kernel '{}'; choose from {}", name, join(kernelNames(), ", ")));
 }
 
-std::vector<Tokens> SourceOutline::templateArgumentsFor(const Definition& kernel, const Tokens& asked) const
+std::vector<Tokens> SourceOutline::templateArgumentsFor(const Definition& kernel, const Tokens& asked,
+                                                        bool& guessesType) const
 {
     std::vector<Tokens> arguments = splitList(within(asked, placeOf(asked, "<")));
     for (std::size_t at = 0; at < m_code.size() && !mentions(asked, "<") && arguments.empty(); ++at) {
@@ -186,6 +187,7 @@ std::vector<Tokens> SourceOutline::templateArgumentsFor(const Definition& kernel
             fmt::format("{} takes {} template arguments, not {}", kernel.name, parameters.size(), arguments.size()));
     for (std::size_t index = arguments.size(); index < parameters.size(); ++index) {
         const Tokens& parameter = parameters[index];
+        guessesType = guessesType || !mentions(parameter, "=");
         if (mentions(parameter, "="))
             arguments.push_back(slice(parameter, placeOf(parameter, "=") + 1, parameter.size()));
         else if (mentions(parameter, "typename") || mentions(parameter, "class"))
@@ -223,7 +225,7 @@ Signature SourceOutline::signatureOf(const std::string& name) const
     signature.body = kernel.body;
     Substitutions aliases = m_aliases;
     std::vector<std::string> spellings;
-    for (const Tokens& argument : templateArgumentsFor(kernel, asked)) {
+    for (const Tokens& argument : templateArgumentsFor(kernel, asked, signature.guessesType)) {
         const Tokens& parameter = kernel.templateParameters[spellings.size()];
         aliases[tokenAt(parameter, placeOf(parameter, "=") - 1)] = argument;
         spellings.push_back(spelt(argument));

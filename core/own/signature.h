@@ -24,6 +24,8 @@ struct Signature {
     /// From the file's own launch of it, if there is one: the text of the block, and of each argument.
     std::string launchedBlock;
     std::vector<std::string> launchedArguments;
+    /// Nothing named one of its template's types.
+    bool guessesType = false;
 };
 
 /// The kernels of one source file.
@@ -52,7 +54,7 @@ private:
     void noteDeclaration(std::size_t at);
     void noteKernel(std::size_t start, std::size_t marker, const std::string& scope);
     const Definition& find(const std::string& name) const;
-    std::vector<Tokens> templateArgumentsFor(const Definition& kernel, const Tokens& asked) const;
+    std::vector<Tokens> templateArgumentsFor(const Definition& kernel, const Tokens& asked, bool& guessesType) const;
     void readLaunch(const Definition& kernel, Signature& signature) const;
 
     Tokens m_code;

@@ -48,6 +48,11 @@ void noteSurroundings(UserKernel& kernel, const SourceOutline& outline)
 {
     if (kernel.binding().sharedBytes.empty() && !kernel.proposal.sharedBytes.empty())
         kernel.notes.push_back("dynamic shared memory of " + kernel.proposal.sharedBytes + " bytes is only a guess");
+    if (kernel.signature.guessesType)
+        kernel.notes.push_back("the types in " + kernel.signature.name + " are only a guess");
+    if (!kernel.binding().block && kernel.proposal.missesOwnBlock)
+        kernel.notes.push_back("the block of the file's own launch cannot be read, so " +
+                               toText(kernel.proposal.block) + " is only a guess");
     if (mentions(outline.code(), "cudaMemcpyToSymbol") || mentions(outline.code(), "cudaMemcpyToSymbolAsync"))
         kernel.notes.emplace_back("the file's host code does not run, so what it copies to a symbol stays zero");
     const Tokens all = tokenise(withoutCommentsOrStrings(kernel.package.text));

@@ -9,6 +9,8 @@
 namespace jetdyno {
 namespace {
 
+constexpr const char* wrongPitch = "wrong-pitch";
+
 /// The user's own pixels, from the middle and repeated if need be, since a kernel may index by them.
 ImageSet resized(const ImageSet& inputs, int width, int height)
 {
@@ -86,18 +88,20 @@ std::optional<Fault> UserReferee::examinePitch(const Config& config)
     if (!m_packedAndPadded)
         return std::nullopt;
     const auto& [packedRows, paddedRows] = *m_packedAndPadded;
-    const Inspection packed = inspect(packedRows, config, m_backend);
-    if (packed.fault)
-        return std::nullopt;
+    Inspection packed = inspect(packedRows, config, m_backend);
+    if (packed.fault) {
+        packed.fault->finding.message = "with no padding between rows, " + packed.fault->finding.message;
+        return packed.fault;
+    }
     const Inspection padded =
         explaining("with padded rows, ", [&, &rows = paddedRows] { return inspect(rows, config, m_backend); });
     for (std::size_t index = 0; index < packed.outputs.size(); ++index) {
         std::optional<Fault> fault = faultIfDifferent(padded.outputs[index], packed.outputs[index], m_kernel->tolerance,
                                                       packedRows.call.buffers()[index].name(), "that with packed rows");
         if (fault) {
-            fault->finding = {"wrong-pitch", "the kernel is right with packed rows and wrong with padded ones, so it "
-                                             "ignores or misreads a pitch: " +
-                                                 fault->finding.message};
+            fault->finding = {wrongPitch, "the kernel is right with packed rows and wrong with padded ones, so it "
+                                          "ignores or misreads a pitch: " +
+                                              fault->finding.message};
             return fault;
         }
     }
@@ -151,9 +155,12 @@ std::optional<Fault> UserReferee::examine(const Trial& trial)
 {
     Config anySize = trial.config;
     anySize.grid.reset();
+    // A misread pitch explains what else goes wrong. Any other fault is better shown on the user's own images.
     std::optional<Fault> fault = examinePitch(anySize);
-    if (!fault)
-        fault = examineCase(m_full, trial.config, trial.tune.has_value());
+    if (!fault || fault->finding.id != wrongPitch) {
+        if (std::optional<Fault> onOwnImages = examineCase(m_full, trial.config, trial.tune.has_value()))
+            fault = std::move(onOwnImages);
+    }
     if (fault || !m_odd)
         return fault;
     const ImageFormat& format = m_odd->specimen.inputs.images.front()->format();

@@ -2,14 +2,16 @@
 
 #include "core/project/launch_text.h"
 #include "core/project/project_data.h"
+#include "core/project/project_folder.h"
 #include "core/support/embedded_files.h"
-#include "core/support/files.h"
+
 #include "core/tune/podium.h"
 #include "core/workload/bands.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 namespace jetdyno {
@@ -20,9 +22,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Fields = std::map<std::string, std::string>;
-
-/// The digest of each source as it was written, by which an untouched export is known.
-constexpr const char* receiptName = ".jetdyno-export";
 
 /// Keeps the lines for this memory mode, which "//@ MODE..." lines mark, and fills in each "@FIELD@" of the template.
 std::string fillIn(const char* resource, const std::string& mode, const Fields& fields)
@@ -102,6 +101,11 @@ void addKernel(Fields& fields, const KernelSource& source, std::string text)
     const std::string code = withoutCommentsOrStrings(text);
     if (mentions(tokenise(code), "main"))
         defines += "// The file's own main is kept, but does not run.\n#define main originalMain\n";
+    // NVRTC has no <stdint.h>, so people declare these themselves, and not always as the system does.
+    for (const std::string name : {"int8_t", "int64_t", "uint64_t", "size_t"}) {
+        if (contains(join(tokenise(code), " "), " " + name + " ;"))
+            defines += fmt::format("#define {0} own_{0}\n", name);
+    }
     fields["KERNEL"] = "// ---- The kernel ----\n\n" + defines + "\n" + trimmed(withoutLineDirectives(text));
     std::set<std::string> macros;
     for (const std::string& line : split(defines + code, '\n')) {
@@ -161,23 +165,6 @@ const Trial& trialToExport(const TrialList& trials)
     return *best;
 }
 
-void requireProjectFolder(const std::string& folder)
-{
-    std::error_code ignored;
-    if (!fs::exists(folder, ignored) || (fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored)))
-        return;
-    const fs::path receipt = fs::path(folder) / receiptName;
-    const std::vector<std::string> entries = words(fs::exists(receipt, ignored) ? readFile(receipt) : "");
-    bool isUntouched = !entries.empty();
-    for (std::size_t index = 0; index + 1 < entries.size(); index += 2) {
-        const fs::path source = fs::path(folder) / entries[index + 1];
-        isUntouched = isUntouched && (!fs::exists(source, ignored) || digestOf(readFile(source)) == entries[index]);
-    }
-    if (!isUntouched)
-        throw InputError(
-            fmt::format("'{}' holds files that an export might replace; name a new or empty folder", folder));
-}
-
 void writeCudaProject(const std::string& folder, const Trial& trial, const ImageSet& inputs, const Machine& machine,
                       const Catalogue& catalogue)
 {
@@ -214,21 +201,15 @@ void writeCudaProject(const std::string& folder, const Trial& trial, const Image
     addFlags(fields, source);
     addLaunches(fields, *job, config, SourceOutline(text, source.defines).signatureOf(source.entry));
 
-    std::error_code ignored;
-    fs::create_directories(folder, ignored);
-    std::string receipt;
-    for (const auto& [file, resource] : {std::pair(name + ".cu", "project/main.cu.in"),
-                                         std::pair(std::string("CMakeLists.txt"), "project/CMakeLists.txt.in")}) {
-        const std::string content = fillIn(resource, modeOf(config, gpu), fields);
-        writeFile(fs::path(folder) / file, content);
-        receipt += fmt::format("{} {}\n", digestOf(content), file);
-    }
-    writeFile(fs::path(folder) / receiptName, receipt);
+    const std::string program = fillIn("project/main.cu.in", modeOf(config, gpu), fields);
+    const std::string recipe = fillIn("project/CMakeLists.txt.in", modeOf(config, gpu), fields);
+    std::map<std::string, std::string_view> contents{{name + ".cu", program}, {"CMakeLists.txt", recipe}};
     for (const std::vector<ProjectFile>* files : {&data.inputs, &data.updated}) {
         for (const ProjectFile& file : *files)
-            writeFile(fs::path(folder) / (file.stem + ".raw"),
-                      {reinterpret_cast<const char*>(file.values.bytes.data()), file.values.bytes.size()});
+            contents[file.stem + ".raw"] = {reinterpret_cast<const char*>(file.values.bytes.data()),
+                                            file.values.bytes.size()};
     }
+    writeProjectFolder(folder, contents);
 }
 
 } // namespace jetdyno

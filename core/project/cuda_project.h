@@ -10,9 +10,6 @@ namespace jetdyno {
 /// Throws InputError if there is none.
 const Trial& trialToExport(const TrialList& trials);
 
-/// Throws InputError unless the folder is missing, is empty, or holds an export that has not been edited since.
-void requireProjectFolder(const std::string& folder);
-
 /// Writes a standalone .cu file and a CMakeLists.txt that run the trial's configuration, and the inputs as .raw files.
 /// A user's kernel must be loaded. Throws InputError.
 void writeCudaProject(const std::string& folder, const Trial& trial, const ImageSet& inputs, const Machine& machine,

@@ -21,10 +21,8 @@ std::string argumentText(const KernelParameter& parameter, std::uint64_t slot)
     const std::string number =
         scalar == Scalar::F32 ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
     const Tokens declared = tokenise(parameter.declaration);
-    // An enumeration takes no plain number.
-    const bool isNamedType =
-        declared.size() == 2 && declared.front().size() > 1 && std::isupper(declared.front().front()) != 0;
-    return isNamedType && scalar == Scalar::I32 ? fmt::format("({}){}", declared.front(), number) : number;
+    const bool mayBeEnumeration = scalar == Scalar::I32 && !mentions(declared, "int");
+    return mayBeEnumeration ? fmt::format("Choice{{{}}}", number) : number;
 }
 
 std::string gridText(const Job& job, const Config& config, RowRange rows)

@@ -98,6 +98,35 @@ TEST(Proposal, BindsTheUsualKernels)
               "in, zeroed[256], count");
 }
 
+TEST(Proposal, TellsAnImagesSizeFromOtherSizes)
+{
+    EXPECT_EQ(
+        proposed("const uchar* in, uchar* out, int imageW, int imageH, int blurSize, int borderWidth, int numIter", ""),
+        "in, out, width, height, 3, 1, 1");
+    EXPECT_EQ(proposed("const float* a, float* c, int N", "c[threadIdx.y * N] = a[0];"), "in, out, min(width, height)");
+    EXPECT_EQ(proposed("uchar* image, int numPixels", "image[3 * i] /= 2;"), "inout:u8x3, pixels");
+    EXPECT_EQ(proposed("unsigned* h, uchar* d, int n", "atomicAdd(h + d[i], 1);"), "zeroed[256], in, count");
+}
+
+TEST(Proposal, GivesEachPitchItsOwnBufferAndUnit)
+{
+    EXPECT_EQ(proposed("uchar* input, uchar* output, int width, int height, int colorWidthStep, int grayWidthStep",
+                       "int at = y * colorWidthStep + 3 * x; output[y * grayWidthStep] = input[at] + input[at + 2];"),
+              "in:u8x3, out, width, height, input.stride, output.stride");
+    EXPECT_EQ(proposed("const uchar* src, int srcStride, float* dst, int dstStride",
+                       "const unsigned char* row = src + y * srcStride; dst[y * dstStride] = row[0];"),
+              "in, src.stride, out, dst.stride");
+}
+
+TEST(Proposal, MarksWhatNothingSpeaksFor)
+{
+    EXPECT_THAT(bound("template <class T> __global__ void k(T* a, size_t pitch) { change(a, pitch); }"
+                      "void host(dim3 block) { k<<<1, block>>>(0, 0); }")
+                    ->notes,
+                testing::ElementsAre("a = inout is only a guess", "pitch = a.pitch is only a guess",
+                                     HasSubstr("k<float> are only a guess"), HasSubstr("launch cannot be read")));
+}
+
 TEST(Arguments, AreGivenInPlaceOrByName)
 {
     const Signature signature = bound(invertSource)->signature;

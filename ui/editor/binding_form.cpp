@@ -68,7 +68,7 @@ BindingForm::BindingForm(const Catalogue& catalogue, QWidget* parent)
 
     m_flags = addField("flags", tr("Flags"),
                        tr("For the compiler. Tune sweeps -DTILE=8,16,32, and -DTILE=block.x follows the block."));
-    m_flags->setPlaceholderText("-DTILE=8,16 -Iinclude");
+    m_flags->setPlaceholderText(tr("none; such as -DTILE=8,16"));
     m_block = addField("ownBlock", tr("Own block"),
                        tr("A block that the kernel is right with. The output of every other is checked against its."));
     m_grid = addField("gridFormula", tr("Auto grid"),
