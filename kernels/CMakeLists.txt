@@ -7,3 +7,7 @@ jetdyno_embed(jetdyno_kernels embeddedKernels ${CMAKE_CURRENT_SOURCE_DIR} ${devi
 target_link_libraries(jetdyno_kernels PUBLIC jetdyno_measuring ${CMAKE_DL_LIBS})
 # The CPU is a fair opponent in every build type.
 target_compile_options(jetdyno_kernels PRIVATE -O3)
+# Wide vectors pass only between functions that end up inlined, so their calling convention never matters.
+target_compile_options(jetdyno_kernels PRIVATE -Wno-psabi)
+# For the device headers that the CPU's code shares, which name each other from here.
+target_include_directories(jetdyno_kernels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

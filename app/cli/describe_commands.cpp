@@ -22,6 +22,8 @@ Json parametersToJson(const std::vector<Parameter>& parameters)
                         {"summary", parameter.summary},
                         {"default", parameter.choices.front()},
                         {"choices", parameter.choices}});
+        if (parameter.range)
+            list.back()["range"] = {parameter.range->lowest, parameter.range->highest};
     }
     return list;
 }
@@ -30,8 +32,8 @@ Json workloadToJson(const Workload& workload)
 {
     return {{"name", workload.name},
             {"summary", workload.summary},
-            {"min_inputs", workload.minInputs},
-            {"max_inputs", workload.maxInputs},
+            {"min_inputs", workload.ownScene ? 0 : workload.minInputs},
+            {"max_inputs", workload.ownScene ? 0 : workload.maxInputs},
             {"parameters", parametersToJson(workload.parameters)},
             {"tunables", parametersToJson(workload.tunables)},
             {"variants", workload.variants},
@@ -67,7 +69,7 @@ int workloads(bool asJson)
         settable.insert(settable.end(), workload.tunables.begin(), workload.tunables.end());
         for (const Parameter& parameter : settable)
             rows.push_back(
-                {"", fmt::format("--set {}={}: {}", parameter.name, join(parameter.choices, "|"), parameter.summary)});
+                {"", fmt::format("--set {}={}: {}", parameter.name, parameter.describeValues(), parameter.summary)});
     }
     if (asJson)
         printJson({{"workloads", list}});

@@ -21,6 +21,12 @@ namespace jetdyno::cli {
 ImageSource chooseImages(const RunOptions& options, const Workload& workload)
 {
     requireOneImageSource(options.images);
+    if (const std::optional<SceneSpec> scene = workload.sceneFor(options.selection.parameters)) {
+        if (options.images != ImageSource{})
+            throw InputError(workload.name +
+                             " takes no images, but makes its own arrays; `jetdyno-cli workloads` lists what to --set");
+        return {{}, scene};
+    }
     ImageSource source;
     if (options.images.paths.empty()) {
         SceneSpec scene = workload.completeScene(options.images.scene.value_or(defaultScene()));

@@ -27,6 +27,22 @@ void printBoardState(const std::vector<Trial>& trials)
     }
 }
 
+void printLaunches(const std::vector<Trial>& trials)
+{
+    std::vector<std::vector<std::string>> rows{
+        {"Trial", "Launches", "Enqueued in", "Synchronised after", "On the GPU, each"}};
+    for (const Trial& trial : trials) {
+        if (!trial.hasTimes() || !trial.launch || !isAboutLaunches(trial))
+            continue;
+        const int count = trial.launch->count;
+        rows.push_back({describe(trial.config), formatCount(count), formatDuration(trial.summary.enqueueMs),
+                        formatDuration(trial.summary[Figure::Total].median),
+                        formatDuration(trial.summary[Figure::Kernel].median / count)});
+    }
+    if (rows.size() > 1)
+        fmt::print("\n{}", formatTable(rows));
+}
+
 void printColdStarts(const Trial& trial)
 {
     std::vector<std::vector<std::string>> rows{{"From cold"}};
@@ -81,6 +97,7 @@ void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
                         fmt::format("{} ({})", formatCount(total.count), nameOf(trial.stopReason))});
     }
     printTable(rows);
+    printLaunches(trials);
     printBoardState(trials);
     std::for_each(trials.begin(), trials.end(), printColdStarts);
     const Verdict verdict = judge(listOf(trials));

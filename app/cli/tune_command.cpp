@@ -72,7 +72,8 @@ void addUsualAxes(TuneOptions& options, const Workload& workload, const InputRec
     Axes& axes = options.sweep.axes;
     if (namesSeveralValues(axes, selection) || options.run.kernel.namesDefineAxis)
         return;
-    Axes usual = usualAxes(selection, workload, *workload.plan(inputs.format, inputs.count, {}), machine);
+    Axes usual =
+        usualAxes(selection, workload, *workload.plan(inputs.format, inputs.count, selection.parameters), machine);
     if (axes.count(axis::block) > 0) {
         usual.erase(axis::blockX);
         usual.erase(axis::blockY);

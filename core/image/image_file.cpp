@@ -25,8 +25,8 @@ struct FileType {
 
 const FileType* fileTypeOf(const fs::path& path)
 {
-    static const std::vector<FileType> types{{".png", Depth::U16, {1, 3, 4}},  {".tif", Depth::F32, {1, 3, 4}},
-                                             {".tiff", Depth::F32, {1, 3, 4}}, {".jpg", Depth::U8, {1, 3}},
+    static const std::vector<FileType> types{{".png", Depth::U16, {1, 3, 4}},  {".tif", Depth::I32, {1, 3, 4}},
+                                             {".tiff", Depth::I32, {1, 3, 4}}, {".jpg", Depth::U8, {1, 3}},
                                              {".jpeg", Depth::U8, {1, 3}},     {".bmp", Depth::U8, {1, 3}},
                                              {".webp", Depth::U8, {3, 4}},     {".pgm", Depth::U16, {1}},
                                              {".ppm", Depth::U16, {3}},        {".pnm", Depth::U16, {1, 3}}};
@@ -129,7 +129,7 @@ void requireWritableImage(const fs::path& path, PixelType pixel)
     }
     if (pixel.depth > type->deepest || std::count(type->channels.begin(), type->channels.end(), pixel.channels) == 0) {
         throw InputError(fmt::format("cannot write '{}': a {} file cannot hold {} pixels; use {}", path.string(),
-                                     type->extension, toText(pixel), pixel.depth == Depth::F32 ? ".tiff" : ".png"));
+                                     type->extension, toText(pixel), pixel.depth > Depth::U16 ? ".tiff" : ".png"));
     }
     requireWritable(path);
 }
@@ -144,7 +144,7 @@ void writeImage(const fs::path& path, const ImageView& image)
     // Left to itself, OpenCV stores three float channels in a lossy form.
     constexpr int uncompressed = 1;
     std::vector<int> options;
-    if (image.format.pixel.depth == Depth::F32)
+    if (image.format.pixel.depth > Depth::U16)
         options = {cv::IMWRITE_TIFF_COMPRESSION, uncompressed};
 
     std::vector<uchar> encoded;

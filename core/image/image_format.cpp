@@ -6,9 +6,9 @@ namespace jetdyno {
 namespace {
 
 template <class Value>
-Value byDepth(Depth depth, Value eightBit, Value sixteenBit, Value floating)
+Value byDepth(Depth depth, const std::array<Value, Names<Depth>::all.size()>& values)
 {
-    return depth == Depth::U8 ? eightBit : depth == Depth::U16 ? sixteenBit : floating;
+    return values.at(static_cast<std::size_t>(depth));
 }
 
 const char* channelsName(int channels)
@@ -20,19 +20,19 @@ const char* channelsName(int channels)
 
 float fullScale(Depth depth)
 {
-    return byDepth(depth, 255.0F, 65535.0F, 1.0F);
+    return byDepth<float>(depth, {255, 65535, 1, 65535});
 }
 
 std::string toText(PixelType type)
 {
-    return lowerCase(channelsName(type.channels)) + byDepth<const char*>(type.depth, "8", "16", "32f");
+    return lowerCase(channelsName(type.channels)) + byDepth<const char*>(type.depth, {"8", "16", "32f", "32i"});
 }
 
 std::vector<PixelType> allPixelTypes()
 {
     std::vector<PixelType> types;
     for (const int channels : {1, 3, 4}) {
-        for (const Depth depth : allValues<Depth>())
+        for (const Depth depth : imageDepths)
             types.push_back({channels, depth});
     }
     return types;
@@ -40,6 +40,8 @@ std::vector<PixelType> allPixelTypes()
 
 PixelType parsePixelType(std::string_view text)
 {
+    if (const PixelType integers{1, Depth::I32}; text == toText(integers))
+        return integers;
     std::vector<std::string> names;
     for (const PixelType type : allPixelTypes())
         names.push_back(toText(type));
@@ -49,7 +51,7 @@ PixelType parsePixelType(std::string_view text)
 std::string describe(const ImageFormat& format)
 {
     return fmt::format("{}x{} {} {}", format.width, format.height,
-                       byDepth<const char*>(format.pixel.depth, "8-bit", "16-bit", "float"),
+                       byDepth<const char*>(format.pixel.depth, {"8-bit", "16-bit", "float", "integer"}),
                        channelsName(format.pixel.channels));
 }
 

@@ -9,17 +9,19 @@
 
 namespace jetdyno {
 
-enum class Depth { U8, U16, F32 };
+/// I32 is for arrays that a workload makes itself, and no image file loads as it.
+enum class Depth { U8, U16, F32, I32 };
+inline constexpr std::array imageDepths{Depth::U8, Depth::U16, Depth::F32};
 
 template <>
 struct Names<Depth> {
     static constexpr const char* kind = "depth";
-    static constexpr std::array all{"u8", "u16", "f32"};
+    static constexpr std::array all{"u8", "u16", "f32", "i32"};
 };
 
-/// Calls `function` with a zero of the depth's element type.
+/// Calls `function` with a zero of the element type of one of the imageDepths.
 template <class Function>
-decltype(auto) withElementType(Depth depth, Function&& function)
+decltype(auto) withImageElement(Depth depth, Function&& function)
 {
     if (depth == Depth::U8)
         return function(std::uint8_t{});
@@ -28,7 +30,26 @@ decltype(auto) withElementType(Depth depth, Function&& function)
     return function(float{});
 }
 
-/// The value of white: 255, 65535 or 1.
+/// The same for any depth.
+template <class Function>
+decltype(auto) withElementType(Depth depth, Function&& function)
+{
+    return depth == Depth::I32 ? function(std::int32_t{}) : withImageElement(depth, function);
+}
+
+/// Calls `function` with 1, 3 or 4 as a constant.
+template <class Function>
+void withChannelCount(int channels, const Function& function)
+{
+    if (channels == 1)
+        function(std::integral_constant<int, 1>{});
+    else if (channels == 3)
+        function(std::integral_constant<int, 3>{});
+    else
+        function(std::integral_constant<int, 4>{});
+}
+
+/// The value of white: 255, 65535 for both kinds of wider integer, or 1.
 float fullScale(Depth depth);
 
 /// Channels are interleaved: gray, RGB or RGBA.
@@ -44,6 +65,7 @@ struct PixelType {
     bool operator==(const PixelType& other) const { return channels == other.channels && depth == other.depth; }
 };
 
+/// Of images.
 std::vector<PixelType> allPixelTypes();
 
 /// "gray8", "rgb16", "rgba32f".

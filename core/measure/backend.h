@@ -29,6 +29,9 @@ public:
     /// The phases of the last traced process(), counted from its start. Asked outside the timed span.
     virtual Phases tracedPhases() { return {}; }
 
+    /// As Sample::enqueueMs, of the last process().
+    virtual double enqueueMs() const { return 0; }
+
     /// Times the kernel in a pass of its own, on the data that process() left behind. Unset where process() is
     /// nothing but the kernel.
     virtual std::optional<double> timeKernel(bool flushL2) = 0;

@@ -4,6 +4,7 @@
 #include "core/diagnose/launch_check.h"
 
 #include "core/support/units.h"
+#include "core/workload/bands.h"
 
 #include <fmt/core.h>
 
@@ -48,6 +49,8 @@ void Contestant::prepare(const Machine& machine)
         m_trial.findings = check.findings;
         if (check.wouldFail())
             m_trial.failure = check.findings.front();
+        else
+            m_trial.launch->count = launchCountOf(m_race.job, config);
     });
     m_race.observer.trialStarted(m_trial);
     if (m_trial.failure)

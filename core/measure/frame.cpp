@@ -7,10 +7,13 @@
 namespace jetdyno {
 namespace {
 
-/// Reads every byte, as whatever consumes the result would.
-void readOnce(const std::byte* data, std::size_t bytes)
+/// Reads every byte, as whatever consumes the result would, unless the job has a consumer of its own.
+void readOutput(Executor& executor, const FrameTask& task)
 {
-    const auto* values = reinterpret_cast<const std::uint8_t*>(data);
+    if (task.reader)
+        return task.reader(executor.output());
+    const auto* values = reinterpret_cast<const std::uint8_t*>(executor.output());
+    const std::size_t bytes = task.layout.outputBytes();
     std::uint8_t folded = 0;
 #pragma omp simd reduction(^ : folded)
     for (std::size_t index = 0; index < bytes; ++index)
@@ -30,6 +33,8 @@ struct Marks {
     double allocated = 0;
     double processed = 0;
     double read = 0;
+    /// A duration.
+    double enqueueMs = 0;
 };
 
 Marks runFrame(Executor& executor, const FrameTask& task, bool traced)
@@ -51,8 +56,9 @@ Marks runFrame(Executor& executor, const FrameTask& task, bool traced)
     }
     executor.process(traced);
     marks.processed = clock.elapsedMs();
-    readOnce(executor.output(), layout.outputBytes());
+    readOutput(executor, task);
     marks.read = clock.elapsedMs();
+    marks.enqueueMs = executor.enqueueMs();
     return marks;
 }
 
@@ -62,8 +68,9 @@ constexpr std::size_t bytesThatHideTracing = std::size_t{128} << 20U;
 /// `phases` are those of process(), from its start.
 Sample assemble(const Marks& marks, const Phases& phases, std::optional<double> kernelMs, bool allocates)
 {
-    const auto [written, allocated, processed, read] = marks;
+    const auto [written, allocated, processed, read, enqueueMs] = marks;
     Sample sample;
+    sample.enqueueMs = enqueueMs;
     sample.phases = phases;
     for (PhaseSpan& span : sample.phases.spans) {
         if (span.spanMs > 0)
@@ -79,7 +86,7 @@ Sample assemble(const Marks& marks, const Phases& phases, std::optional<double> 
     if (!kernelMs)
         sample.phases[Phase::Kernel] = PhaseSpan::between(allocated, processed);
 
-    roundToNanoseconds({&sample.kernelMs, &sample.totalMs, &sample.frameMs});
+    roundToNanoseconds({&sample.kernelMs, &sample.totalMs, &sample.frameMs, &sample.enqueueMs});
     for (PhaseSpan& span : sample.phases.spans)
         roundToNanoseconds({&span.startMs, &span.spanMs, &span.busyMs});
     return sample;
@@ -101,7 +108,7 @@ Sample takeSample(Executor& executor, const FrameTask& task)
     // A kernel that writes host memory first takes it out of the CPU's cache. The next frame must pay for that as it
     // would in a real loop, and not find that the pass above has done it.
     if (tracesApart)
-        readOnce(executor.output(), layout.outputBytes());
+        readOutput(executor, task);
     return assemble(marks, phases, kernelMs, task.allocatePerFrame);
 }
 

@@ -15,6 +15,8 @@ struct FrameTask {
     std::function<bool()> isAbandoned;
     /// What the layout's updated rows start with.
     SharedImage updated = {};
+    /// Empty for a plain read of every byte.
+    OutputReader reader = {};
 };
 
 /// Takes one sample, the same way on every processor: write the inputs, process them, read the output, and then

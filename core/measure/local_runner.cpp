@@ -135,7 +135,8 @@ std::shared_ptr<Referee> LocalRunner::refereeFor(const RunRequest& request, cons
 {
     const Config& first = request.configs.front();
     if (!first.own.isSet())
-        return std::make_shared<ExactReferee>(request.inputs, m_references.get(request, job, observer));
+        return std::make_shared<ExactReferee>(request.inputs, m_references.get(request, job, observer),
+                                              job.layout().list);
     if (!m_userReferee || !m_userJob.matches(request)) {
         m_userReferee.reset();
         // The inputs as converted and as packed, the guarded copy, and the outputs of three runs.

@@ -24,15 +24,22 @@ public:
 class ExactReferee : public Referee {
 public:
     /// The inputs must outlive it.
-    ExactReferee(const ImageSet& inputs, SharedImage reference) : m_inputs(inputs), m_reference(std::move(reference)) {}
+    ExactReferee(const ImageSet& inputs, SharedImage reference, std::optional<CountedList> list)
+        : m_inputs(inputs), m_reference(std::move(reference)), m_list(list)
+    {
+    }
 
     const ImageSet& frameInputs() const override { return m_inputs; }
     void poison(const MutableImageView& output) const override { jetdyno::poison(m_reference->view(), output); }
     void check(Trial& trial, const ImageView& output, RunObserver& observer) override;
 
 private:
+    /// Null if they are as in the reference.
+    SharedImage usedPartsIfWrong(const CountedList& list, const ImageView& output) const;
+
     const ImageSet& m_inputs;
     SharedImage m_reference;
+    std::optional<CountedList> m_list;
 };
 
 } // namespace jetdyno

@@ -1,6 +1,6 @@
 #include "core/measure/reference_cache.h"
 
-#include <atomic>
+#include "core/workload/reference.h"
 
 namespace jetdyno {
 
@@ -17,22 +17,8 @@ SharedImage ReferenceCache::get(const RunRequest& request, const Job& job, RunOb
         return m_reference;
 
     observer.progressed("Computing the reference", 0);
-    auto reference = std::make_shared<Image>(job.layout().output);
-    const std::vector<ImageView> inputs = request.inputs.views();
-    const int height = job.allRows().end;
-    std::atomic<bool> incomplete = false;
-#pragma omp parallel for schedule(dynamic, 4)
-    for (int y = 0; y < height; ++y) {
-        if (observer.stopRequested())
-            incomplete = true;
-        else
-            job.computeReference(inputs, reference->mutableView(), {y, y + 1});
-    }
-    if (incomplete)
-        throw Cancelled();
-
+    m_reference = computeReference(job, request.inputs.views(), [&] { return observer.stopRequested(); });
     m_job = JobIdentity(request);
-    m_reference = reference;
     return m_reference;
 }
 

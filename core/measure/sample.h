@@ -57,6 +57,8 @@ struct Sample {
     Phases phases;
     /// A sensor showed its processor's clocks being held down at about that time.
     bool throttled = false;
+    /// How long the calls that launch its kernels took to return, which is all that a clock sees without a synchronise.
+    double enqueueMs = 0;
 
     double time(Figure figure) const
     {

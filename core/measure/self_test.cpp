@@ -5,16 +5,34 @@
 namespace jetdyno {
 namespace {
 
-std::vector<Parameters> parameterChoices(const Workload& workload)
+std::vector<Parameters> settingsOf(const Workload& workload)
 {
-    std::vector<Parameters> choices{{}};
-    std::vector<Parameter> all = workload.parameters;
-    all.insert(all.end(), workload.tunables.begin(), workload.tunables.end());
-    for (const Parameter& parameter : all) {
-        for (std::size_t index = 1; index < parameter.choices.size(); ++index)
-            choices.push_back({{parameter.name, parameter.choices[index]}});
+    std::vector<Parameters> settings = workload.selfTestSettings;
+    for (const Parameter& tunable : workload.tunables) {
+        for (std::size_t index = 1; index < tunable.choices.size(); ++index)
+            settings.emplace_back(workload.selfTestSettings.front())[tunable.name] = tunable.choices[index];
     }
-    return choices;
+    return settings;
+}
+
+/// Each kernel takes its time to compile, so only the first setting gets every pixel type. Three channels are the
+/// hardest on the others.
+std::vector<ImageFormat> formatsFor(const Workload& workload, const Parameters& parameters, bool isFirst)
+{
+    if (const std::optional<SceneSpec> scene = workload.sceneFor(parameters))
+        return {{scene->width, scene->height, scene->pixel.value_or(PixelType{})}};
+    std::vector<ImageFormat> formats;
+    const bool isOfTunable = !workload.tuningIn(parameters).empty();
+    for (const PixelType pixel : allPixelTypes()) {
+        const bool isWorthIt = isFirst || pixel == workload.scenePixel || pixel == PixelType{3, Depth::U16} ||
+                               (!isOfTunable && pixel.channels == 3);
+        for (const Dim2 size :
+             {Dim2{1, 1}, Dim2{33, 5}, isFirst && pixel.bytes() <= 3 ? Dim2{541, 67} : Dim2{141, 37}}) {
+            if (isWorthIt)
+                formats.push_back({size.x, size.y, pixel});
+        }
+    }
+    return formats;
 }
 
 bool isAccepted(const SelfTestCase& test)
@@ -32,16 +50,11 @@ std::vector<SelfTestCase> selfTestCases(const Catalogue& catalogue)
 {
     std::vector<SelfTestCase> cases;
     for (const Workload& workload : catalogue) {
-        for (const Parameters& parameters : parameterChoices(workload)) {
-            for (const PixelType pixel : allPixelTypes()) {
-                for (const Dim2 size : {Dim2{1, 1}, Dim2{33, 5}, Dim2{541, 67}}) {
-                    const SelfTestCase test{&workload, parameters, {size.x, size.y, pixel}, workload.sceneFrames};
-                    // Each kernel takes its time to compile, and three channels are the hardest on a tunable.
-                    const bool isWorthIt =
-                        workload.tuningIn(parameters).empty() || pixel.channels == 3 || pixel.bytes() == 1;
-                    if (isWorthIt && isAccepted(test))
-                        cases.push_back(test);
-                }
+        const std::vector<Parameters> settings = settingsOf(workload);
+        for (const Parameters& parameters : settings) {
+            for (const ImageFormat& format : formatsFor(workload, parameters, &parameters == &settings.front())) {
+                if (const SelfTestCase test{&workload, parameters, format, workload.sceneFrames}; isAccepted(test))
+                    cases.push_back(test);
             }
         }
     }
@@ -53,7 +66,8 @@ std::vector<Trial> runSelfTestCase(const SelfTestCase& test, Runner& runner, con
     Selection selection;
     selection.workload = test.workload->name;
     selection.parameters = test.parameters;
-    selection.variants = test.workload->variants;
+    if (test.workload->tuningIn(test.parameters).empty())
+        selection.variants = test.workload->variants;
     selection.allMemoryModes = true;
 
     RunRequest request{randomImages(test.format, test.count, 1), expand(selection, catalogue, runner.machine()), {}};

@@ -16,6 +16,12 @@ void Trial::summarise()
                               std::max(times.interval->high, times.median)};
     }
     summary.phases = medianPhases(samples);
+    std::vector<double> enqueueTimes;
+    for (const Sample& sample : samples) {
+        if (!sample.warmUp)
+            enqueueTimes.push_back(sample.enqueueMs);
+    }
+    summary.enqueueMs = enqueueTimes.empty() ? 0 : median(std::move(enqueueTimes));
     // The frames that measure energy follow the samples, and load the board differently.
     const bool endsWithEnergy = energy && !frames && !samples.empty();
     summary.seen = summariseReadings(readings, endsWithEnergy ? samples.back().atMs + samples.back().frameMs +

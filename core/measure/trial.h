@@ -43,12 +43,16 @@ struct Launch {
     Dim2 grid;
     KernelResources resources;
     double occupancy = 0;
+    /// Of kernels in one frame; `streamed` has so many for each band.
+    int count = 1;
 };
 
 /// Derived from the samples by Trial::summarise, and the one source of every table, chart and export.
 struct TrialSummary {
     std::array<Distribution, Names<Figure>::all.size()> figures;
     Phases phases;
+    /// The median; 0 if it was not measured.
+    double enqueueMs = 0;
     std::map<Quantity, Seen> seen;
     /// Of the measured samples.
     int throttledSamples = 0;

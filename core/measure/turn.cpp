@@ -25,7 +25,8 @@ Turn::Turn(const Race& race, Trial& trial, Executor& executor, Tally& tally)
                              trial.config.allocatePerFrame,
                              race.request.sampling.flushL2,
                              [&race] { return race.observer.isAbandoned(); },
-                             race.referee.updatedInPlace()}
+                             race.referee.updatedInPlace(),
+                             race.job.outputReader()}
 {
     // What was read in a rival's turn, or while buffers were allocated, is not about this trial.
     m_race.sensors.takeNew();

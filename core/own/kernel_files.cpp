@@ -233,11 +233,14 @@ void forkKernel(const std::string& sourcePath, const Workload& workload, const S
     binding.arguments = parseArgumentList(recipe->arguments, SourceOutline(text, {}).signatureOf(source.entry));
     binding.grid = recipe->grid;
     binding.block = config.block;
-    binding.reference = describeWorkload(config);
-    for (const Parameter& tunable : config.variant == tunedVariant ? workload.tunables : std::vector<Parameter>{}) {
+    binding.sharedBytes = recipe->sharedBytes;
+    binding.reference = recipe->hasReference ? describeWorkload(config) : "";
+    for (const Parameter& tunable : hasTunables(config.variant) ? workload.tunables : std::vector<Parameter>{}) {
         const std::string name = upperCase(tunable.name);
+        const std::vector<std::string> numbers =
+            slice(tunable.choices, tunable.choices.front() == automatic ? 1 : 0, tunable.choices.size());
         if (source.defines.count(name) > 0)
-            binding.addDefine(fmt::format("{}={},{}", name, source.defines.at(name), join(tunable.choices, ",")));
+            binding.addDefine(fmt::format("{}={},{}", name, source.defines.at(name), join(numbers, ",")));
     }
     writeBinding(sourcePath, binding);
     writeFile(sourcePath, text);

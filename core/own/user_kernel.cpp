@@ -75,6 +75,7 @@ Workload declare(const UserKernel& kernel)
     workload.variants = {"rev-" + kernel.revision.substr(0, 6)};
     workload.defaultBlock = kernel.binding().block.value_or(kernel.proposal.block);
     workload.isOwn = true;
+    workload.whyNotStreamed = [](const Parameters&) { return "jetdyno cannot split a kernel of yours into bands"; };
 
     const auto images =
         static_cast<int>(std::count_if(arguments.begin(), arguments.end(), std::mem_fn(&Argument::takesImage)));

@@ -23,14 +23,15 @@ namespace {
 namespace fs = std::filesystem;
 using Fields = std::map<std::string, std::string>;
 
-/// Keeps the lines for this memory mode, which "//@ MODE..." lines mark, and fills in each "@FIELD@" of the template.
-std::string fillIn(const char* resource, const std::string& mode, const Fields& fields)
+/// Keeps the lines that "//@ TAG..." lines mark with one of these tags, and fills in each "@FIELD@" of the template.
+std::string fillIn(const char* resource, const std::vector<std::string>& tags, const Fields& fields)
 {
     std::string text;
     bool isWanted = true;
     for (const std::string& line : split(embeddedResources().at(resource), '\n')) {
         if (line.rfind("//@", 0) == 0) {
-            isWanted = mentions(words(line), mode) || mentions(words(line), "all");
+            isWanted = std::any_of(tags.begin(), tags.end(),
+                                   [&](const std::string& tag) { return mentions(words(line), tag); });
             continue;
         }
         const std::vector<std::string> parts = split(line, '@');
@@ -47,6 +48,16 @@ std::string modeOf(const Config& config, const GpuInfo& gpu)
         return nameOf(config.memory);
     // Jetsons before Thor cannot page managed memory on demand.
     return gpu.integrated && gpu.limits.computeMajor < 10 ? "attach" : "prefetch";
+}
+
+std::vector<std::string> tagsOf(const Job& job, const Config& config, const GpuInfo& gpu)
+{
+    std::vector<std::string> tags{"all", modeOf(config, gpu), config.variant};
+    if (job.scratchBytes(config.kernelChoice()) > 0)
+        tags.emplace_back("scratch");
+    if (config.memory == MemoryMode::Pageable || config.memory == MemoryMode::Pinned)
+        tags.emplace_back(job.layout().list ? "list-download" : "whole-download");
+    return tags;
 }
 
 std::string programNameOf(const Config& config)
@@ -128,18 +139,22 @@ void addFlags(Fields& fields, const KernelSource& source)
     }
 }
 
-void addLaunches(Fields& fields, const Job& job, const Config& config, const Signature& signature)
+void addLaunches(Fields& fields, const Job& job, const Config& config, const SourceOutline& outline)
 {
-    fields["LAUNCH"] = launchText(job, config, signature, job.allRows(), "    ");
+    fields["LAUNCH"] = launchText(job, config, outline, job.allRows(), "    ");
     std::vector<std::string> launches;
     std::vector<std::string> rows;
     for (const auto& [output, upload] : planBands(job, config)) {
         launches.push_back(fmt::format("    if (bandNumber == {}) {{\n{}\n    }}", rows.size(),
-                                       launchText(job, config, signature, output, "        ")));
+                                       launchText(job, config, outline, output, "        ")));
         rows.push_back(fmt::format("{{{}, {}, {}, {}}}", upload.begin, upload.end, output.begin, output.end));
     }
     fields["BAND_LAUNCHES"] = join(launches, "\n");
     fields["BANDS"] = join(rows, ", ");
+    fields["SCRATCH_BYTES"] = std::to_string(job.scratchBytes(config.kernelChoice()));
+    const CountedList list = job.layout().list.value_or(CountedList{});
+    fields["LIST"] = fmt::format("first = {}, itemBytes = {}, capacity = {}, planes = {}", list.firstByte,
+                                 list.itemBytes, list.capacity, list.planes);
     fields["STREAMS"] = std::to_string(streamCountOf(config));
     fields["HAS_HALO"] = job.haloRows() > 0 ? "true" : "false";
 }
@@ -199,10 +214,10 @@ void writeCudaProject(const std::string& folder, const Trial& trial, const Image
                   {"TOTAL_MS", fmt::format("{:.6f}", trial.summary[Figure::Total].median)}};
     addKernel(fields, source, text);
     addFlags(fields, source);
-    addLaunches(fields, *job, config, SourceOutline(text, source.defines).signatureOf(source.entry));
+    addLaunches(fields, *job, config, SourceOutline(text, source.defines));
 
-    const std::string program = fillIn("project/main.cu.in", modeOf(config, gpu), fields);
-    const std::string recipe = fillIn("project/CMakeLists.txt.in", modeOf(config, gpu), fields);
+    const std::string program = fillIn("project/main.cu.in", tagsOf(*job, config, gpu), fields);
+    const std::string recipe = fillIn("project/CMakeLists.txt.in", tagsOf(*job, config, gpu), fields);
     std::map<std::string, std::string_view> contents{{name + ".cu", program}, {"CMakeLists.txt", recipe}};
     for (const std::vector<ProjectFile>* files : {&data.inputs, &data.updated}) {
         for (const ProjectFile& file : *files)

@@ -8,10 +8,12 @@ namespace jetdyno {
 namespace {
 
 /// Addresses that no offset can be mistaken for.
-constexpr DeviceFrame markers{std::uint64_t{1} << 60U, std::uint64_t{1} << 61U};
+constexpr DeviceFrame markers{std::uint64_t{1} << 60U, std::uint64_t{1} << 61U, std::uint64_t{1} << 62U};
 
 std::string argumentText(const KernelParameter& parameter, std::uint64_t slot)
 {
+    if (parameter.isPointer && slot >= markers.scratch)
+        return fmt::format("Address{{scratchMemory() + {}}}", slot - markers.scratch);
     if (parameter.isPointer) {
         return slot >= markers.output ? fmt::format("Address{{writtenMemory + {}}}", slot - markers.output)
                                       : fmt::format("Address{{readMemory + {}}}", slot - markers.inputs);
@@ -38,22 +40,42 @@ std::string gridText(const Job& job, const Config& config, RowRange rows)
     return fmt::format("({0} + {1} - 1) / {1}", work.columns, threads);
 }
 
+std::vector<std::string> linesOf(const Step& step, const std::string& grid, const Signature& signature)
+{
+    std::vector<std::string> lines{
+        step.times > 1 ? fmt::format("for (int launchNumber = 0; launchNumber < {}; ++launchNumber) {{", step.times)
+                       : "{",
+        fmt::format("    const dim3 launchBlock({}, {});", step.block.x, step.block.y),
+        fmt::format("    const dim3 launchGrid({});", grid),
+        fmt::format("    ::{}<<<launchGrid, launchBlock, {}, onStream>>>(", signature.name, step.sharedBytes)};
+    for (std::size_t index = 0; index < step.arguments.size(); ++index) {
+        const KernelParameter& parameter = signature.parameters.at(index);
+        lines.push_back(fmt::format("        /* {} */ {}{}", parameter.name,
+                                    argumentText(parameter, step.arguments[index]),
+                                    index + 1 < step.arguments.size() ? "," : ");"));
+    }
+    lines.emplace_back("}");
+    return lines;
+}
+
 } // namespace
 
-std::string launchText(const Job& job, const Config& config, const Signature& signature, RowRange rows,
+std::string launchText(const Job& job, const Config& config, const SourceOutline& outline, RowRange rows,
                        const std::string& indent)
 {
-    const KernelArguments slots = job.arguments(markers, rows);
-    std::string text = fmt::format("{0}const dim3 launchBlock({1}, {2});\n{0}const dim3 launchGrid({3});\n"
-                                   "{0}::{4}<<<launchGrid, launchBlock, {5}, onStream>>>(",
-                                   indent, config.block.x, config.block.y, gridText(job, config, rows), signature.name,
-                                   job.sharedBytes(config.kernelChoice()));
-    for (std::size_t index = 0; index < slots.size(); ++index) {
-        const KernelParameter& parameter = signature.parameters.at(index);
-        text += fmt::format("{}\n{}    /* {} */ {}", index > 0 ? "," : "", indent, parameter.name,
-                            argumentText(parameter, slots[index]));
+    std::vector<std::string> lines;
+    const std::string mainEntry = job.kernel(config.kernelChoice()).entry;
+    for (const Step& step : stepsFor(job, config, markers, rows)) {
+        const bool isMain = step.entry.empty();
+        const std::string grid = isMain ? gridText(job, config, rows) : fmt::format("{}, {}", step.grid.x, step.grid.y);
+        for (std::string& line : linesOf(step, grid, outline.signatureOf(isMain ? mainEntry : step.entry)))
+            lines.push_back(std::move(line));
     }
-    return text + ");";
+    if (config.variant != graphVariant)
+        return indent + join(lines, "\n" + indent);
+    return fmt::format("{0}static const cudaGraphExec_t graph = recordGraph(onStream, [&] {{\n{0}    {1}\n{0}}});\n"
+                       "{0}cudaGraphLaunch(graph, onStream);",
+                       indent, join(lines, "\n    " + indent));
 }
 
 } // namespace jetdyno

@@ -6,7 +6,7 @@
 namespace jetdyno {
 
 /// The statements that launch these rows of a job from host code, on `readMemory`, `writtenMemory` and `onStream`.
-std::string launchText(const Job& job, const Config& config, const Signature& signature, RowRange rows,
+std::string launchText(const Job& job, const Config& config, const SourceOutline& outline, RowRange rows,
                        const std::string& indent);
 
 } // namespace jetdyno

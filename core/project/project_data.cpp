@@ -1,6 +1,7 @@
 #include "core/project/project_data.h"
 
 #include "core/own/user_job.h"
+#include "core/workload/reference.h"
 
 #include <fmt/core.h>
 
@@ -53,11 +54,8 @@ ProjectData projectDataFor(const Job& job, const Trial& trial, const ImageSet& i
     data.outputs.push_back({"result", 0, layout.outputPitch(),
                             shapeOf(valueTypeOf(layout.output.pixel), layout.output.width, layout.output.height)});
     // The trial's output was equal to the reference.
-    Image reference(layout.output);
-#pragma omp parallel for schedule(dynamic, 4)
-    for (int y = 0; y < layout.output.height; ++y)
-        job.computeReference(views, reference.mutableView(), {y, y + 1});
-    data.digest = digestOf({reinterpret_cast<const char*>(reference.view().data), layout.output.bytes()});
+    const SharedImage reference = computeReference(job, views);
+    data.digest = digestOf({reinterpret_cast<const char*>(reference->view().data), layout.output.bytes()});
     return data;
 }
 

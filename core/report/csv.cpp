@@ -188,6 +188,8 @@ void addTrial(Table& table, const Machine& machine, int number, const Trial& tri
     table.text("tuning", describeParameters(trial.config.tuning));
     table.text("tune_role", !trial.tune ? "" : trial.tune->isFinal ? "final" : "search");
     table.text("host", trial.conditions.host.empty() ? machine.hostName : trial.conditions.host);
+    table.count("launches", launch.count, trial.launch.has_value());
+    table.number("enqueue_ms", trial.summary.enqueueMs, trial.hasTimes() && trial.summary.enqueueMs > 0);
 }
 
 /// The value from the reading that is nearest in time, unless even that one is too old to speak for the sample.
@@ -230,6 +232,7 @@ void addSample(Table& table, int number, const Trial& trial, std::size_t index)
         table.number(nameOf(quantity), value.value_or(0), value.has_value());
     }
     table.text("tuning", describeParameters(trial.config.tuning));
+    table.number("enqueue_ms", sample.enqueueMs, sample.enqueueMs > 0);
 }
 
 } // namespace

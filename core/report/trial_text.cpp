@@ -26,6 +26,16 @@ std::string describeBandwidth(const Trial& trial)
     return share ? fmt::format("{} ({})", rate, formatShare(*share)) : rate;
 }
 
+std::string describeLaunches(const Trial& trial)
+{
+    if (!trial.hasTimes() || !trial.launch || trial.summary.enqueueMs <= 0)
+        return {};
+    const int count = trial.launch->count;
+    return fmt::format("{} enqueued in {}, and synchronised after {} host to host",
+                       count == 1 ? "the launch is" : formatCount(count) + " launches are",
+                       formatDuration(trial.summary.enqueueMs), formatDuration(trial.summary[Figure::Total].median));
+}
+
 std::string describeConditions(const Trial& trial)
 {
     if (trial.config.isRecorded())
@@ -39,6 +49,8 @@ std::string describeConditions(const Trial& trial)
                                     trial.launch->resources.registers, formatShare(trial.launch->occupancy)));
         lines.emplace_back(conditions.flushL2 ? "L2 flushed before the kernel pass" : "L2 left warm");
     }
+    if (const std::string launches = describeLaunches(trial); !launches.empty())
+        lines.push_back("In a frame, " + launches);
     if (trial.config.own.isSet())
         lines.push_back("From " + trial.config.own.path);
     if (!conditions.host.empty())

@@ -13,4 +13,13 @@ std::string describeBandwidth(const Trial& trial);
 /// Everything that a trial's numbers came from, a fact to a line.
 std::string describeConditions(const Trial& trial);
 
+/// The enqueue time beside the synchronised one, as a clause; empty unless both were measured.
+std::string describeLaunches(const Trial& trial);
+
+/// Whether the number of launches is what the user chose to look at.
+inline bool isAboutLaunches(const Trial& trial)
+{
+    return trial.launch && trial.config.parameters.count("launches") > 0;
+}
+
 } // namespace jetdyno

@@ -1,7 +1,7 @@
 #include "core/report/verdict.h"
 
 #include "core/measure/trial_comparison.h"
-
+#include "core/report/trial_text.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -114,6 +114,14 @@ std::string describePower(const TrialList& trials)
     return power.empty() ? "" : fmt::format(" Power: {}.", power);
 }
 
+/// For the quickest on the GPU.
+std::string describeLaunchCost(const TrialList& byTotal)
+{
+    const Trial* gpu = firstOn(byTotal, Processor::Gpu);
+    const std::string launches = gpu != nullptr && isAboutLaunches(*gpu) ? describeLaunches(*gpu) : "";
+    return launches.empty() ? "" : fmt::format(" With the {} variant, {}.", gpu->config.variant, launches);
+}
+
 /// What fresh processes have added to the last trial that has any of it.
 std::string describeFreshRuns(const TrialList& trials)
 {
@@ -175,7 +183,8 @@ Verdict judge(const TrialList& trials)
         const TrialList byTotal = fastestFirst(timed, Figure::Total);
         writeHeadline(byTotal, verdict);
         verdict.detail = describeKernel(fastestFirst(timed, Figure::Kernel)) + describeReversal(byTotal);
-        verdict.detail += describePower(timed) + describeSustainedWork(byTotal) + describeFreshRuns(timed);
+        verdict.detail += describeLaunchCost(byTotal) + describePower(timed) + describeSustainedWork(byTotal) +
+                          describeFreshRuns(timed);
         if (std::any_of(timed.begin(), timed.end(), [](const Trial* trial) { return trial->hasFinding(noisyMachine); }))
             verdict.detail += " Threads had to wait for cores, so these times are not to be trusted.";
         if (failed != nullptr)

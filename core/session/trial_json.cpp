@@ -53,6 +53,7 @@ void addSummary(Json& json, const Trial& trial)
     for (const Phase phase : allValues<Phase>())
         phases[nameOf(phase)] = trial.summary.phases[phase].busyMs;
     json["phases_ms"] = ifTimed(phases);
+    json["enqueue_ms"] = trial.summary.enqueueMs > 0 ? ifTimed(trial.summary.enqueueMs) : Json();
     json["bandwidth_gb_s"] = ifTimed(trial.bandwidth());
     json["bandwidth_share"] = orNull(trial.bandwidthShare());
     json["throttled_samples"] = trial.summary.throttledSamples;
@@ -90,7 +91,7 @@ Conditions conditionsFromJson(const Json& json)
 
 Json launchToJson(const Launch& launch)
 {
-    Json json = {{"grid", toText(launch.grid)}, {"occupancy", launch.occupancy}};
+    Json json = {{"grid", toText(launch.grid)}, {"occupancy", launch.occupancy}, {"count", launch.count}};
     json.update(Json(launch.resources));
     return json;
 }
@@ -98,7 +99,7 @@ Json launchToJson(const Launch& launch)
 Launch launchFromJson(const Json& json)
 {
     return {parseDim2(json.at("grid").get<std::string>(), "grid"), json.get<KernelResources>(),
-            json.at("occupancy").get<double>()};
+            json.at("occupancy").get<double>(), json.value("count", 1)};
 }
 
 Json differenceToJson(const Difference& difference)
@@ -129,6 +130,8 @@ Json samplesToJson(const std::vector<Sample>& samples)
         json[key] = column(samples, field);
     if (std::any_of(samples.begin(), samples.end(), std::mem_fn(&Sample::throttled)))
         json["throttled"] = column(samples, &Sample::throttled);
+    if (!samples.empty() && samples.front().enqueueMs > 0)
+        json["enqueue_ms"] = column(samples, &Sample::enqueueMs);
     Json phases = Json::object();
     for (const Phase phase : allValues<Phase>()) {
         const auto values = [&](double PhaseSpan::*field) {
@@ -150,6 +153,8 @@ std::vector<Sample> samplesFromJson(const Json& json)
     std::vector<Sample> samples(json.at("burst").size());
     readColumn(json.at("burst"), samples, &Sample::burst);
     readColumn(json.at("warm_up"), samples, &Sample::warmUp);
+    if (json.contains("enqueue_ms"))
+        readColumn(json.at("enqueue_ms"), samples, &Sample::enqueueMs);
     if (json.contains("throttled"))
         readColumn(json.at("throttled"), samples, &Sample::throttled);
     for (const auto& [key, field] : timeKeys)

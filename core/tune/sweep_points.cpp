@@ -36,14 +36,19 @@ void vary(std::vector<Item>& all, const std::vector<Value>& values, const Apply&
     all = std::move(varied);
 }
 
-/// A range picks the choices that lie within it.
+/// A range picks the choices that lie within it, or doubles where any number will do.
 std::vector<std::string> choicesOf(const std::string& text, const Parameter& parameter)
 {
     std::vector<std::string> chosen;
     for (const std::string& item : parseItems(text)) {
         const bool isAll = lowerCase(item) == "all";
         if (!isAll && !contains(item, "..")) {
-            chosen.push_back(parameter.choices[findChoice(item, parameter.choices, parameter.name)]);
+            chosen.push_back(parameter.normalised(item));
+            continue;
+        }
+        if (!isAll && parameter.range) {
+            for (const int number : parseNumbers(item, Stride::Doubling, parameter.name))
+                chosen.push_back(parameter.normalised(std::to_string(number)));
             continue;
         }
         const std::vector<int> range = isAll ? std::vector<int>{} : parseNumbers(item, Stride::ByOne, parameter.name);
@@ -133,6 +138,10 @@ std::vector<SweepJob> jobsOf(const Axes& axes, const Selection& selection, const
 {
     std::vector<SweepJob> jobs{{inputs.source, selection.parameters}};
     varyParameters(jobs, axes, workload.parameters);
+    for (SweepJob& job : jobs) {
+        if (const std::optional<SceneSpec> scene = workload.sceneFor(job.parameters))
+            job.images = {{}, scene};
+    }
     if (const std::string* text = find(axes, axis::image)) {
         vary(jobs, parseScenes(*text), [&](SweepJob& job, SceneSpec scene) {
             scene.frames = workload.maxInputs == 1 ? 1 : scene.frames.value_or(inputs.count);
@@ -173,8 +182,13 @@ SweepPoints pointsOf(const Axes& axes, const Selection& selection, const Catalog
     Selection base = selection;
     if (const std::string* text = find(axes, axis::variant))
         base.variants = parseItems(*text);
+    Selection onCpu = base;
+    // As in a race, the GPU's own variants meet the CPU's best.
+    if (base.wants(Processor::Gpu) && machine.gpu &&
+        std::none_of(base.variants.begin(), base.variants.end(), runsOnCpu))
+        onCpu.variants.clear();
     std::vector<Selection> all =
-        base.wants(Processor::Cpu) && !base.own.isSet() ? cpuSelections(axes, base) : std::vector<Selection>{};
+        base.wants(Processor::Cpu) && !base.own.isSet() ? cpuSelections(axes, onCpu) : std::vector<Selection>{};
     if (base.wants(Processor::Gpu) && (machine.gpu || !base.processors.empty())) {
         for (Selection& each : gpuSelections(axes, base, workloadOf(base, catalogue)))
             all.push_back(std::move(each));

@@ -40,4 +40,20 @@ Dim2 gridFor(const Job& job, const Config& config, RowRange rows)
     return config.grid.value_or(coveringGrid(part, config.block));
 }
 
+std::vector<Step> stepsFor(const Job& job, const Config& config, const DeviceFrame& frame, RowRange rows)
+{
+    const KernelChoice choice = config.kernelChoice();
+    return job.steps(
+        choice, frame,
+        {{}, gridFor(job, config, rows), config.block, job.arguments(frame, rows), job.sharedBytes(choice)});
+}
+
+int launchCountOf(const Job& job, const Config& config)
+{
+    int count = 0;
+    for (const Step& step : stepsFor(job, config, {}, job.allRows()))
+        count += step.times;
+    return count;
+}
+
 } // namespace jetdyno

@@ -2,7 +2,26 @@
 
 #include "core/support/arithmetic.h"
 
+#include <algorithm>
+#include <cstring>
+
 namespace jetdyno {
+
+std::size_t CountedList::countIn(const std::byte* output) const
+{
+    std::uint32_t count = 0;
+    std::memcpy(&count, output, sizeof(count));
+    return std::min<std::size_t>(count, capacity);
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> CountedList::usedParts(const std::byte* output) const
+{
+    std::vector<std::pair<std::size_t, std::size_t>> parts;
+    const std::size_t count = countIn(output);
+    for (int plane = 0; plane < planes && count > 0; ++plane)
+        parts.emplace_back(firstByte + plane * capacity * itemBytes, count * itemBytes);
+    return parts;
+}
 
 std::size_t FrameLayout::inputPitch() const
 {
@@ -27,7 +46,8 @@ MutableImageView FrameLayout::inputView(std::byte* buffer, int index) const
 bool FrameLayout::operator==(const FrameLayout& other) const
 {
     return input == other.input && inputCount == other.inputCount && output == other.output &&
-           rowAlignment == other.rowAlignment && updatedRows == other.updatedRows;
+           rowAlignment == other.rowAlignment && updatedRows == other.updatedRows &&
+           list.has_value() == other.list.has_value();
 }
 
 } // namespace jetdyno

@@ -2,9 +2,25 @@
 
 #include "core/image/image.h"
 
+#include <optional>
 #include <vector>
 
 namespace jetdyno {
+
+/// An output of which only a part is used: its first 32-bit word counts the items, and each of its planes holds a piece
+/// of every item. Only those are downloaded, read and checked.
+struct CountedList {
+    std::size_t firstByte = 0;
+    /// Within one plane.
+    std::size_t itemBytes = 0;
+    std::size_t capacity = 0;
+    int planes = 1;
+
+    /// Never more than the capacity.
+    std::size_t countIn(const std::byte* output) const;
+    /// The offset and the size of what is used of each plane.
+    std::vector<std::pair<std::size_t, std::size_t>> usedParts(const std::byte* output) const;
+};
 
 /// Where a job's pixels lie in its working buffers: all the inputs in one, the output in another.
 /// It is the same in host and device memory and on both processors.
@@ -16,6 +32,7 @@ struct FrameLayout {
     std::size_t rowAlignment = 1;
     /// The output starts with so many rows that are updated in place. A frame writes and uploads them like inputs.
     int updatedRows = 0;
+    std::optional<CountedList> list = {};
 
     std::size_t inputPitch() const;
     std::size_t outputPitch() const;

@@ -4,6 +4,7 @@
 #include "core/workload/frame_layout.h"
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -32,20 +33,57 @@ struct KernelSource {
 struct ForkRecipe {
     std::string arguments;
     std::string grid;
+    std::string sharedBytes = {};
+    /// Whether the workload can check the copy, whose output must have the same shape for that.
+    bool hasReference = true;
 };
 
 /// The device addresses of the two buffers of a FrameLayout.
 struct DeviceFrame {
     std::uint64_t inputs = 0;
     std::uint64_t output = 0;
+    /// Job::scratchBytes of device memory.
+    std::uint64_t scratch = 0;
 };
 
 /// A kernel's arguments, each a pointer or an unsigned integer in the low bytes of its slot.
 using KernelArguments = std::vector<std::uint64_t>;
 
+template <class... Number>
+KernelArguments slotsOf(Number... numbers)
+{
+    return {static_cast<std::uint64_t>(numbers)...};
+}
+
+/// One kernel of a frame, launched once or over and over.
+struct Step {
+    /// Another function of the main kernel's file; empty for the main kernel.
+    std::string entry;
+    Dim2 grid;
+    Dim2 block;
+    KernelArguments arguments;
+    int sharedBytes = 0;
+    int times = 1;
+};
+
+/// Whatever consumes a frame's output on the CPU.
+using OutputReader = std::function<void(const std::byte* output)>;
+
 /// Every workload has these two variants: as a first-time programmer writes it, and as fast as we can make it.
 constexpr const char* naiveVariant = "naive";
 constexpr const char* tunedVariant = "tuned";
+/// The tuned kernel's launches, recorded once and replayed as a CUDA graph.
+constexpr const char* graphVariant = "graph";
+
+inline bool runsOnCpu(const std::string& variant)
+{
+    return variant == naiveVariant || variant == tunedVariant;
+}
+
+inline bool hasTunables(const std::string& variant)
+{
+    return variant == tunedVariant || variant == graphVariant;
+}
 
 struct CpuTarget;
 
@@ -72,6 +110,11 @@ public:
     virtual void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
                                   RowRange rows) const = 0;
 
+    /// How many rows one call of that should get.
+    virtual int referenceRows() const { return 4; }
+    /// For the CPU's read of the result; empty for a plain read of every byte. The job must outlive it.
+    virtual OutputReader outputReader() const { return {}; }
+
     /// The views follow layout().
     virtual void runOnCpu(const std::string& variant, const CpuTarget& cpu, const std::vector<ImageView>& inputs,
                           const MutableImageView& output) const = 0;
@@ -83,6 +126,16 @@ public:
     virtual std::optional<ForkRecipe> forkRecipe(const KernelChoice& /*choice*/) const { return std::nullopt; }
     /// `rows` starts at a multiple of bandRows.
     virtual KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const = 0;
+
+    /// All the launches of a frame, or of a band, around `main`: the one that kernel(), work() and arguments()
+    /// describe, and that has the user's block and grid.
+    virtual std::vector<Step> steps(const KernelChoice& /*choice*/, const DeviceFrame& /*frame*/,
+                                    const Step& main) const
+    {
+        return {main};
+    }
+    /// For what passes from one step to the next.
+    virtual std::size_t scratchBytes(const KernelChoice& /*choice*/) const { return 0; }
 
     /// Bands that start at a multiple of this start on a 16-byte boundary, whatever the width.
     static constexpr int bandRows = 16;

@@ -22,13 +22,13 @@ void addOnce(std::vector<Value>& list, const Value& value)
         list.push_back(value);
 }
 
-std::vector<MemoryMode> memoryModesOf(const Selection& selection, const GpuInfo& gpu)
+std::vector<MemoryMode> memoryModesOf(const Selection& selection, const Workload& workload, const GpuInfo& gpu)
 {
     std::vector<MemoryMode> modes = selection.allMemoryModes ? everydayMemoryModes(gpu) : std::vector<MemoryMode>{};
-    if (selection.own.isSet() && contains(selection.memoryModes, MemoryMode::Streamed))
-        throw InputError(
-            "only a built-in workload can be streamed, since jetdyno cannot split a kernel of yours into bands");
-    if (selection.own.isSet())
+    const std::string obstacle = workload.whyNotStreamed(workload.completeParameters(selection.parameters));
+    if (!obstacle.empty() && contains(selection.memoryModes, MemoryMode::Streamed))
+        throw InputError(fmt::format("{} cannot be streamed, since {}", workload.name, obstacle));
+    if (!obstacle.empty())
         modes.erase(std::remove(modes.begin(), modes.end(), MemoryMode::Streamed), modes.end());
     for (const MemoryMode mode : selection.memoryModes) {
         gpu.requireMode(mode);
@@ -44,6 +44,17 @@ void setTuning(Config& config, const Workload& workload, const Parameters& given
         if (config.tuning.count(tunable.name) == 0)
             config.tuningDefaults[tunable.name] = tunable.choices.front();
     }
+}
+
+/// A variant that only the GPU has still gets the CPU's best for an opponent.
+std::vector<std::string> variantsOnCpu(const std::vector<std::string>& variants, bool gpuRuns)
+{
+    std::vector<std::string> own;
+    std::copy_if(variants.begin(), variants.end(), std::back_inserter(own), runsOnCpu);
+    if (own.empty() && !gpuRuns)
+        throw InputError(fmt::format("the variant {} runs only on a GPU; the CPU has {} and {}", variants.front(),
+                                     naiveVariant, tunedVariant));
+    return own.empty() ? std::vector<std::string>{tunedVariant} : own;
 }
 
 void requireWithin(int value, int most, const char* what)
@@ -126,7 +137,7 @@ Config gpuKernelOf(const Selection& selection, const Workload& workload, const s
     config.processor = Processor::Gpu;
     config.variant = workload.variants[findChoice(variant, workload.variants, "variant")];
     config.block = selection.block.value_or(workload.defaultBlock);
-    if (config.variant == tunedVariant || workload.isOwn)
+    if (hasTunables(config.variant) || workload.isOwn)
         setTuning(config, workload, selection.parameters);
     return config;
 }
@@ -167,20 +178,20 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
 
     std::vector<Config> configs;
     if (selection.wants(Processor::Cpu) && !workload.isOwn) {
-        for (const std::string& variant : variants) {
+        for (const std::string& variant : variantsOnCpu(variants, selection.wants(Processor::Gpu) && machine.gpu)) {
             Config& config = configs.emplace_back(rival(Processor::Cpu, variant));
             config.threads = threads;
             config.cores = cores;
         }
     }
     if (selection.wants(Processor::Gpu) && machine.gpu) {
-        for (const MemoryMode mode : memoryModesOf(selection, *machine.gpu)) {
+        for (const MemoryMode mode : memoryModesOf(selection, workload, *machine.gpu)) {
             for (const std::string& variant : variants) {
                 Config& config = configs.emplace_back(rival(Processor::Gpu, variant));
                 config.block = block;
                 config.grid = selection.grid;
                 config.memory = mode;
-                if (variant == tunedVariant || workload.isOwn)
+                if (hasTunables(variant) || workload.isOwn)
                     setTuning(config, workload, selection.parameters);
                 config.streams = mode == MemoryMode::Streamed ? selection.streams : 0;
                 config.hints = mode == MemoryMode::Unified && selection.hints;

@@ -15,9 +15,9 @@ Parameters normalised(const Workload& workload, const Parameters& given, const s
     Parameters result;
     for (const auto& [key, value] : given) {
         const Parameter& parameter = workload.findParameter(key);
-        const std::size_t choice = findChoice(value, parameter.choices, workload.name + " " + parameter.name);
+        const std::string text = parameter.normalised(value, workload.name);
         if (std::any_of(wanted.begin(), wanted.end(), [&](const Parameter& each) { return &each == &parameter; }))
-            result[parameter.name] = parameter.choices[choice];
+            result[parameter.name] = text;
     }
     return result;
 }
@@ -53,6 +53,11 @@ Parameters Workload::tuningIn(const Parameters& given) const
     return tuning;
 }
 
+std::optional<SceneSpec> Workload::sceneFor(const Parameters& given) const
+{
+    return ownScene ? std::optional(ownScene(completeParameters(given))) : std::nullopt;
+}
+
 SceneSpec Workload::completeScene(SceneSpec scene) const
 {
     scene.frames = scene.frames.value_or(sceneFrames);
@@ -62,6 +67,8 @@ SceneSpec Workload::completeScene(SceneSpec scene) const
 
 std::string Workload::describeInputs() const
 {
+    if (ownScene)
+        return "no images";
     return maxInputs == 1           ? "one image"
            : minInputs == maxInputs ? fmt::format("{} images", minInputs)
                                     : fmt::format("{} to {} images", minInputs, maxInputs);
@@ -75,6 +82,11 @@ void Workload::requireInputCount(int count) const
 
 std::unique_ptr<Job> Workload::plan(const ImageFormat& format, int count, const Parameters& given) const
 {
+    const std::optional<SceneSpec> own = sceneFor(given);
+    if (own && !(*own == SceneSpec{format.width, format.height, count, format.pixel}))
+        throw InputError(name + " takes no images, but makes its own arrays");
+    if (!own && format.pixel.depth == Depth::I32)
+        throw InputError(name + " takes images, which are 8-bit, 16-bit or float");
     requireInputCount(count);
     return makeJob(format, count, completeParameters(given));
 }

@@ -3,24 +3,12 @@
 #include "core/image/image_set.h"
 #include "core/workload/config.h"
 #include "core/workload/job.h"
+#include "core/workload/parameter.h"
 
 #include <functional>
 #include <memory>
 
 namespace jetdyno {
-
-struct Parameter {
-    std::string name;
-    std::string summary;
-    /// The first is the default.
-    std::vector<std::string> choices;
-
-    /// For a parameter whose choices are numbers.
-    int valueIn(const Parameters& given) const
-    {
-        return std::stoi(given.count(name) > 0 ? given.at(name) : choices.front());
-    }
-};
 
 /// A workload's declaration. Controls, flags and self-tests are all built from it.
 struct Workload {
@@ -31,13 +19,19 @@ struct Workload {
     /// What the sample scene gives it unless the user says otherwise.
     int sceneFrames = 1;
     PixelType scenePixel;
+    /// Set if it takes no images, but works on arrays that its complete parameters decide.
+    std::function<SceneSpec(const Parameters&)> ownScene;
     std::vector<Parameter> parameters;
     /// The compile-time parameters of its tuned kernel. Users set them as they do the others.
     std::vector<Parameter> tunables;
-    /// The first is the default.
+    /// The first is the default. The CPU has only these two.
     std::vector<std::string> variants{tunedVariant, naiveVariant};
     Dim2 defaultBlock;
-    /// A user's kernel, which runs only on a GPU and cannot be streamed.
+    /// For complete parameters: why it cannot be split into bands of rows, or nothing if it can.
+    std::function<std::string(const Parameters&)> whyNotStreamed = [](const Parameters&) { return ""; };
+    /// What the self-test tries: the first with every pixel type and every tunable, and the others with fewer.
+    std::vector<Parameters> selfTestSettings{{}};
+    /// A user's kernel, which runs only on a GPU.
     bool isOwn = false;
     /// The text of one of a built-in workload's .cu files, with its headers written into it.
     std::function<std::string(const std::string& file)> deviceText;
@@ -53,6 +47,8 @@ struct Workload {
     /// Just those tunables of `given` that differ from their defaults.
     Parameters tuningIn(const Parameters& given) const;
 
+    /// Its own scene for these parameters, if it has one. Throws InputError.
+    std::optional<SceneSpec> sceneFor(const Parameters& given) const;
     /// `scene` with what it leaves open filled in.
     SceneSpec completeScene(SceneSpec scene) const;
 

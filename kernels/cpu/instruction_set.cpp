@@ -8,7 +8,7 @@ std::vector<InstructionSet> supportedInstructionSets()
 {
 #ifdef __x86_64__
     std::vector sets{InstructionSet::Sse2};
-    if (__builtin_cpu_supports("avx2"))
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         sets.push_back(InstructionSet::Avx2);
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq"))
         sets.push_back(InstructionSet::Avx512);

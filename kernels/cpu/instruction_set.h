@@ -21,26 +21,36 @@ std::vector<InstructionSet> supportedInstructionSets();
 /// The widest, unless JETDYNO_CPU_ISA names another. Throws InputError if this CPU lacks that one.
 InstructionSet chosenInstructionSet();
 
-#ifdef __x86_64__
+template <int Bytes>
+using VectorWidth = std::integral_constant<int, Bytes>;
+
 namespace detail {
 
 // `flatten` pulls the body and all that it calls into these functions, where the compiler vectorises it for their
 // target. One source thus serves every instruction set, and no wide instruction leaks into shared inline code.
 template <class Body>
-__attribute__((target("avx2"), flatten)) void runWithAvx2(const Body& body)
+__attribute__((flatten, noinline)) void runWithBaseline(const Body& body)
 {
-    body();
+    body(VectorWidth<16>{});
+}
+
+#ifdef __x86_64__
+template <class Body>
+__attribute__((target("avx2,fma"), flatten)) void runWithAvx2(const Body& body)
+{
+    body(VectorWidth<32>{});
 }
 
 template <class Body>
-__attribute__((target("avx512f,avx512bw,avx512vl,avx512dq"), flatten)) void runWithAvx512(const Body& body)
+__attribute__((target("avx512f,avx512bw,avx512vl,avx512dq,fma"), flatten)) void runWithAvx512(const Body& body)
 {
-    body();
+    body(VectorWidth<64>{});
 }
-
-} // namespace detail
 #endif
 
+} // namespace detail
+
+/// The body gets the width of that set's vectors.
 template <class Body>
 void runWith([[maybe_unused]] InstructionSet instructions, const Body& body)
 {
@@ -50,7 +60,7 @@ void runWith([[maybe_unused]] InstructionSet instructions, const Body& body)
     if (instructions == InstructionSet::Avx2)
         return detail::runWithAvx2(body);
 #endif
-    body();
+    detail::runWithBaseline(body);
 }
 
 } // namespace jetdyno

@@ -1,6 +1,7 @@
 #include "kernels/cuda/device_sources.h"
 
 #include "core/own/source_text.h"
+#include "core/support/arithmetic.h"
 #include "core/support/embedded_files.h"
 #include "core/support/files.h"
 
@@ -33,7 +34,25 @@ std::string flattenedDeviceSource(const std::string& file)
 
 const char* deviceTypeName(Depth depth)
 {
-    return depth == Depth::U8 ? "u8" : depth == Depth::U16 ? "u16" : "float";
+    return depth == Depth::U8 ? "u8" : depth == Depth::U16 ? "u16" : depth == Depth::I32 ? "int" : "float";
+}
+
+std::map<std::string, std::string> pixelDefines(PixelType pixel)
+{
+    return {{"ELEMENT", deviceTypeName(pixel.depth)}, {"CHANNELS", std::to_string(pixel.channels)}};
+}
+
+std::string entryOf(const std::string& stem, const KernelChoice& choice)
+{
+    return stem + upperCase(choice.variant.substr(0, 1)) + choice.variant.substr(1);
+}
+
+WorkShape flatWork(const KernelChoice& choice, std::size_t items, PixelType pixel)
+{
+    if (choice.variant == naiveVariant)
+        return {Indexing::Flat, static_cast<std::int64_t>(items)};
+    return {Indexing::GridStride, static_cast<std::int64_t>(divideRoundingUp(
+                                      items, vectorBytes().valueIn(choice.tuning) / pixel.elementBytes()))};
 }
 
 std::string flatGridFormula(const KernelChoice& choice, const std::string& items, PixelType pixel)

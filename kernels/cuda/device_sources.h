@@ -21,9 +21,15 @@ std::string flattenedDeviceSource(const std::string& file);
 /// The C++ type of an element, for a kernel's ELEMENT macro.
 const char* deviceTypeName(Depth depth);
 
+/// ELEMENT and CHANNELS.
+std::map<std::string, std::string> pixelDefines(PixelType pixel);
+/// Such as "blurTuned".
+std::string entryOf(const std::string& stem, const KernelChoice& choice);
+
 /// The tunable of the kernels that move their data in Packets, whose VECTOR_BYTES it sets.
 const Parameter& vectorBytes();
-/// For a ForkRecipe of such a kernel, or of its naive variant.
+/// These two are for such a kernel, or its naive variant, over so many items; the second for a ForkRecipe.
+WorkShape flatWork(const KernelChoice& choice, std::size_t items, PixelType pixel);
 std::string flatGridFormula(const KernelChoice& choice, const std::string& items, PixelType pixel);
 
 } // namespace jetdyno::cuda

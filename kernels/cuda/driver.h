@@ -69,6 +69,7 @@ public:
     DriverCall<DevicePointer, std::size_t, int, StreamHandle> prefetch{m_library, "cuMemPrefetchAsync"};
 
     DriverCall<DevicePointer, const void*, std::size_t, StreamHandle> upload{m_library, "cuMemcpyHtoDAsync_v2"};
+    DriverCall<const StridedUpload*, StreamHandle> uploadStrided{m_library, "cuMemcpy2DAsync_v2"};
     DriverCall<void*, DevicePointer, std::size_t, StreamHandle> download{m_library, "cuMemcpyDtoHAsync_v2"};
     DriverCall<DevicePointer, DevicePointer, std::size_t, StreamHandle> copy{m_library, "cuMemcpyDtoDAsync_v2"};
     DriverCall<DevicePointer, unsigned char, std::size_t, StreamHandle> fill{m_library, "cuMemsetD8Async"};
@@ -81,6 +82,15 @@ public:
     DriverCall<EventHandle> destroyEvent{m_library, "cuEventDestroy_v2"};
     DriverCall<EventHandle, StreamHandle> recordEvent{m_library, "cuEventRecord"};
     DriverCall<float*, EventHandle, EventHandle> elapsedTime{m_library, "cuEventElapsedTime"};
+
+    DriverCall<StreamHandle, int> beginCapture{m_library, "cuStreamBeginCapture_v2"};
+    DriverCall<StreamHandle, GraphHandle*> endCapture{m_library, "cuStreamEndCapture"};
+    DriverCall<GraphHandle> destroyGraph{m_library, "cuGraphDestroy"};
+    /// The first version, which is the only one that CUDA 10.2 has.
+    DriverCall<ExecutableGraphHandle*, GraphHandle, void**, char*, std::size_t> instantiateGraph{m_library,
+                                                                                                 "cuGraphInstantiate"};
+    DriverCall<ExecutableGraphHandle, StreamHandle> launchGraph{m_library, "cuGraphLaunch"};
+    DriverCall<ExecutableGraphHandle> destroyExecutableGraph{m_library, "cuGraphExecDestroy"};
 
     DriverCall<unsigned, int*, void**, LinkHandle*> createLink{m_library, "cuLinkCreate_v2"};
     DriverCall<LinkHandle, int, void*, std::size_t, const char*, unsigned, int*, void**> addToLink{m_library,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 /// The part of the CUDA driver's binary interface that we use, declared here so that building needs no toolkit.
@@ -14,6 +15,8 @@ using FunctionHandle = struct FunctionTag*;
 using StreamHandle = struct StreamTag*;
 using EventHandle = struct EventTag*;
 using LinkHandle = struct LinkTag*;
+using GraphHandle = struct GraphTag*;
+using ExecutableGraphHandle = struct ExecutableGraphTag*;
 
 enum class DeviceAttribute {
     SharedPerBlock = 8,
@@ -43,5 +46,32 @@ constexpr unsigned hostMemoryIsMapped = 0x02;
 constexpr unsigned streamIsNonBlocking = 0x01;
 constexpr int linkInputIsPtx = 1;
 constexpr int cpuAsDevice = -1;
+
+constexpr int captureIsThreadLocal = 1;
+
+/// CUDA_MEMCPY2D, from the host to the device.
+struct StridedUpload {
+    struct Side {
+        std::size_t x = 0;
+        std::size_t y = 0;
+        int memoryType = 0;
+        const void* host = nullptr;
+        DevicePointer device = 0;
+        void* array = nullptr;
+        std::size_t pitch = 0;
+    };
+
+    StridedUpload(DevicePointer toDevice, const void* fromHost, std::size_t pitch, std::size_t bytes, std::size_t count)
+        : from{0, 0, 1, fromHost, 0, nullptr, pitch}, to{0, 0, 2, nullptr, toDevice, nullptr, pitch}, pieceBytes(bytes),
+          pieces(count)
+    {
+    }
+
+    Side from;
+    Side to;
+    std::size_t pieceBytes;
+    std::size_t pieces;
+};
+constexpr std::size_t widestPitch = 0x7FFFFFFF;
 
 } // namespace jetdyno::cuda

@@ -29,10 +29,11 @@ SensorSource GpuBackend::sensors()
 MemoryNeed GpuBackend::memoryNeed(const Job& job, const Config& config) const
 {
     const auto bytes = static_cast<double>(job.layout().inputBytes() + job.layout().outputBytes());
+    const auto scratch = static_cast<double>(job.scratchBytes(config.kernelChoice()));
     if (m_device.info().integrated)
-        return {copiesToDevice(config.memory) ? 2 * bytes : bytes, 0};
+        return {(copiesToDevice(config.memory) ? 2 * bytes : bytes) + scratch, 0};
     // Managed memory beyond what the card has free can hang it, so it must fit on both sides.
-    return {bytes, copiesToDevice(config.memory) || config.memory == MemoryMode::Unified ? bytes : 0};
+    return {bytes, (copiesToDevice(config.memory) || config.memory == MemoryMode::Unified ? bytes : 0) + scratch};
 }
 
 std::optional<std::uint64_t> GpuBackend::freeDeviceMemory() const

@@ -1,6 +1,7 @@
 #include "kernels/cuda/gpu_executor.h"
 
 #include "core/measure/launch_watch.h"
+#include "core/support/clock.h"
 
 #include <algorithm>
 
@@ -26,18 +27,24 @@ GpuExecutor::~GpuExecutor()
     m_driver.synchronizeContext.attempt();
 }
 
-KernelLaunch GpuExecutor::launchFor(RowRange rows) const
+void GpuExecutor::addLaunches(RowRange rows)
 {
-    return {m_kernel, gridFor(m_job, m_config, rows), m_config.block,
-            m_job.arguments({m_buffers.inputs.address(), m_buffers.output.address()}, rows)};
+    const DeviceFrame frame{m_buffers.inputs.address(), m_buffers.output.address(), m_scratch.get()};
+    m_launches.emplace_back(m_driver, m_kernel, stepsFor(m_job, m_config, frame, rows));
+    if (m_config.variant == graphVariant)
+        m_launches.back().recordAsGraph(m_streams.front().get());
 }
 
 void GpuExecutor::bindLaunches()
 {
     m_launches.clear();
+    m_scratch.reset();
+    if (const std::size_t bytes = m_job.scratchBytes(m_config.kernelChoice()); bytes > 0)
+        m_scratch = makeDeviceMemory(m_driver, bytes);
     for (const Band& band : m_bands)
-        m_launches.push_back(launchFor(band.outputRows));
-    m_launches.push_back(launchFor(m_job.allRows()));
+        addLaunches(band.outputRows);
+    if (m_bands.size() > 1)
+        addLaunches(m_job.allRows());
 }
 
 void GpuExecutor::allocate()
@@ -53,6 +60,7 @@ void GpuExecutor::allocate()
 void GpuExecutor::process(bool traced)
 {
     const LaunchWatch watch;
+    m_enqueueMs = 0;
     // With a halo, a band reads rows that earlier bands uploaded on other streams.
     const bool sharesRows = m_bands.size() > 1 && m_job.haloRows() > 0;
     for (std::size_t index = 0; index < m_bands.size(); ++index) {
@@ -68,7 +76,9 @@ void GpuExecutor::process(bool traced)
             enqueueUpload(band);
             recordIf(traced || sharesRows, band.uploaded);
         }
-        m_launches[index].enqueue(m_driver, band.stream);
+        const Stopwatch enqueuing;
+        m_launches[index].enqueue(band.stream);
+        m_enqueueMs += enqueuing.elapsedMs();
         recordIf(traced, band.computed);
         if (movesData()) {
             enqueueDownload(band);
@@ -90,6 +100,13 @@ void GpuExecutor::enqueueUpload(const Band& band)
     if (band.uploadRows.count() == layout.input.height && layout.inputCount > 0)
         return m_driver.upload(buffer.address(), buffer.host(), buffer.size(), band.stream);
     const std::size_t bytes = layout.inputPitch() * band.uploadRows.count();
+    // Each call leaves the link idle for some microseconds, so one takes the band of every image.
+    if (layout.inputCount > 1 && bytes > 0 && layout.inputStride() <= widestPitch) {
+        const std::size_t offset = layout.inputPitch() * band.uploadRows.begin;
+        const StridedUpload copy(buffer.address() + offset, buffer.host() + offset, layout.inputStride(), bytes,
+                                 layout.inputCount);
+        return m_driver.uploadStrided(&copy, band.stream);
+    }
     for (int image = 0; image < layout.inputCount && bytes > 0; ++image) {
         const std::size_t offset = layout.inputStride() * image + layout.inputPitch() * band.uploadRows.begin;
         m_driver.upload(buffer.address() + offset, buffer.host() + offset, bytes, band.stream);
@@ -100,10 +117,21 @@ void GpuExecutor::enqueueDownload(const Band& band)
 {
     if (m_config.memory == MemoryMode::Unified)
         return handManagedMemoryToCpu(band.stream);
+    if (m_buffers.layout.list)
+        return downloadList(*m_buffers.layout.list, band.stream);
     const std::size_t pitch = m_buffers.layout.outputPitch();
     const std::size_t offset = pitch * band.outputRows.begin;
     m_driver.download(output() + offset, m_buffers.output.address() + offset, pitch * band.outputRows.count(),
                       band.stream);
+}
+
+/// How much there is to fetch is known only once the count has arrived.
+void GpuExecutor::downloadList(const CountedList& list, StreamHandle stream)
+{
+    m_driver.download(output(), m_buffers.output.address(), sizeof(std::uint32_t), stream);
+    m_driver.synchronizeStream(stream);
+    for (const auto& [offset, bytes] : list.usedParts(output()))
+        m_driver.download(output() + offset, m_buffers.output.address() + offset, bytes, stream);
 }
 
 void GpuExecutor::handManagedMemoryToGpu(StreamHandle stream)
@@ -164,7 +192,7 @@ std::optional<double> GpuExecutor::timeKernel(bool flushL2)
         handManagedMemoryToGpu(stream);
         m_driver.synchronizeStream(stream);
     }
-    const double milliseconds = m_timer->time(stream, flushL2, [&] { m_launches.back().enqueue(m_driver, stream); });
+    const double milliseconds = m_timer->time(stream, flushL2, [&] { m_launches.back().enqueue(stream); });
     if (handsOver) {
         handManagedMemoryToCpu(stream);
         m_driver.synchronizeStream(stream);

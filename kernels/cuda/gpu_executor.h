@@ -4,6 +4,7 @@
 #include "core/workload/bands.h"
 #include "kernels/cuda/frame_buffer.h"
 #include "kernels/cuda/gpu_timer.h"
+#include "kernels/cuda/launch_sequence.h"
 
 namespace jetdyno::cuda {
 
@@ -22,6 +23,7 @@ public:
     void process(bool traced) override;
     bool hasPhases() const override { return true; }
     Phases tracedPhases() override;
+    double enqueueMs() const override { return m_enqueueMs; }
     std::optional<double> timeKernel(bool flushL2) override;
     std::optional<double> measureSmClock() override { return m_timer->measureSmClock(m_streams.front().get()); }
     void pushOutput() override;
@@ -35,10 +37,11 @@ private:
     };
 
     void bindLaunches();
-    KernelLaunch launchFor(RowRange rows) const;
+    void addLaunches(RowRange rows);
     bool movesData() const { return copiesToDevice(m_config.memory) || m_config.hints; }
     void enqueueUpload(const Band& band);
     void enqueueDownload(const Band& band);
+    void downloadList(const CountedList& list, StreamHandle stream);
     void handManagedMemoryToGpu(StreamHandle stream);
     void handManagedMemoryToCpu(StreamHandle stream);
 
@@ -51,8 +54,10 @@ private:
     FrameBuffers& m_buffers;
     std::vector<Stream> m_streams;
     std::vector<Band> m_bands;
-    /// One for each band, and then one for the whole image.
-    std::vector<KernelLaunch> m_launches;
+    DeviceMemory m_scratch;
+    /// One for each band. The last is for the whole image, and is an extra one where there are several bands.
+    std::vector<LaunchSequence> m_launches;
+    double m_enqueueMs = 0;
 };
 
 } // namespace jetdyno::cuda

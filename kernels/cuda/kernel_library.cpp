@@ -18,6 +18,7 @@ Owned<ModuleHandle> loadModule(const Driver& driver, const std::string& code)
 Kernel findKernel(const Driver& driver, ModuleHandle module, const std::string& entry)
 {
     Kernel kernel;
+    kernel.module = module;
     driver.findFunction(&kernel.function, module, entry.c_str());
     for (const auto& [attribute, field] : {std::pair(FunctionAttribute::Registers, &KernelResources::registers),
                                            std::pair(FunctionAttribute::SharedBytes, &KernelResources::sharedBytes),

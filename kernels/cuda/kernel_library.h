@@ -9,6 +9,7 @@ namespace jetdyno::cuda {
 
 /// A loaded function; valid while its library lives.
 struct Kernel {
+    ModuleHandle module = nullptr;
     FunctionHandle function = nullptr;
     KernelResources resources;
     int dynamicSharedBytes = 0;

@@ -52,7 +52,7 @@ public:
                           RowRange rows) const override
     {
         const ImageView& input = inputs.front();
-        withElementType(output.format.pixel.depth, [&](auto zero) {
+        withImageElement(output.format.pixel.depth, [&](auto zero) {
             using Result = decltype(zero);
             for (int y = rows.begin; y < rows.end; ++y) {
                 for (int x = 0; x < output.format.width; ++x) {
@@ -83,11 +83,7 @@ public:
 
     WorkShape work(const KernelChoice& choice, RowRange rows) const override
     {
-        if (choice.variant == naiveVariant)
-            return {Indexing::Flat, pixelsIn(rows)};
-        return {Indexing::GridStride,
-                divideRoundingUp(pixelsIn(rows), static_cast<std::int64_t>(cuda::vectorBytes().valueIn(choice.tuning) /
-                                                                           pixel().elementBytes()))};
+        return cuda::flatWork(choice, pixelsIn(rows), pixel());
     }
 
     KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const override
@@ -125,6 +121,7 @@ Workload intensityWorkload()
                             {Names<Formula>::all.begin(), Names<Formula>::all.end()}}};
     workload.tunables = {cuda::vectorBytes()};
     workload.defaultBlock = {256, 1};
+    workload.selfTestSettings = {{}, {{"formula", "sum"}}, {{"formula", "luma"}}};
     workload.deviceText = cuda::flattenedDeviceSource;
     workload.makeJob = [](const ImageFormat& format, int, const Parameters& parameters) {
         return std::make_unique<IntensityJob>(format, parseName<Formula>(parameters.at("formula")));

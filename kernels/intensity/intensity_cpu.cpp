@@ -1,5 +1,7 @@
 #include "kernels/intensity/intensity_cpu.h"
 
+#include "kernels/cpu/prefetch.h"
+
 namespace jetdyno {
 namespace {
 
@@ -15,8 +17,10 @@ auto intensityOf(Element red, Element green, Element blue)
         // Keeping 8-bit work in 16 bits doubles the pixels in a vector.
         using Sum = std::conditional_t<sizeof(Element) == 1, std::uint16_t, std::uint32_t>;
         if constexpr (Chosen == Formula::Luma) {
-            // Dividing by 8 and then by 125 rounds down exactly as dividing by 1000 does.
-            const auto eighths = static_cast<Sum>((299U * red + 587U * green + 114U * blue + 500U) / 8U);
+            // 299 R + 587 G + 114 B + 500, divided by 8 and then by 125, which rounds down exactly as dividing by 1000
+            // does. Each weight is split into eights and a rest, so that no step needs wider lanes.
+            const auto rests = static_cast<Sum>(3 * (red + green) + 2 * blue + 500);
+            const auto eighths = static_cast<Sum>(37 * red + 73 * green + 14 * blue + rests / 8);
             return static_cast<Element>(eighths / Sum{125});
         } else if constexpr (Chosen == Formula::Mean) {
             return static_cast<Element>(static_cast<Sum>(red + green + blue) / Sum{3});
@@ -30,7 +34,7 @@ auto intensityOf(Element red, Element green, Element blue)
 template <class Function>
 void withTypes(Formula formula, const ImageView& input, const MutableImageView& output, const Function& function)
 {
-    withElementType(input.format.pixel.depth, [&](auto zero) {
+    withImageElement(input.format.pixel.depth, [&](auto zero) {
         const auto call = [&](auto chosen) {
             using Result = decltype(intensityOf<decltype(chosen)::value>(zero, zero, zero));
             function(input.row<decltype(zero)>(0), output.row<Result>(0), chosen);
@@ -58,10 +62,14 @@ void convertEachPixel(int threads, const Element* input, int channels, Result* o
 template <Formula Chosen, int Channels, class Element, class Result>
 void convertBand(const Element* input, Result* output, std::size_t begin, std::size_t end)
 {
+    forEachPiece(begin, end, [=](std::size_t first, std::size_t last) {
+        prefetchAhead(input + first * Channels, (last - first) * Channels);
+        prefetchAhead(output + first, last - first);
 #pragma omp simd
-    for (std::size_t index = begin; index < end; ++index)
-        output[index] =
-            intensityOf<Chosen>(input[index * Channels], input[index * Channels + 1], input[index * Channels + 2]);
+        for (std::size_t index = first; index < last; ++index)
+            output[index] =
+                intensityOf<Chosen>(input[index * Channels], input[index * Channels + 1], input[index * Channels + 2]);
+    });
 }
 
 std::size_t pixelCount(const ImageFormat& format)

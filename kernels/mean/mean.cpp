@@ -18,7 +18,7 @@ public:
     void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
                           RowRange rows) const override
     {
-        withElementType(pixel().depth, [&](auto zero) {
+        withImageElement(pixel().depth, [&](auto zero) {
             using Element = decltype(zero);
             using Sum = std::conditional_t<std::is_integral_v<Element>, std::uint32_t, float>;
             const std::size_t elements = output.format.rowElements();
@@ -50,12 +50,7 @@ public:
 
     WorkShape work(const KernelChoice& choice, RowRange rows) const override
     {
-        const auto elements = static_cast<std::int64_t>(elementsIn(rows));
-        if (choice.variant == naiveVariant)
-            return {Indexing::Flat, elements};
-        return {Indexing::GridStride,
-                divideRoundingUp(elements, static_cast<std::int64_t>(cuda::vectorBytes().valueIn(choice.tuning) /
-                                                                     pixel().elementBytes()))};
+        return cuda::flatWork(choice, elementsIn(rows), pixel());
     }
 
     KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const override

@@ -111,13 +111,13 @@ void meanOfEachElement(int threads, const std::vector<ImageView>& inputs, const 
 
 void meanNaive(const CpuTarget& cpu, const std::vector<ImageView>& inputs, const MutableImageView& output)
 {
-    withElementType(output.format.pixel.depth,
-                    [&](auto zero) { meanOfEachElement<decltype(zero)>(cpu.threads, inputs, output); });
+    withImageElement(output.format.pixel.depth,
+                     [&](auto zero) { meanOfEachElement<decltype(zero)>(cpu.threads, inputs, output); });
 }
 
 void meanTuned(const CpuTarget& cpu, const std::vector<ImageView>& inputs, const MutableImageView& output)
 {
-    withElementType(output.format.pixel.depth, [&](auto zero) {
+    withImageElement(output.format.pixel.depth, [&](auto zero) {
         auto* result = output.row<decltype(zero)>(0);
         forEachBand(cpu, elementCount(output.format), 16384,
                     [&](std::size_t begin, std::size_t end) { meanOfBand(inputs, result, begin, end); });

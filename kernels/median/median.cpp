@@ -1,40 +1,35 @@
 #include "kernels/median/median.h"
 
+#include "kernels/cpu/border.h"
 #include "kernels/cuda/device_sources.h"
+#include "kernels/filter_job.h"
 #include "kernels/median/median_cpu.h"
-
-#include <limits>
 
 #include <fmt/core.h>
 
 namespace jetdyno {
 namespace {
 
-/// The tuned kernel's tile: this many bytes of this many rows for each thread. Rows are padded to whole tiles.
-constexpr std::int64_t tileBytes = 16;
-const Parameter tileRows{"tile_rows", "The rows that each thread of the tuned kernel computes", {"4", "1", "2", "8"}};
+const Parameter windowSize{"size", "The window's width and height in pixels", {"3", "5", "7"}};
+const Parameter tileRows{"tile_rows",
+                         "The rows that each thread of the tuned kernel computes; twice that for sizes 5 and 7",
+                         {"4", "1", "2", "8"}};
 
-class MedianJob : public Job {
+class MedianJob : public FilterJob {
 public:
-    explicit MedianJob(const ImageFormat& format) : Job({format, 1, format, tileBytes})
+    MedianJob(const ImageFormat& format, int side) : FilterJob(format, side, 16)
     {
         if (format.pixel.depth == Depth::F32)
             throw InputError("median takes 8-bit and 16-bit images, but this one is " + describe(format));
-        if (format.rowBytes() > std::numeric_limits<int>::max() / 2)
-            throw InputError("median takes rows of up to 1 GB, but this image is " + describe(format));
     }
 
-    std::optional<int> haloRows() const override { return 1; }
-    /// The smallest network for the median of nine has 19 exchanges, each a minimum and a maximum.
-    double operations() const override
-    {
-        return 38.0 * static_cast<double>(layout().output.rowElements()) * layout().output.height;
-    }
+    /// Networks for the median of one window have 19, 99 and about 280 exchanges, each a minimum and a maximum.
+    double operations() const override { return 2.0 * (size() == 3 ? 19 : size() == 5 ? 99 : 280) * elements(); }
 
     void computeReference(const std::vector<ImageView>& inputs, const MutableImageView& output,
                           RowRange rows) const override
     {
-        if (output.format.pixel.depth == Depth::U8)
+        if (pixel().depth == Depth::U8)
             selectMedians<std::uint8_t>(inputs.front(), output, rows);
         else
             selectMedians<std::uint16_t>(inputs.front(), output, rows);
@@ -43,67 +38,71 @@ public:
     void runOnCpu(const std::string& variant, const CpuTarget& cpu, const std::vector<ImageView>& inputs,
                   const MutableImageView& output) const override
     {
-        (variant == naiveVariant ? medianNaive : medianTuned)(cpu, inputs.front(), output);
+        if (variant == naiveVariant)
+            medianNaive(cpu, size(), inputs.front(), output);
+        else if (size() == 3)
+            medianTuned(cpu, inputs.front(), output);
+        else
+            wideMedianTuned(cpu, size(), inputs.front(), output);
     }
 
     KernelSource kernel(const KernelChoice& choice) const override
     {
-        const PixelType pixel = layout().input.pixel;
-        return {"median/median.cu",
-                choice.variant == naiveVariant ? "medianNaive" : "medianTuned",
-                {{"ELEMENT", cuda::deviceTypeName(pixel.depth)},
-                 {"CHANNELS", std::to_string(pixel.channels)},
-                 {"TILE_ROWS", std::to_string(tileRows.valueIn(choice.tuning))}}};
+        KernelSource source{"median/median.cu", cuda::entryOf("median", choice), commonDefines()};
+        if (choice.variant == tunedVariant) {
+            source.file = size() == 3 ? "median/median_3x3.cu" : "median/median_wide.cu";
+            source.defines["TILE_ROWS"] = tileRows.textIn(choice.tuning);
+        }
+        return source;
     }
 
-    WorkShape work(const KernelChoice& choice, RowRange rows) const override
+    int sharedBytes(const KernelChoice& choice) const override
     {
-        if (choice.variant == naiveVariant)
-            return {Indexing::Rows, layout().input.width, rows.count()};
-        return {Indexing::Rows, static_cast<std::int64_t>(layout().inputPitch()) / tileBytes,
-                divideRoundingUp<std::int64_t>(rows.count(), tileRows.valueIn(choice.tuning))};
-    }
-
-    KernelArguments arguments(const DeviceFrame& frame, RowRange rows) const override
-    {
-        const auto slot = [](int value) { return static_cast<std::uint64_t>(value); };
-        return {frame.inputs,
-                frame.output,
-                layout().inputPitch(),
-                slot(layout().input.width),
-                slot(layout().input.height),
-                slot(rows.begin),
-                slot(rows.end)};
+        const int pixels = (choice.block.x + size() - 1) * (choice.block.y + size() - 1);
+        return choice.variant == sharedVariant ? pixels * static_cast<int>(pixel().bytes()) : 0;
     }
 
     std::optional<ForkRecipe> forkRecipe(const KernelChoice& choice) const override
     {
-        const PixelType pixel = layout().input.pixel;
-        const std::string tiles = fmt::format(
-            "ceil_div(width * {}, {} * block.x), ceil_div(height, TILE_ROWS * block.y)", pixel.bytes(), tileBytes);
-        return ForkRecipe{fmt::format("in:{0}, out:{0}, input.pitch, width, height, 0, height", toText(pixel)),
-                          choice.variant == naiveVariant ? "" : tiles};
+        return recipeWith(choice, size() == 3 ? "16" : "4", size() == 3 ? "TILE_ROWS" : "2 * TILE_ROWS",
+                          fmt::format("(block.x + SIZE - 1) * (block.y + SIZE - 1) * {}", pixel().bytes()));
     }
 
 private:
-    /// The median of nine is the smallest value that is no less than five of them.
-    template <class Element>
-    static void selectMedians(const ImageView& input, const MutableImageView& output, RowRange rows)
+    Dim2 tunedTile(const Parameters& tuning) const override
     {
-        const int channels = input.format.pixel.channels;
+        return size() == 3 ? Dim2{16, tileRows.valueIn(tuning)} : Dim2{4, 2 * tileRows.valueIn(tuning)};
+    }
+
+    /// The median is the largest value that more than half of the window reaches, which is found bit by bit.
+    template <class Element>
+    void selectMedians(const ImageView& input, const MutableImageView& output, RowRange rows) const
+    {
+        const int side = size();
+        const std::size_t length = input.format.rowElements();
+        const std::ptrdiff_t channels = pixel().channels;
+        const std::size_t padded = length + (side - 1) * channels;
+        std::vector<Element> around(side * padded);
+        std::vector<std::uint8_t> reaching(length);
         for (int y = rows.begin; y < rows.end; ++y) {
-            for (int x = 0; x < input.format.width; ++x) {
-                for (int channel = 0; channel < channels; ++channel) {
-                    const std::array<Element, 9> window = windowAround<Element>(input, x, y, channel);
-                    Element median = std::numeric_limits<Element>::max();
-                    for (const Element candidate : window) {
-                        int atMost = 0;
-                        for (const Element other : window)
-                            atMost += other <= candidate ? 1 : 0;
-                        median = std::min(median, atMost >= 5 ? candidate : median);
-                    }
-                    output.row<Element>(y)[x * channels + channel] = median;
+            for (std::size_t index = 0; index < around.size(); ++index) {
+                const auto place = static_cast<int>(index % padded);
+                around[index] =
+                    replicatedAt<Element>(input, place / pixel().channels - side / 2,
+                                          y + static_cast<int>(index / padded) - side / 2, place % pixel().channels);
+            }
+            auto* medians = output.row<Element>(y);
+            std::fill_n(medians, length, 0);
+            for (auto bit = static_cast<Element>(1U << (8 * sizeof(Element) - 1)); bit > 0; bit >>= 1U) {
+                std::uint8_t* counts = reaching.data();
+                std::fill_n(counts, length, 0);
+                for (int place = 0; place < side * side; ++place) {
+                    const Element* values = &around[place / side * padded + place % side * channels];
+                    for (std::size_t index = 0; index < length; ++index)
+                        counts[index] += values[index] >= static_cast<Element>(medians[index] | bit) ? 1 : 0;
                 }
+                for (std::size_t index = 0; index < length; ++index)
+                    medians[index] |= counts[index] > side * side / 2 ? bit : 0;
             }
         }
     }
@@ -116,12 +115,14 @@ Workload medianWorkload()
     Workload workload;
     workload.name = "median";
     workload.summary = "The median around each pixel, channel by channel, with the border replicated";
-    workload.parameters = {{"size", "The window's width and height in pixels", {"3"}}};
+    workload.parameters = {windowSize};
     workload.tunables = {tileRows};
+    workload.variants.emplace_back(sharedVariant);
     workload.defaultBlock = {32, 4};
+    workload.selfTestSettings = {{}, {{"size", "5"}}, {{"size", "7"}}, {{"size", "5"}, {"tile_rows", "1"}}};
     workload.deviceText = cuda::flattenedDeviceSource;
-    workload.makeJob = [](const ImageFormat& format, int, const Parameters&) {
-        return std::make_unique<MedianJob>(format);
+    workload.makeJob = [](const ImageFormat& format, int, const Parameters& parameters) {
+        return std::make_unique<MedianJob>(format, windowSize.valueIn(parameters));
     };
     return workload;
 }

@@ -1,9 +1,32 @@
-// The 3x3 median of each of CHANNELS channels of type ELEMENT, with the border replicated. Rows are `pitch` bytes
-// apart, a multiple of 16, and the output rows from `rowBegin` up to `rowEnd` are written.
+// The SIZE x SIZE median of each of CHANNELS channels of type ELEMENT, with the border replicated, in the two ways
+// that people write first. Rows are `pitch` bytes apart, and the output rows from `rowBegin` up to `rowEnd` are
+// written.
 #include "cuda/common.cuh"
-#include "median/lanes.cuh"
 
-// One pixel for each thread, which gathers its nine values and sorts them.
+constexpr int radius = SIZE / 2;
+
+__device__ __forceinline__ ELEMENT valueAt(const u8* input, u64 pitch, int width, int height, int x, int y, int channel)
+{
+    const ELEMENT* row = (const ELEMENT*)(input + min(max(y, 0), height - 1) * pitch);
+    return row[min(max(x, 0), width - 1) * CHANNELS + channel];
+}
+
+// Sorts as far as the middle.
+__device__ __forceinline__ ELEMENT medianOf(ELEMENT (&window)[SIZE * SIZE])
+{
+    for (int i = 0; i <= SIZE * SIZE / 2; ++i) {
+        for (int j = i + 1; j < SIZE * SIZE; ++j) {
+            if (window[j] < window[i]) {
+                const ELEMENT swapped = window[i];
+                window[i] = window[j];
+                window[j] = swapped;
+            }
+        }
+    }
+    return window[SIZE * SIZE / 2];
+}
+
+// One pixel for each thread, which gathers its window and sorts it.
 extern "C" __global__ void medianNaive(const u8* input, u8* output, u64 pitch, int width, int height, int rowBegin,
                                        int rowEnd)
 {
@@ -13,156 +36,41 @@ extern "C" __global__ void medianNaive(const u8* input, u8* output, u64 pitch, i
         return;
     const int x = (int)column;
     for (int channel = 0; channel < CHANNELS; ++channel) {
-        ELEMENT window[9];
-        for (int i = 0; i < 9; ++i) {
-            const ELEMENT* row = (const ELEMENT*)(input + min(max(y + i / 3 - 1, 0), height - 1) * pitch);
-            window[i] = row[min(max(x + i % 3 - 1, 0), width - 1) * CHANNELS + channel];
-        }
-        for (int i = 0; i < 9; ++i) {
-            for (int j = i + 1; j < 9; ++j) {
-                if (window[j] < window[i]) {
-                    const ELEMENT swapped = window[i];
-                    window[i] = window[j];
-                    window[j] = swapped;
-                }
-            }
-        }
-        ((ELEMENT*)(output + y * pitch))[x * CHANNELS + channel] = window[4];
+        ELEMENT window[SIZE * SIZE];
+        for (int i = 0; i < SIZE * SIZE; ++i)
+            window[i] = valueAt(input, pitch, width, height, x + i % SIZE - radius, y + i / SIZE - radius, channel);
+        ((ELEMENT*)(output + y * pitch))[x * CHANNELS + channel] = medianOf(window);
     }
 }
 
-typedef Lanes<ELEMENT> Pairs;
-constexpr int pixelBytes = CHANNELS * sizeof(ELEMENT);
-// Two values fit in a register, so four bytes of 8-bit pixels take two passes: the even bytes and the odd ones.
-constexpr int passes = sizeof(ELEMENT) == 1 ? 2 : 1;
-constexpr int marginWords = (pixelBytes + 3) / 4;
-
-// Sixteen bytes of one row, and the neighbouring pixel on each side.
-struct Strip {
-    static constexpr int wordCount = 4 + 2 * marginWords;
-    u32 words[wordCount];
-
-    // Margins beyond the row are loaded from within it, to be replaced by the replicate functions.
-    __device__ __forceinline__ void load(const u8* from, bool isFirst, bool isLast)
-    {
-        const uint4 own = __ldg((const uint4*)from);
-        words[marginWords] = own.x;
-        words[marginWords + 1] = own.y;
-        words[marginWords + 2] = own.z;
-        words[marginWords + 3] = own.w;
-#pragma unroll
-        for (int word = 0; word < marginWords; ++word) {
-            words[word] = __ldg((const u32*)from + (isFirst ? 0 : -marginWords) + word);
-            words[marginWords + 4 + word] = __ldg((const u32*)from + (isLast ? 0 : 4) + word);
-        }
-    }
-
-    // The four bytes that start `offset` bytes after the strip's own first. Those beyond the margins are arbitrary.
-    __device__ __forceinline__ u32 at(int offset) const
-    {
-        const int shifted = offset + 4 * marginWords + 8;
-        const int word = shifted / 4 - 2;
-        const u32 lower = words[word < 0 ? 0 : word];
-        const u32 upper = words[word + 1 < 0 ? 0 : word + 1 < wordCount ? word + 1 : wordCount - 1];
-        return shifted % 4 == 0 ? lower : __byte_perm(lower, upper, 0x3210 + 0x1111 * (shifted % 4));
-    }
-
-    __device__ __forceinline__ void replicateLeft()
-    {
-#pragma unroll
-        for (int word = 0; word < marginWords; ++word)
-            words[word] = at(4 * (word - marginWords) + pixelBytes);
-    }
-
-    // The row ends `valid` bytes into the strip. Going downwards, each word reads only words not yet changed.
-    __device__ __forceinline__ void replicateRight(int valid)
-    {
-#pragma unroll
-        for (int word = 3 + marginWords; word >= 0; --word) {
-            const u32 kept = (u32)((1ull << (8 * min(max(valid - 4 * word, 0), 4))) - 1);
-            words[marginWords + word] = (words[marginWords + word] & kept) | (at(4 * word - pixelBytes) & ~kept);
-        }
-    }
-
-    // Two values as 16-bit lanes. An 8-bit value rides in its lane's high byte, where it decides every comparison,
-    // so the low byte need not be cleared. Halves have no room for that.
-    __device__ __forceinline__ u32 lanesAt(int offset) const
-    {
-        if (Pairs::asHalves)
-            return at(offset) & 0x00ff00ff;
-        return at(sizeof(ELEMENT) == 1 ? offset - 1 : offset);
-    }
-};
-
-// Three neighbours in a row, sorted. The three windows that contain them share this work.
-struct Sorted {
-    u32 low, middle, high;
-
-    __device__ __forceinline__ void sort(const Strip& strip, int offset)
-    {
-        const u32 a = strip.lanesAt(offset - pixelBytes);
-        const u32 b = strip.lanesAt(offset);
-        const u32 c = strip.lanesAt(offset + pixelBytes);
-        low = Pairs::least(a, b, c);
-        high = Pairs::most(a, b, c);
-        middle = a ^ b ^ c ^ low ^ high;
-    }
-};
-
-__device__ __forceinline__ u32 medianOf(const Sorted& a, const Sorted& b, const Sorted& c)
+// The same, after the block has fetched its pixels and their surroundings into shared memory. That saves loads which
+// the cache would have served, and none of the sorting, which is where the time goes.
+extern "C" __global__ void medianShared(const u8* input, u8* output, u64 pitch, int width, int height, int rowBegin,
+                                        int rowEnd)
 {
-    return Pairs::middle(Pairs::most(a.low, b.low, c.low), Pairs::middle(a.middle, b.middle, c.middle),
-                         Pairs::least(a.high, b.high, c.high));
-}
-
-// A tile of 16 bytes by TILE_ROWS rows for each thread, wholly in registers, with no shared memory and no barrier,
-// so that any block shape works. It also writes the padding at the end of a row.
-extern "C" __global__ void medianTuned(const u8* __restrict__ input, u8* __restrict__ output, u64 pitch, int width,
-                                       int height, int rowBegin, int rowEnd)
-{
-    const u64 offset = ((u64)blockIdx.x * blockDim.x + threadIdx.x) * 16;
-    const int top = rowBegin + (blockIdx.y * blockDim.y + threadIdx.y) * TILE_ROWS;
-    if (offset >= pitch || top >= rowEnd)
+    extern __shared__ ELEMENT tile[];
+    const int tileWidth = blockDim.x + 2 * radius;
+    const int top = rowBegin + blockIdx.y * blockDim.y;
+    if ((u64)blockIdx.x * blockDim.x >= (u64)width || top >= rowEnd)
         return;
-    const int valid = width * pixelBytes - (int)offset;
-
-    Strip strips[TILE_ROWS + 2];
-#pragma unroll
-    for (int row = 0; row < TILE_ROWS + 2; ++row)
-        strips[row].load(input + min(max(top + row - 1, 0), height - 1) * pitch + offset, offset == 0, valid <= 16);
-    if (offset == 0) {
-#pragma unroll
-        for (int row = 0; row < TILE_ROWS + 2; ++row)
-            strips[row].replicateLeft();
-    }
-    if (valid < 16 + pixelBytes) {
-#pragma unroll
-        for (int row = 0; row < TILE_ROWS + 2; ++row)
-            strips[row].replicateRight(valid);
-    }
-
-    u32 results[TILE_ROWS][4];
-#pragma unroll
-    for (int word = 0; word < 4; ++word) {
-#pragma unroll
-        for (int pass = 0; pass < passes; ++pass) {
-            Sorted rows[TILE_ROWS + 2];
-#pragma unroll
-            for (int row = 0; row < TILE_ROWS + 2; ++row)
-                rows[row].sort(strips[row], 4 * word + pass);
-#pragma unroll
-            for (int row = 0; row < TILE_ROWS; ++row) {
-                const u32 lanes = medianOf(rows[row], rows[row + 1], rows[row + 2]);
-                u32& result = results[row][word];
-                result = pass == 0 ? lanes : __byte_perm(result, lanes, Pairs::asHalves ? 0x6240 : 0x7351);
-            }
+    const int left = blockIdx.x * blockDim.x;
+    for (int row = threadIdx.y; row < blockDim.y + 2 * radius; row += blockDim.y) {
+        for (int column = threadIdx.x; column < tileWidth; column += blockDim.x) {
+            for (int channel = 0; channel < CHANNELS; ++channel)
+                tile[(row * tileWidth + column) * CHANNELS + channel] =
+                    valueAt(input, pitch, width, height, left + column - radius, top + row - radius, channel);
         }
     }
-#pragma unroll
-    for (int row = 0; row < TILE_ROWS; ++row) {
-        if (top + row < rowEnd) {
-            *(uint4*)(output + (top + row) * pitch + offset) =
-                make_uint4(results[row][0], results[row][1], results[row][2], results[row][3]);
-        }
+    __syncthreads();
+
+    const int x = left + threadIdx.x;
+    const int y = top + threadIdx.y;
+    if (x >= width || y >= rowEnd)
+        return;
+    for (int channel = 0; channel < CHANNELS; ++channel) {
+        ELEMENT window[SIZE * SIZE];
+        for (int i = 0; i < SIZE * SIZE; ++i)
+            window[i] = tile[((threadIdx.y + i / SIZE) * tileWidth + threadIdx.x + i % SIZE) * CHANNELS + channel];
+        ((ELEMENT*)(output + y * pitch))[x * CHANNELS + channel] = medianOf(window);
     }
 }

@@ -1,17 +1,42 @@
-add_executable(jetdyno-bench kernel_bench.cpp)
-target_link_libraries(jetdyno-bench PRIVATE jetdyno_kernels jetdyno_test_support)
+add_executable(jetdyno-bench kernel_bench.cpp bench_case.cpp gpu_bench.cpp ncu_check.cpp npp_peer.cpp cub_peer.cpp
+    opencv_peer.cpp)
+target_link_libraries(jetdyno-bench PRIVATE jetdyno_kernels jetdyno_test_support CLI11::CLI11)
 
-# NPP is the peer. Point NPP_ROOT at it if the toolkit lacks it; without it the benchmark leaves that column empty.
+# The peers link into this program alone, and the table leaves out any that is not found.
+# Point NPP_ROOT at NPP if the toolkit lacks it.
 set(npp_hints ${NPP_ROOT}/targets/x86_64-linux ${NPP_ROOT} $ENV{CUDA_PATH} /usr/local/cuda)
 find_path(NPP_HEADERS nppi_filtering_functions.h HINTS ${npp_hints} PATH_SUFFIXES include)
-find_library(NPP_FILTERING nppif HINTS ${npp_hints} PATH_SUFFIXES lib lib64)
-find_library(NPP_COLOUR nppicc HINTS ${npp_hints} PATH_SUFFIXES lib lib64)
-find_library(NPP_CORE nppc HINTS ${npp_hints} PATH_SUFFIXES lib lib64)
-target_sources(jetdyno-bench PRIVATE npp_peer.cpp)
-if(NPP_HEADERS AND NPP_FILTERING AND NPP_COLOUR AND NPP_CORE AND CUDA_HEADERS)
+set(npp_libraries)
+foreach(part nppif nppicc nppidei nppc)
+    find_library(NPP_${part} ${part} HINTS ${npp_hints} PATH_SUFFIXES lib lib64)
+    list(APPEND npp_libraries ${NPP_${part}})
+endforeach()
+if(NPP_HEADERS AND CUDA_HEADERS AND NOT npp_libraries MATCHES NOTFOUND)
     target_compile_definitions(jetdyno-bench PRIVATE JETDYNO_HAS_NPP)
     target_include_directories(jetdyno-bench SYSTEM PRIVATE ${NPP_HEADERS} ${CUDA_HEADERS})
-    target_link_libraries(jetdyno-bench PRIVATE ${NPP_FILTERING} ${NPP_COLOUR} ${NPP_CORE})
+    target_link_libraries(jetdyno-bench PRIVATE ${npp_libraries})
+endif()
+
+set(JETDYNO_BENCH_ARCHITECTURE "" CACHE STRING "Such as sm_87: the GPU for which nvcc compiles the benchmark's CUB peer")
+if(JETDYNO_BENCH_ARCHITECTURE)
+    find_package(CUDAToolkit REQUIRED)
+    add_custom_command(OUTPUT cub_select.o
+        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -std=c++17 -O3 -arch=${JETDYNO_BENCH_ARCHITECTURE} -Xcompiler -fPIC
+            -I ${PROJECT_SOURCE_DIR}/kernels -c ${CMAKE_CURRENT_SOURCE_DIR}/cub_select.cu -o cub_select.o
+        DEPENDS cub_select.cu cub_select.h ${PROJECT_SOURCE_DIR}/kernels/compact/record.cuh
+        VERBATIM)
+    target_sources(jetdyno-bench PRIVATE cub_select.o)
+    target_compile_definitions(jetdyno-bench PRIVATE JETDYNO_HAS_CUB)
+    target_link_libraries(jetdyno-bench PRIVATE CUDA::cudart_static)
+endif()
+
+find_path(IMGPROC_HEADERS opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+find_library(IMGPROC_LIBRARY opencv_imgproc)
+find_library(IMGPROC_CORE_LIBRARY opencv_core)
+if(IMGPROC_HEADERS AND IMGPROC_LIBRARY AND IMGPROC_CORE_LIBRARY)
+    target_compile_definitions(jetdyno-bench PRIVATE JETDYNO_HAS_IMGPROC)
+    target_include_directories(jetdyno-bench SYSTEM PRIVATE ${IMGPROC_HEADERS})
+    target_link_libraries(jetdyno-bench PRIVATE ${IMGPROC_LIBRARY} ${IMGPROC_CORE_LIBRARY})
 endif()
 
 add_executable(jetdyno-sensor-bench sensor_bench.cpp)

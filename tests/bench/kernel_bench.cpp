@@ -1,129 +1,196 @@
-// Times each GPU kernel beside a device copy of the same bytes and beside NPP, on resident random pixels.
-// usage: jetdyno-bench [WxH [BLOCK...]]
+// Times our kernels beside NPP, CUB, a device copy and OpenCV on random pixels, and checks that the outputs agree.
 #include "core/image/difference.h"
-#include "core/image/random_image.h"
-#include "core/measure/ceilings.h"
-#include "core/measure/reference_cache.h"
+#include "core/support/clock.h"
+#include "core/workload/selection.h"
 #include "kernels/catalogue.h"
-#include "kernels/cuda/frame_buffer.h"
-#include "kernels/cuda/gpu_timer.h"
-#include "tests/bench/npp_peer.h"
+#include "kernels/cpu/parallel.h"
+#include "kernels/local_machine.h"
+#include "tests/bench/ncu_check.h"
+#include "tests/bench/peers.h"
+#include "tests/support/process.h"
 
+#include <CLI/CLI.hpp>
 #include <fmt/core.h>
+#include <omp.h>
+
+#include <thread>
 
 namespace jetdyno::bench {
 namespace {
 
-class Bench {
-public:
-    Bench()
-    {
-        fmt::print("{}, {}; L2 flushed, median of {}\n\n", m_device.info().limits.name, m_kernels.architecture().name(),
-                   rounds);
-    }
-
-    /// Returns whether every output of ours was right.
-    bool measure(const Workload& workload, const Parameters& parameters, Dim2 size, std::vector<Dim2> blocks)
-    {
-        Config config;
-        config.workload = workload.name;
-        config.parameters = workload.completeParameters(parameters);
-        const ImageFormat format{size.x, size.y, workload.scenePixel};
-        const RunRequest request{randomImages(format, workload.sceneFrames, 1), {config}, {}};
-        const auto job = workload.plan(format, workload.sceneFrames, parameters);
-        RunObserver unobserved;
-        const SharedImage reference = ReferenceCache().get(request, *job, unobserved);
-
-        const FrameLayout& layout = job->layout();
-        const cuda::FrameBuffers buffers(m_device, layout, {m_device, config});
-        for (int index = 0; index < layout.inputCount; ++index)
-            copyPixels(request.inputs.images[index]->view(), layout.inputView(buffers.inputs.host(), index));
-        upload(buffers.inputs);
-        const DeviceFrame frame{buffers.inputs.address(), buffers.output.address()};
-
-        const double copyMs = timeCopy(layout.bytesMoved() / 2, frame.inputs);
-        const auto peer = nppEquivalent(workload.name, layout, frame, m_device, m_stream.get());
-        const double peerMs = peer ? time(peer) : 0;
-        fmt::print("{} of {}: copy {:.4f} ms", describeWorkload(config), describe(request.inputs.record()), copyMs);
-        fmt::print("{}\n", peer ? fmt::format(", NPP {:.4f} ms", peerMs) : "");
-
-        bool allRight = true;
-        blocks.insert(blocks.begin(), workload.defaultBlock);
-        for (const std::string& variant : workload.variants) {
-            const cuda::Kernel kernel = m_kernels.load(job->kernel({variant}));
-            for (const Dim2 block : variant == tunedVariant ? blocks : std::vector{workload.defaultBlock}) {
-                poison(reference->view(), layout.outputView(buffers.output.host()));
-                upload(buffers.output);
-                cuda::KernelLaunch launch(kernel, coveringGrid(job->work({variant}, job->allRows()), block), block,
-                                          job->arguments(frame, job->allRows()));
-                const double ms = time([&] { launch.enqueue(m_driver, m_stream.get()); });
-                download(buffers.output);
-                const bool isRight =
-                    compareImages(layout.outputView(buffers.output.host()), reference->view()).pixels == 0;
-                allRight = allRight && isRight;
-                fmt::print("  {} {:<7} {:.4f} ms {:5.0f} GB/s {:5.1f}% of the copy{}{}\n", variant, toText(block), ms,
-                           gigabytesPerSecond(static_cast<double>(layout.bytesMoved()), ms), 100 * copyMs / ms,
-                           peer ? fmt::format(" {:5.2f} x NPP", peerMs / ms) : "", isRight ? "" : "  WRONG OUTPUT");
-            }
-        }
-        return allRight;
-    }
-
-private:
-    static constexpr int rounds = 101;
-
-    double time(const std::function<void()>& enqueue)
-    {
-        // A library loads its code at the first call, which must not happen while the timer holds the stream.
-        enqueue();
-        m_driver.synchronizeContext();
-        std::vector<double> times;
-        for (int round = -20; round < rounds; ++round) {
-            if (const double ms = m_timer.time(m_stream.get(), true, enqueue); round >= 0)
-                times.push_back(ms);
-        }
-        return median(times);
-    }
-
-    double timeCopy(std::size_t bytes, cuda::DevicePointer from)
-    {
-        const cuda::DeviceMemory to = cuda::makeDeviceMemory(m_driver, bytes);
-        return time([&] { m_driver.copy(to.get(), from, bytes, m_stream.get()); });
-    }
-
-    void upload(const cuda::FrameBuffer& buffer) const
-    {
-        m_driver.upload(buffer.address(), buffer.host(), buffer.size(), m_stream.get());
-        m_driver.synchronizeStream(m_stream.get());
-    }
-
-    void download(const cuda::FrameBuffer& buffer) const
-    {
-        m_driver.download(buffer.host(), buffer.address(), buffer.size(), m_stream.get());
-        m_driver.synchronizeStream(m_stream.get());
-    }
-
-    cuda::Device m_device{0};
-    const cuda::Driver& m_driver = m_device.driver();
-    cuda::KernelLibrary m_kernels{m_device};
-    cuda::GpuTimer m_timer{m_device, m_kernels};
-    cuda::Stream m_stream = cuda::makeStream(m_driver);
+/// What a peer's time over ours should reach: of NPP or CUB where they have the work, and otherwise of a copy.
+struct Goal {
+    const char* work;
+    std::optional<double> onGpu;
+    double onAllCores = 1;
 };
 
-bool measureAll(const std::vector<std::string>& arguments)
-{
-    const Dim2 size = arguments.empty() ? Dim2{8000, 6000} : parseDim2(arguments.front(), "size");
-    std::vector<Dim2> blocks;
-    for (std::size_t index = 1; index < arguments.size(); ++index)
-        blocks.push_back(parseDim2(arguments[index], "block"));
+const std::vector<Goal> goals{{"mean", 0.95},
+                              {"saxpy", 0.95},
+                              {"intensity formula=luma", 1.15},
+                              {"median size=3", 6, 2},
+                              {"median size=5", 4, 2},
+                              {"median size=7", 5, 2},
+                              {"blur size=5", 5},
+                              {"blur size=15", 3},
+                              {"transpose", 3.5},
+                              {"compact filter=gpu", 1},
+                              {"compact filter=gpu kept=50%", 1},
+                              {"compact", {}}};
 
-    Bench bench;
-    bool allRight = true;
-    for (const auto& [name, parameters] :
-         {std::pair("mean", Parameters{}), std::pair("intensity", Parameters{{"formula", "luma"}}),
-          std::pair("median", Parameters{})})
-        allRight = bench.measure(findWorkload(builtInWorkloads(), name), parameters, size, blocks) && allRight;
-    return allRight;
+struct Options {
+    std::string size = "8000x6000";
+    std::vector<std::string> blocks;
+    std::string only;
+    std::string on = "gpu,cpu";
+    bool comparesWithNcu = false;
+    bool isProfiled = false;
+};
+
+KernelChoice usualChoice(const BenchCase& subject, const std::string& variant = tunedVariant)
+{
+    return {variant, {}, subject.workload->defaultBlock};
+}
+
+double compareOnGpu(GpuBench& bench, BenchCase& subject, const Goal& goal, Table& table)
+{
+    const double ms = bench.timeOurs(usualChoice(subject));
+    std::vector<Peer> peers = nppPeers(subject, bench);
+    for (Peer& peer : cubPeers(subject, bench))
+        peers.push_back(std::move(peer));
+    for (const Peer& peer : peers) {
+        bench.poisonOutput();
+        Comparison row{subject.name, ms, peer.name, bench.time(peer.run), goal.onGpu, {}, peer.tolerance.value_or(0)};
+        if (peer.tolerance)
+            row.error = subject.errorOf(bench.fetchOutput(), peer.border);
+        table.add(row);
+    }
+    table.add({subject.name, ms, "device copy", bench.timeCopy(), goal.onGpu < 1 ? goal.onGpu : std::nullopt});
+    for (const std::string& variant : subject.workload->variants) {
+        if (!hasTunables(variant))
+            table.add({subject.name, ms, "our " + variant, bench.timeOurs(usualChoice(subject, variant)), {}, 0});
+    }
+    return ms;
+}
+
+/// Every value of every tunable with each of the blocks, quickest first.
+void sweep(GpuBench& bench, const BenchCase& subject, const std::vector<std::string>& blocks)
+{
+    std::vector<Parameters> tunings{{}};
+    for (const Parameter& tunable : subject.workload->tunables) {
+        for (Parameters tuning : std::exchange(tunings, {})) {
+            for (const std::string& choice : tunable.choices) {
+                tuning[tunable.name] = choice;
+                if (choice != automatic)
+                    tunings.push_back(tuning);
+            }
+        }
+    }
+    std::multimap<double, std::string> results;
+    for (const Parameters& tuning : tunings) {
+        for (const std::string& block : blocks) {
+            try {
+                results.emplace(bench.timeOurs({tunedVariant, tuning, parseDim2(block, "block")}, false),
+                                block + " " + describeParameters(tuning));
+            } catch (const cuda::Error&) {
+                // The block is too large for its registers.
+            }
+        }
+    }
+    for (const auto& [ms, setting] : results)
+        fmt::print(stderr, "{}: {:.4f} ms with {}\n", subject.name, ms, setting);
+}
+
+double timeOnCpu(const std::function<void()>& run)
+{
+    // The other library's threads spin for a while after their last work.
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    run();
+    std::vector<double> times;
+    for (const Stopwatch all; times.empty() || (times.size() < 51 && all.elapsedMs() < 400);) {
+        const Stopwatch clock;
+        run();
+        times.push_back(clock.elapsedMs());
+    }
+    return median(times);
+}
+
+void compareOnCpu(BenchCase& subject, const Goal& goal, Table& table)
+{
+    const FrameLayout& layout = subject.job->layout();
+    const HostBuffer memory(layout.outputBytes());
+    const MutableImageView output = layout.outputView(memory.data());
+    for (const int threads : std::set{1, omp_get_num_procs()}) {
+        for (const Peer& peer : openCvPeers(subject, threads, output)) {
+            poison(subject.reference().view(), output);
+            const CpuTarget cpu{threads, chosenInstructionSet()};
+            const double ms =
+                timeOnCpu([&] { subject.job->runOnCpu(tunedVariant, cpu, subject.inputs.views(), output); });
+            if (subject.errorOf(output) > 0)
+                throw std::runtime_error("the CPU's " + subject.name + " gave a wrong output");
+            poison(subject.reference().view(), output);
+            const double peerMs = timeOnCpu(peer.run);
+            table.add({fmt::format("{}, CPU ×{}", subject.name, threads), ms, peer.name, peerMs,
+                       threads > 1 ? goal.onAllCores : 1, subject.errorOf(output), peer.tolerance.value_or(0)});
+        }
+    }
+}
+
+/// The upload alone is that phase of `pinned`, in the same race.
+void compareStreamed(const BenchCase& subject, Table& table)
+{
+    const std::unique_ptr<Runner> runner = openLocalRunner();
+    Selection selection;
+    selection.workload = subject.workload->name;
+    selection.processors = {Processor::Gpu};
+    selection.memoryModes = {MemoryMode::Pinned, MemoryMode::Streamed};
+    RunRequest request{subject.inputs, expand(selection, builtInWorkloads(), runner->machine()), {}};
+    request.sampling.samples = 25;
+    RunObserver unobserved;
+    const std::vector<Trial> trials = runner->run(request, unobserved);
+    for (const Trial& trial : trials) {
+        if (trial.failure)
+            throw std::runtime_error(trial.status());
+    }
+    table.add({subject.name + ", streamed, host to host", trials[1].summary[Figure::Total].median, "the upload alone",
+               trials[0].summary.phases[Phase::Upload].busyMs, 1 / 1.1});
+}
+
+void measureAll(const Options& options)
+{
+    const Dim2 size = parseDim2(options.size, "size");
+    std::optional<GpuBench> bench;
+    if (contains(options.on, "gpu"))
+        fmt::print("{}\n", bench.emplace(options.isProfiled ? 9 : options.blocks.empty() ? 101 : 15).describe());
+    fmt::print("{} pixels; the CPU uses {}\n\n", toText(size), nameOf(chosenInstructionSet()));
+    Table table;
+    std::vector<TimedWork> timed;
+    for (const Goal& goal : goals) {
+        if (!contains(goal.work, options.only))
+            continue;
+        BenchCase subject(goal.work, size);
+        if (bench)
+            bench->load(subject);
+        if (bench && options.isProfiled)
+            bench->timeOurs(usualChoice(subject), false);
+        else if (bench && !options.blocks.empty())
+            sweep(*bench, subject, options.blocks);
+        else if (bench)
+            timed.push_back(
+                {subject.name, compareOnGpu(*bench, subject, goal, table),
+                 static_cast<int>(
+                     subject.job->steps(usualChoice(subject), {}, {{}, {}, {}, subject.job->arguments({}, {})})
+                         .size())});
+        if (!timed.empty() && subject.name == "mean")
+            compareStreamed(subject, table);
+        if (contains(options.on, "cpu") && options.blocks.empty())
+            compareOnCpu(subject, goal, table);
+    }
+    table.requireAgreement();
+    if (bench && options.comparesWithNcu)
+        compareWithNcu(
+            timed, bench->timeEmptyLaunch(),
+            {test::siblingProgram("jetdyno-bench"), options.size, "--on", "gpu", "--profiled", "--only", options.only});
 }
 
 } // namespace
@@ -131,10 +198,20 @@ bool measureAll(const std::vector<std::string>& arguments)
 
 int main(int argc, char** argv)
 {
+    jetdyno::bench::Options options;
+    CLI::App program("Times our kernels beside NPP, CUB, a device copy and OpenCV");
+    program.add_option("size", options.size, "WxH");
+    program.add_option("blocks", options.blocks, "Instead, tries these blocks with every value of the tunables");
+    program.add_option("--only", options.only, "The works whose name has this in it");
+    program.add_option("--on", options.on, "gpu, cpu, or both");
+    program.add_flag("--ncu", options.comparesWithNcu, "Also holds our times against Nsight Compute's");
+    program.add_flag("--profiled", options.isProfiled, "Only launches the tuned kernels a few times, for a profiler");
+    CLI11_PARSE(program, argc, argv);
     try {
-        return jetdyno::bench::measureAll({argv + 1, argv + argc}) ? 0 : 1;
+        jetdyno::bench::measureAll(options);
+        return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "error: %s\n", error.what());
-        return 2;
+        return 1;
     }
 }

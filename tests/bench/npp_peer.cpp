@@ -1,7 +1,10 @@
-#include "tests/bench/npp_peer.h"
+#include "tests/bench/peers.h"
 
 #ifdef JETDYNO_HAS_NPP
+#include "kernels/blur/blur.h"
+
 #include <nppi_color_conversion.h>
+#include <nppi_data_exchange_and_initialization.h>
 #include <nppi_filtering_functions.h>
 #endif
 
@@ -9,8 +12,7 @@ namespace jetdyno::bench {
 
 #ifndef JETDYNO_HAS_NPP
 
-std::function<void()> nppEquivalent(const std::string&, const FrameLayout&, const DeviceFrame&, const cuda::Device&,
-                                    cuda::StreamHandle)
+std::vector<Peer> nppPeers(const BenchCase& /*subject*/, const GpuBench& /*bench*/)
 {
     return {};
 }
@@ -25,49 +27,98 @@ void require(NppStatus status)
         throw cuda::Error("NPP failed with status " + std::to_string(status));
 }
 
-NppStreamContext contextFor(const cuda::Device& device, cuda::StreamHandle stream)
+template <class Element>
+Element* pointerTo(std::uint64_t address)
 {
-    const DeviceLimits& limits = device.info().limits;
+    return reinterpret_cast<Element*>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
+NppStreamContext contextFor(const GpuBench& bench)
+{
+    const GpuInfo& gpu = bench.device().info();
     NppStreamContext context{};
-    context.hStream = reinterpret_cast<cudaStream_t>(stream);
-    context.nCudaDeviceId = device.info().index;
-    context.nMultiProcessorCount = limits.multiprocessors;
-    context.nMaxThreadsPerMultiProcessor = limits.threadsPerSm;
+    context.hStream = reinterpret_cast<cudaStream_t>(bench.stream());
+    context.nCudaDeviceId = gpu.index;
+    context.nMultiProcessorCount = gpu.limits.multiprocessors;
+    context.nMaxThreadsPerMultiProcessor = gpu.limits.threadsPerSm;
     context.nMaxThreadsPerBlock = maxBlockThreads;
-    context.nSharedMemPerBlock = static_cast<std::size_t>(limits.sharedPerBlock);
-    context.nCudaDevAttrComputeCapabilityMajor = limits.computeMajor;
-    context.nCudaDevAttrComputeCapabilityMinor = limits.computeMinor;
+    context.nSharedMemPerBlock = static_cast<std::size_t>(gpu.limits.sharedPerBlock);
+    context.nCudaDevAttrComputeCapabilityMajor = gpu.limits.computeMajor;
+    context.nCudaDevAttrComputeCapabilityMinor = gpu.limits.computeMinor;
     context.nStreamFlags = cuda::streamIsNonBlocking;
     return context;
 }
 
+struct Images {
+    const Npp8u* input;
+    int inputPitch;
+    Npp8u* output;
+    int outputPitch;
+    NppiSize size;
+    NppStreamContext context;
+};
+
+/// The plain median reads beyond its region, so it gets the interior only; that is a little less work than ours.
+Peer median(const Images& on, int side, const cuda::Driver& driver)
+{
+    const int radius = side / 2;
+    const NppiSize interior{on.size.width - 2 * radius, on.size.height - 2 * radius};
+    Npp32u scratchBytes = 0;
+    require(nppiFilterMedianGetBufferSize_8u_C1R_Ctx(interior, {side, side}, &scratchBytes, on.context));
+    const auto scratch = std::make_shared<cuda::DeviceMemory>(cuda::makeDeviceMemory(driver, scratchBytes + 1));
+    const auto run = [=] {
+        require(nppiFilterMedian_8u_C1R_Ctx(
+            on.input + radius * on.inputPitch + radius, on.inputPitch, on.output + radius * on.outputPitch + radius,
+            on.outputPitch, interior, {side, side}, {radius, radius}, pointerTo<Npp8u>(scratch->get()), on.context));
+    };
+    return {"NPP", run, 0, radius};
+}
+
+/// Its usual Gaussian has weights of its own. The other takes ours, so that the outputs can be compared.
+std::vector<Peer> blurs(const Images& on, int side, const GpuBench& bench)
+{
+    const cuda::Driver& driver = bench.device().driver();
+    const std::vector<float> weights = gaussianWeights(side, usualSigma(side));
+    const auto onDevice = std::make_shared<cuda::DeviceMemory>(cuda::makeDeviceMemory(driver, sizeof(float) * side));
+    driver.upload(onDevice->get(), weights.data(), sizeof(float) * side, bench.stream());
+    driver.synchronizeStream(bench.stream());
+    const auto fixed = [=] {
+        require(nppiFilterGaussBorder_8u_C1R_Ctx(on.input, on.inputPitch, on.size, {}, on.output, on.outputPitch,
+                                                 on.size, side == 5 ? NPP_MASK_SIZE_5_X_5 : NPP_MASK_SIZE_15_X_15,
+                                                 NPP_BORDER_REPLICATE, on.context));
+    };
+    const auto given = [=] {
+        require(nppiFilterGaussAdvancedBorder_8u_C1R_Ctx(
+            on.input, on.inputPitch, on.size, {}, on.output, on.outputPitch, on.size, side,
+            pointerTo<float>(onDevice->get()), NPP_BORDER_REPLICATE, on.context));
+    };
+    return {{"NPP, its own weights", fixed, std::nullopt}, {"NPP, our weights", given, 1, side / 2}};
+}
+
 } // namespace
 
-std::function<void()> nppEquivalent(const std::string& workload, const FrameLayout& layout, const DeviceFrame& frame,
-                                    const cuda::Device& device, cuda::StreamHandle stream)
+std::vector<Peer> nppPeers(const BenchCase& subject, const GpuBench& bench)
 {
-    const NppStreamContext context = contextFor(device, stream);
-    const auto* input = reinterpret_cast<const Npp8u*>(frame.inputs); // NOLINT(performance-no-int-to-ptr)
-    auto* output = reinterpret_cast<Npp8u*>(frame.output);            // NOLINT(performance-no-int-to-ptr)
-    const auto inputPitch = static_cast<int>(layout.inputPitch());
-    const auto outputPitch = static_cast<int>(layout.outputPitch());
-    const NppiSize size{layout.input.width, layout.input.height};
-
+    const FrameLayout& layout = subject.job->layout();
+    const Images on{pointerTo<Npp8u>(bench.frame().inputs),    static_cast<int>(layout.inputPitch()),
+                    pointerTo<Npp8u>(bench.frame().output),    static_cast<int>(layout.outputPitch()),
+                    {layout.input.width, layout.input.height}, contextFor(bench)};
+    const std::string& workload = subject.workload->name;
     if (workload == "intensity")
-        return [=] { require(nppiRGBToGray_8u_C3C1R_Ctx(input, inputPitch, output, outputPitch, size, context)); };
-    if (workload != "median")
-        return {};
-    // The plain median reads beyond its region, so it gets the interior only; that is a little less work than ours.
-    const NppiSize interior{size.width - 2, size.height - 2};
-    Npp32u scratchBytes = 0;
-    require(nppiFilterMedianGetBufferSize_8u_C1R_Ctx(interior, {3, 3}, &scratchBytes, context));
-    const auto scratch =
-        std::make_shared<cuda::DeviceMemory>(cuda::makeDeviceMemory(device.driver(), scratchBytes + 1));
-    return [=] {
-        auto* buffer = reinterpret_cast<Npp8u*>(scratch->get()); // NOLINT(performance-no-int-to-ptr)
-        require(nppiFilterMedian_8u_C1R_Ctx(input + inputPitch + 1, inputPitch, output + outputPitch + 1, outputPitch,
-                                            interior, {3, 3}, {1, 1}, buffer, context));
-    };
+        return {{"NPP",
+                 [=] {
+                     require(nppiRGBToGray_8u_C3C1R_Ctx(on.input, on.inputPitch, on.output, on.outputPitch, on.size,
+                                                        on.context));
+                 },
+                 1}};
+    if (workload == "transpose")
+        return {{"NPP", [=] {
+                     require(nppiTranspose_8u_C1R_Ctx(on.input, on.inputPitch, on.output, on.outputPitch, on.size,
+                                                      on.context));
+                 }}};
+    if (workload == "median")
+        return {median(on, subject.windowSize(), bench.device().driver())};
+    return workload == "blur" ? blurs(on, subject.windowSize(), bench) : std::vector<Peer>{};
 }
 
 #endif

@@ -19,7 +19,9 @@ protected:
     static Json run(const std::string& command, const std::string& file, const std::string& options, int status = 0)
     {
         const std::string scene =
-            options.rfind('/', 0) == 0 || contains(options, "--synthetic") ? "" : " --synthetic 70x40";
+            options.rfind('/', 0) == 0 || contains(options, "--synthetic") || file.rfind("saxpy", 0) == 0
+                ? ""
+                : " --synthetic 70x40";
         return cliJson(line(command + " " + file + " " + options + scene + " --samples 2 --no-sensors"), status);
     }
 
@@ -46,8 +48,7 @@ TEST_F(OwnKernel, RunsWithNoSetUpInEveryModeThatApplies)
     std::transform(expected.begin(), expected.end(), expected.begin(), [](std::uint8_t value) { return 255 - value; });
     EXPECT_EQ(valuesOf<std::uint8_t>(*readImage(folder / "out.png")), expected);
     EXPECT_FALSE(std::filesystem::exists(invert + ".binding"));
-    EXPECT_THAT(run("run", invert, "--memory streamed", 2)["error"],
-                HasSubstr("only a built-in workload can be streamed"));
+    EXPECT_THAT(run("run", invert, "--memory streamed", 2)["error"], HasSubstr("cannot split a kernel of yours"));
     EXPECT_THAT(run("run", invert, "--on cpu", 2)["error"], HasSubstr("runs only on a GPU"));
 }
 
@@ -210,12 +211,24 @@ TEST_F(OwnKernel, EveryBuiltInCanBeCopiedAndStillMatches)
 {
     for (const char* work : {"mean --synthetic 70x40x3:rgb16", "mean --variant naive --synthetic 70x40",
                              "intensity --set formula=sum --synthetic 70x40", "median --synthetic 70x40:rgb8",
-                             "median --variant naive --synthetic 70x40"}) {
+                             "median --variant shared --synthetic 70x40", "median --set size=5 --synthetic 70x40",
+                             "blur --synthetic 70x40:rgb8", "blur --variant shared --synthetic 70x40"}) {
         const TemporaryFolder place;
         cliJson(line("kernel " + std::string(work) + " --copy-to " + place / "copy.cu"));
         EXPECT_THAT(readFile(place / "copy.cu.binding"), HasSubstr("\"reference\": \"" + words(work).front()));
         run("run", place / "copy.cu", "--synthetic " + words(work).back());
     }
+}
+
+TEST_F(OwnKernel, BuiltInsWithOtherOutputsCanBeCopiedToo)
+{
+    for (const char* work : {"transpose --synthetic 70x40:rgb8", "transpose --variant padded", "saxpy", "compact"}) {
+        const TemporaryFolder place;
+        cliJson(line("kernel " + std::string(work) + " --copy-to " + place / "copy.cu"));
+        run("run", place / "copy.cu", "");
+    }
+    EXPECT_THAT(cliJson(line("kernel compact --set filter=gpu --copy-to " + folder / "copy.cu"), 2)["error"],
+                HasSubstr("no single kernel"));
 }
 
 TEST_F(OwnKernel, StartsFromColdInEachFormOfCode)
@@ -242,7 +255,8 @@ TEST_F(OwnKernel, ExportsAProjectThatNvccBuildsInEachMode)
         GTEST_SKIP() << "there is no nvcc";
     for (const std::string& work :
          {invert + " --memory pageable", invert + " --memory registered", invert + " --memory unified",
-          std::string("median --memory streamed"), std::string("mean --memory zero-copy")}) {
+          std::string("median --memory streamed"), std::string("mean --memory zero-copy"),
+          std::string("compact --set filter=gpu"), std::string("saxpy --variant graph --set launches=3")}) {
         const TemporaryFolder place;
         run("run", work, "--session " + place / "s.jetdyno");
         cliJson({"export", place / "s.jetdyno", "--project", place / "out"});

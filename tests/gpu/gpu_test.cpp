@@ -1,6 +1,7 @@
 // Every test here runs twice: on the machine's own GPU, or skipped without one, and on the stand-in.
 #include "core/image/random_image.h"
 #include "core/measure/self_test.h"
+#include "core/own/expectation.h"
 #include "kernels/catalogue.h"
 #include "kernels/local_machine.h"
 #include "tests/support/fixtures.h"
@@ -39,7 +40,7 @@ protected:
     {
         Selection selection;
         selection.workload = workload;
-        selection.variants = {"naive", "tuned"};
+        selection.variants = findWorkload(builtInWorkloads(), workload).variants;
         selection.allMemoryModes = true;
         return selection;
     }
@@ -58,37 +59,104 @@ protected:
     std::unique_ptr<Runner> m_runner;
 };
 
-TEST_P(Gpu, PassesTheSelfTest)
+class GpuWorkload : public Gpu {
+protected:
+    void passSelfTestAndRandomCases(const std::string& name)
+    {
+        const Catalogue catalogue{findWorkload(builtInWorkloads(), name)};
+        const std::vector<SelfTestCase> cases = selfTestCases(catalogue);
+        for (const SelfTestCase& test : cases)
+            expectAllRight(runSelfTestCase(test, *m_runner, catalogue));
+
+        std::mt19937 random(7);
+        const auto upTo = [&](int most) { return 1 + static_cast<int>(random() % most); };
+        for (int round = 0; round < (GetParam() == "Hardware" ? 100 : 30); ++round) {
+            SelfTestCase test = cases[random() % cases.size()];
+            resize(test, {upTo(round % 2 == 0 ? 20 : 150), upTo(90)});
+            Selection selection = everyRival(name);
+            selection.parameters = test.parameters;
+            selection.block = {upTo(40), upTo(6)};
+            selection.streams = upTo(5);
+            selection.hints = round % 2 == 0;
+            selection.allocatePerFrame = round % 5 == 0;
+            expectAllRight(run(selection, randomImages(test.format, test.count, round)));
+        }
+    }
+};
+
+TEST_P(GpuWorkload, MeanMatchesItsReference)
 {
-    for (const SelfTestCase& test : selfTestCases(builtInWorkloads()))
-        expectAllRight(runSelfTestCase(test, *m_runner, builtInWorkloads()));
+    passSelfTestAndRandomCases("mean");
 }
 
-TEST_P(Gpu, MatchesTheReferenceAtRandomSizesAndGeometries)
+TEST_P(GpuWorkload, IntensityMatchesItsReference)
 {
-    std::mt19937 random(7);
-    const auto upTo = [&](int most) { return 1 + static_cast<int>(random() % most); };
-    const std::vector<SelfTestCase> cases = selfTestCases(builtInWorkloads());
-    for (int round = 0; round < 120; ++round) {
-        const SelfTestCase& test = cases[random() % cases.size()];
-        Selection selection = everyRival(test.workload->name);
-        selection.parameters = test.parameters;
-        selection.block = {upTo(40), upTo(6)};
-        selection.streams = upTo(5);
-        selection.hints = round % 2 == 0;
-        selection.allocatePerFrame = round % 5 == 0;
-        const ImageFormat format{upTo(round % 2 == 0 ? 20 : 150), upTo(90), test.format.pixel};
-        expectAllRight(run(selection, randomImages(format, test.count, round)));
+    passSelfTestAndRandomCases("intensity");
+}
+
+TEST_P(GpuWorkload, MedianMatchesItsReference)
+{
+    passSelfTestAndRandomCases("median");
+}
+
+TEST_P(GpuWorkload, BlurMatchesItsReference)
+{
+    passSelfTestAndRandomCases("blur");
+}
+
+TEST_P(GpuWorkload, TransposeMatchesItsReference)
+{
+    passSelfTestAndRandomCases("transpose");
+}
+
+TEST_P(GpuWorkload, SaxpyMatchesItsReference)
+{
+    passSelfTestAndRandomCases("saxpy");
+}
+
+TEST_P(GpuWorkload, CompactMatchesItsReference)
+{
+    passSelfTestAndRandomCases("compact");
+}
+
+TEST_P(Gpu, FiltersAreRightAtEveryWidthAroundTheirTiles)
+{
+    for (const char* work : {"median size=3", "median size=7", "blur size=5", "blur size=31 sigma=20"}) {
+        const auto [workload, parameters] = parseBuiltInReference(work, builtInWorkloads());
+        Selection selection;
+        selection.workload = workload.name;
+        selection.parameters = parameters;
+        for (const PixelType pixel : allPixelTypes()) {
+            // The stand-in's compiler is slow, and the self-test has had these compiled.
+            const bool isWorthIt = GetParam() == "Hardware" || pixel == gray8 || pixel.channels == 3;
+            for (int width = 1; width <= 34 && isWorthIt && pixel.depth != Depth::F32; ++width)
+                expectAllRight(run(selection, randomImages({width, 1 + width % 11, pixel}, 1, width)));
+        }
     }
 }
 
-TEST_P(Gpu, MedianIsRightAtEveryWidthAroundItsTiles)
+TEST_P(Gpu, CompactKeepsItsOrderAcrossManyBlocks)
 {
-    Selection selection;
-    selection.workload = "median";
-    for (const PixelType pixel : allPixelTypes()) {
-        for (int width = 1; width <= 34 && pixel.depth != Depth::F32; ++width)
-            expectAllRight(run(selection, randomImages({width, 1 + width % 11, pixel}, 1, width)));
+    for (const char* kept : {"0.01", "60"}) {
+        Selection selection = everyRival("compact");
+        selection.allMemoryModes = false;
+        selection.parameters = {{"filter", "gpu"}, {"kept", kept}};
+        // On hardware, more parts than a block has threads.
+        expectAllRight(run(selection, randomImages({3001, GetParam() == "Hardware" ? 2903 : 35, gray8}, 1, 1)));
+    }
+}
+
+TEST_P(Gpu, LaunchesAreCountedAndTheirEnqueuingIsTimed)
+{
+    Selection selection = everyRival("saxpy");
+    selection.allMemoryModes = false;
+    selection.parameters = {{"n", "64"}, {"launches", "300"}};
+    const std::vector<Trial> trials = run(selection, randomImages({8, 8, {1, Depth::F32}}, 2, 1));
+    expectAllRight(trials);
+    for (const Trial& trial : trials) {
+        EXPECT_EQ(trial.launch.value_or(Launch{}).count, 300);
+        EXPECT_GT(trial.summary.enqueueMs, 0);
+        EXPECT_LT(trial.summary.enqueueMs, trial.summary[Figure::Total].median);
     }
 }
 
@@ -104,10 +172,13 @@ TEST_P(Gpu, MeanOfTheMostImagesDoesNotOverflow)
 TEST_P(Gpu, TypedGridsThatCoverTheImageAreRightInEveryMode)
 {
     for (const Workload& workload : builtInWorkloads()) {
+        SelfTestCase test{&workload, {}, {1, 1, rgb8}, workload.sceneFrames};
+        resize(test, {101, 133});
         Selection selection = everyRival(workload.name);
+        selection.parameters = test.parameters;
         selection.block = {16, 4};
         selection.grid = {21, 35};
-        expectAllRight(run(selection, randomImages({101, 133, rgb8}, workload.sceneFrames, 5)));
+        expectAllRight(run(selection, randomImages(test.format, test.count, 5)));
     }
 }
 
@@ -193,6 +264,8 @@ TEST_P(Gpu, APacedTrialHasKernelTimesFromItsOwnFramesAndACountedClock)
     }
 }
 
+INSTANTIATE_TEST_SUITE_P(On, GpuWorkload, testing::Values("Hardware", "StandIn"),
+                         [](const auto& test) { return test.param; });
 INSTANTIATE_TEST_SUITE_P(On, Gpu, testing::Values("Hardware", "StandIn"), [](const auto& test) { return test.param; });
 
 } // namespace

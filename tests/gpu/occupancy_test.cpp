@@ -1,5 +1,6 @@
 #include "kernels/catalogue.h"
 #include "kernels/cuda/kernel_library.h"
+#include "tests/support/fixtures.h"
 
 #include <gtest/gtest.h>
 
@@ -16,17 +17,20 @@ TEST(HardwareOccupancy, AgreesWithTheDriverForEveryKernelAndBlockSize)
         GTEST_SKIP() << error.what();
     }
     for (const Workload& workload : builtInWorkloads()) {
+        SelfTestCase test{&workload, {}, {1, 1, {3, Depth::U16}}, workload.sceneFrames};
+        test::resize(test, {64, 64});
         for (const std::string& variant : workload.variants) {
-            const auto job = workload.plan({64, 64, {3, Depth::U16}}, workload.sceneFrames, {});
+            const auto job = workload.plan(test.format, test.count, test.parameters);
             const Kernel kernel = kernels->load(job->kernel({variant}));
             for (int threads = 1; threads <= maxBlockThreads; threads += 7) {
-                for (const int sharedBytes : {0, 1000, 20000, 48000}) {
+                for (const int sharedBytes : {0, 1000, 20000, 48000 - kernel.resources.sharedBytes}) {
                     int blocks = 0;
                     device->driver().residentBlocks(&blocks, kernel.function, threads, sharedBytes);
-                    ASSERT_EQ(
-                        computeOccupancy(device->info().limits, {kernel.resources.registers, sharedBytes}, threads)
-                            .blocksPerSm,
-                        blocks)
+                    ASSERT_EQ(computeOccupancy(device->info().limits,
+                                               {kernel.resources.registers, kernel.resources.sharedBytes + sharedBytes},
+                                               threads)
+                                  .blocksPerSm,
+                              blocks)
                         << workload.name << " " << variant << ", " << threads << " threads, " << sharedBytes
                         << " bytes";
                 }

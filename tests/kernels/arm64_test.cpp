@@ -2,8 +2,12 @@
 #include "core/remote/process_runner.h"
 #include "core/support/programs.h"
 #include "kernels/catalogue.h"
+#include "tests/support/fixtures.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <random>
 
 namespace jetdyno::test {
 namespace {
@@ -17,13 +21,44 @@ TEST(Arm64Runner, PassesTheSelfTestUnderQemu)
     ProcessRunner runner({{findOnPath("qemu-aarch64"), program, "--serve"}, "qemu"}, std::nullopt);
     ASSERT_EQ(runner.machine().instructionSet, "neon");
     int passed = 0;
-    for (const SelfTestCase& test : selfTestCases(builtInWorkloads())) {
+    std::mt19937 random(3);
+    for (SelfTestCase test : selfTestCases(builtInWorkloads())) {
+        // Tunables are the GPU's. The case of one pixel becomes a random size, wide enough for every vector path.
+        if (!test.workload->tuningIn(test.parameters).empty())
+            continue;
+        if (test.format.width == 1 && random() % 4 != 0)
+            resize(test, {1 + static_cast<int>(random() % 1300) / test.format.pixel.channels,
+                          1 + static_cast<int>(random() % 30)});
         for (const Trial& trial : runSelfTestCase(test, runner, builtInWorkloads())) {
             EXPECT_EQ(trial.status(), "ok") << describeWorkload(trial.config) << " of " << describe(trial.inputs);
             ++passed;
         }
     }
     EXPECT_GT(passed, 100);
+}
+
+TEST(Arm64Runner, HasNeonInEveryTunedLoop)
+{
+    const std::filesystem::path toolchain = environmentValue("JETDYNO_CROSS_TOOLCHAIN");
+    const std::filesystem::path objects = environmentValue("JETDYNO_TEST_ARM64_OBJECTS");
+    if (toolchain.empty() || objects.empty())
+        GTEST_SKIP() << "JETDYNO_CROSS_TOOLCHAIN and JETDYNO_TEST_ARM64_OBJECTS are not both set";
+    for (const auto& [source, instruction] : {std::pair("mean/mean_cpu", "uaddl"),
+                                              {"intensity/intensity_cpu", "ld3"},
+                                              {"median/median_cpu", "umin"},
+                                              {"median/median_wide_cpu", "umin"},
+                                              {"blur/registers_cpu", "fmla"},
+                                              {"blur/sliding_sums", "fmla"},
+                                              {"transpose/transpose_cpu", "zip1"},
+                                              {"saxpy/saxpy", "fadd"},
+                                              {"compact/compact_cpu", "mul"}}) {
+        const std::string code = runProcess({toolchain / "bin/aarch64-conda-linux-gnu-objdump", "--disassemble",
+                                             objects / (std::string(source) + ".cpp.o")})
+                                     .output;
+        EXPECT_TRUE(contains(code, instruction + std::string("\tv")) ||
+                    contains(code, instruction + std::string("\t{v")))
+            << source;
+    }
 }
 
 } // namespace

@@ -1,11 +1,13 @@
 #include "core/image/random_image.h"
 #include "core/measure/self_test.h"
 #include "kernels/catalogue.h"
-#include "kernels/cpu/parallel.h"
+#include "kernels/compact/compact_cpu.h"
 #include "tests/support/fixtures.h"
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+#include <cstring>
 #include <random>
 
 namespace jetdyno::test {
@@ -41,8 +43,15 @@ void expectEveryPathRight(const std::string& workload, const ImageSet& inputs, c
     }
     const MutableImageView output = layout.outputView(outputBuffer.data());
     for (const InstructionSet instructions : supportedInstructionSets()) {
-        for (const char* variant : {naiveVariant, tunedVariant}) {
+        for (const std::string variant : {naiveVariant, tunedVariant}) {
+            if (variant == naiveVariant && instructions != supportedInstructionSets().front())
+                continue;
             poison(reference.view(), output);
+            // What a list leaves unused is zero in the reference.
+            if (layout.list) {
+                std::fill_n(output.data, layout.outputBytes(), std::byte{});
+                *output.row<std::uint32_t>(0) = ~0U;
+            }
             job->runOnCpu(variant, {2, instructions}, views, output);
             EXPECT_EQ(compareImages(output, reference.view()).pixels, 0U)
                 << workload << " " << describeParameters(parameters) << " " << variant << " " << nameOf(instructions)
@@ -76,6 +85,88 @@ TEST(Reference, MedianReplicatesTheBorder)
     EXPECT_THAT(valuesOf<std::uint8_t>(referenceOf("median", input)), ElementsAre(2, 3, 3, 4, 6, 6, 7, 8, 9));
 }
 
+TEST(Reference, WideMediansAreThoseOfASort)
+{
+    for (const int size : {5, 7}) {
+        const ImageSet input = randomImages({9, 9, {1, Depth::U16}}, 1, size);
+        std::vector<double> window;
+        for (int index = 0; index < size * size; ++index)
+            window.push_back(
+                valueAt(input.views()[0], std::max(1 + index % size - size / 2, 0), 4 + index / size - size / 2, 0));
+        std::sort(window.begin(), window.end());
+        EXPECT_EQ(valueAt(referenceOf("median", input, {{"size", std::to_string(size)}}).view(), 1, 4, 0),
+                  window[size * size / 2]);
+    }
+}
+
+double exactBlurAt(const ImageView& input, int x, int y, int size, double sigma)
+{
+    double sum = 0;
+    double total = 0;
+    for (int down = -size / 2; down <= size / 2; ++down) {
+        for (int across = -size / 2; across <= size / 2; ++across) {
+            const double weight = std::exp(-(down * down + across * across) / (2 * sigma * sigma));
+            sum += weight * valueAt(input, std::clamp(x + across, 0, input.format.width - 1),
+                                    std::clamp(y + down, 0, input.format.height - 1), 0);
+            total += weight;
+        }
+    }
+    return sum / total;
+}
+
+TEST(Reference, BlurIsWithinOneLevelOfExactArithmetic)
+{
+    const SharedImage white = imageOf({20, 9, {1, Depth::U16}}, std::vector<std::uint16_t>(180, 65535));
+    for (const ImageSet& input :
+         {randomImages({20, 9, gray8}, 1, 1), randomImages(white->format(), 1, 2), ImageSet{{}, {white}}}) {
+        for (int size = 3; size <= 31; size += 2) {
+            for (const char* sigma : {"0.1", "1.3", "100"}) {
+                const Image blurred = referenceOf("blur", input, {{"size", std::to_string(size)}, {"sigma", sigma}});
+                for (int index = 0; index < 180; index += 7)
+                    ASSERT_NEAR(valueAt(blurred.view(), index % 20, index / 20, 0),
+                                exactBlurAt(input.views()[0], index % 20, index / 20, size, std::stod(sigma)), 0.6)
+                        << size << " " << sigma;
+            }
+        }
+    }
+}
+
+TEST(Reference, TransposeTurnsRowsIntoColumns)
+{
+    const Image turned = referenceOf("transpose", {{}, {imageOf<std::uint8_t>({3, 2, gray8}, {1, 2, 3, 4, 5, 6})}});
+    EXPECT_EQ(turned.format().width, 2);
+    EXPECT_THAT(valuesOf<std::uint8_t>(turned), ElementsAre(1, 4, 2, 5, 3, 6));
+}
+
+TEST(Reference, SaxpyAddsOnceForEachLaunch)
+{
+    const ImageFormat format{2, 1, {1, Depth::I32}};
+    const ImageSet arrays{{}, {imageOf<int>(format, {1, -3}), imageOf<int>(format, {10, 20})}};
+    EXPECT_THAT(valuesOf<int>(referenceOf("saxpy", arrays, {{"type", "int"}, {"n", "2"}, {"launches", "5"}})),
+                ElementsAre(20, -10));
+}
+
+TEST(Reference, CompactLaysOutItsRecordsAndKeepsTheShareAskedFor)
+{
+    const ImageSet two{{}, {imageOf<std::uint8_t>({2, 1, rgb8}, {1, 2, 3, 4, 5, 6})}};
+    EXPECT_THAT(valuesOf<float>(referenceOf("compact", two, {{"kept", "100"}})),
+                ElementsAre(0, 0, 6, 1, 2, 3, 1, 1, 0, 15, 4, 5, 6, 1));
+    EXPECT_THAT(valuesOf<float>(referenceOf("compact", two, {{"kept", "0"}, {"layout", "soa"}})),
+                ElementsAre(0, 1, 0, 0, 6, 15, 1, 4, 2, 5, 3, 6, 0, 0));
+
+    const ImageSet black{{}, {imageOf({400, 250, gray8}, std::vector<std::uint8_t>(100'000))}};
+    const Image selected = referenceOf("compact", black, {{"kept", "5%"}, {"filter", "gpu"}});
+    const std::uint32_t count = *selected.view().row<std::uint32_t>(0);
+    EXPECT_NEAR(count, 5000, 300);
+    for (const bool isPlanar : {false, true}) {
+        const Image all = referenceOf("compact", black, {{"kept", "5%"}, {"layout", isPlanar ? "soa" : "aos"}});
+        std::vector<Record> kept;
+        keepFlagged({100'000, isPlanar}, all.view().row<float>(0), 100'000, kept);
+        ASSERT_EQ(kept.size(), count);
+        EXPECT_EQ(std::memcmp(kept.data(), selected.view().row(1), count * sizeof(Record)), 0);
+    }
+}
+
 TEST(Workloads, SayWhatTheyCannotTake)
 {
     const auto why = [](const char* workload, PixelType pixel, int count, const Parameters& parameters = {}) {
@@ -88,6 +179,12 @@ TEST(Workloads, SayWhatTheyCannotTake)
     EXPECT_THAT(why("intensity", rgb8, 1, {{"formula", "x"}}), HasSubstr("choose from mean, sum, luma"));
     EXPECT_THAT(why("median", gray8, 1, {{"radius", "1"}}), HasSubstr("unknown median parameter 'radius'"));
     EXPECT_THAT(why("median", {1, Depth::F32}, 1), HasSubstr("8-bit and 16-bit"));
+    EXPECT_THAT(why("blur", gray8, 1, {{"size", "4"}}), HasSubstr("unknown blur size '4'"));
+    EXPECT_THAT(why("blur", gray8, 1, {{"sigma", "nan"}}), HasSubstr("sigma must be a number from 0.1 to 100"));
+    EXPECT_THAT(why("blur", {1, Depth::I32}, 1), HasSubstr("takes images"));
+    EXPECT_THAT(why("saxpy", gray8, 2, {{"n", "2.5"}}), HasSubstr("must be a whole number"));
+    EXPECT_THAT(why("saxpy", gray8, 2), HasSubstr("makes its own arrays"));
+    EXPECT_THAT(why("compact", gray8, 1, {{"kept", "101"}}), HasSubstr("from 0% to 100%"));
 }
 
 TEST(CpuPaths, MatchTheReferenceAtRandomSizes)
@@ -97,9 +194,26 @@ TEST(CpuPaths, MatchTheReferenceAtRandomSizes)
         expectEveryPathRight(test.workload->name, randomImages(test.format, test.count, 1), test.parameters);
         // Wide enough to span several of the median's column blocks, or just one pixel wide.
         const bool isWide = random() % 2 == 0;
-        test.format.width = isWide ? 1 + static_cast<int>(random() % 9000) : 1;
-        test.format.height = 1 + static_cast<int>(random() % (isWide ? 3 : 300));
+        resize(test, {isWide ? 1 + static_cast<int>(random() % 9000) : 1,
+                      1 + static_cast<int>(random() % (isWide ? 3 : 300))});
         expectEveryPathRight(test.workload->name, randomImages(test.format, test.count, 2), test.parameters);
+    }
+}
+
+/// Large enough for the vector paths' inner tiles, at every size of window.
+TEST(CpuPaths, FiltersMatchTheReferenceAtEverySize)
+{
+    std::mt19937 random(5);
+    for (const char* name : {"median", "blur"}) {
+        for (const std::string& size : findWorkload(builtInWorkloads(), name).findParameter("size").choices) {
+            for (const PixelType pixel : allPixelTypes()) {
+                const bool isSmall = std::stoi(size) <= 7;
+                if ((pixel.depth == Depth::F32 && name == std::string("median")) || (!isSmall && random() % 6 != 0))
+                    continue;
+                const int width = ((isSmall ? 2200 : 1100) + static_cast<int>(random() % 200)) / pixel.channels;
+                expectEveryPathRight(name, randomImages({width, isSmall ? 53 : 11, pixel}, 1, 3), {{"size", size}});
+            }
+        }
     }
 }
 
@@ -124,7 +238,7 @@ TEST(CpuPaths, MeanDividesExactlyForEveryCount)
         expectMeanRightNearWhite<std::uint8_t>(Depth::U8, count);
         expectMeanRightNearWhite<std::uint16_t>(Depth::U16, count);
     }
-    for (const Depth depth : allValues<Depth>())
+    for (const Depth depth : imageDepths)
         expectEveryPathRight("mean", randomImages({9001, 5, {1, depth}}, 11, 1));
 }
 

@@ -29,9 +29,15 @@ void expectEveryKernelCompiles(const Compiler& compiler, const std::string& arch
 {
     std::set<std::pair<std::string, std::map<std::string, std::string>>> kernels{{harnessFile, {}}};
     for (const SelfTestCase& test : selfTestCases(builtInWorkloads())) {
+        // The other types and tunings take the same paths through the sources, and the GPU tests run them all.
+        const PixelType pixel = test.format.pixel;
+        const bool isFirstSetting = test.parameters == test.workload->selfTestSettings.front();
+        if (!test.workload->tuningIn(test.parameters).empty() ||
+            !(test.workload->ownScene || pixel == test.workload->scenePixel || (isFirstSetting && pixel.channels == 3)))
+            continue;
         for (const std::string& variant : test.workload->variants) {
-            const KernelSource kernel = test.workload->plan(test.format, test.count, test.parameters)
-                                            ->kernel({variant, test.workload->tuningIn(test.parameters)});
+            const KernelSource kernel =
+                test.workload->plan(test.format, test.count, test.parameters)->kernel({variant});
             kernels.insert({kernel.file, kernel.defines});
         }
     }
@@ -110,8 +116,17 @@ TEST(DriverTypes, MatchNvidiasHeader)
           pair(hostMemoryIsMapped, CU_MEMHOSTREGISTER_DEVICEMAP),
           pair(streamIsNonBlocking, CU_STREAM_NON_BLOCKING),
           pair(linkInputIsPtx, CU_JIT_INPUT_PTX),
+          pair(captureIsThreadLocal, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL),
           pair(cpuAsDevice, CU_DEVICE_CPU)})
         EXPECT_EQ(ours, theirs);
+
+    const StridedUpload upload(1, &pair, 2, 3, 4);
+    const auto theirs = __builtin_bit_cast(CUDA_MEMCPY2D, upload);
+    EXPECT_EQ(std::tuple(theirs.srcMemoryType, theirs.srcHost, theirs.srcPitch),
+              std::tuple(CU_MEMORYTYPE_HOST, &pair, 2U));
+    EXPECT_EQ(std::tuple(theirs.dstMemoryType, theirs.dstDevice, theirs.dstPitch),
+              std::tuple(CU_MEMORYTYPE_DEVICE, 1U, 2U));
+    EXPECT_EQ(std::tuple(theirs.WidthInBytes, theirs.Height), std::tuple(3U, 4U));
 #endif
 }
 

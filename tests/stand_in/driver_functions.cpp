@@ -15,6 +15,7 @@
 #include <functional>
 #include <list>
 #include <optional>
+#include <utility>
 #include <vector>
 
 using namespace standin;
@@ -34,9 +35,17 @@ struct Module {
 
 using Moment = std::optional<double>;
 
+struct Graph {
+    std::vector<std::function<void()>> work;
+    /// What its kernels use, which is checked when it is launched.
+    std::vector<DevicePointer> addresses;
+};
+
 struct State {
     Memory memory;
     std::vector<std::function<void()>> pending;
+    /// While a stream is captured, work goes here instead.
+    std::optional<Graph> captured;
     std::map<std::string, int> calls;
     int handles = 0;
     bool hasFaulted = false;
@@ -63,7 +72,7 @@ Status enqueueIf(bool valid, std::function<void()> work)
 {
     if (!valid)
         return InvalidValue;
-    state.pending.push_back(std::move(work));
+    (state.captured ? state.captured->work : state.pending).push_back(std::move(work));
     return Success;
 }
 
@@ -203,6 +212,15 @@ Status cuMemcpyHtoDAsync_v2(DevicePointer to, const void* from, std::size_t byte
 {
     return enqueueIf(state.memory.gpuCanUse(to, bytes), [=] { std::memcpy(pointerTo(to), from, bytes); });
 }
+Status cuMemcpy2DAsync_v2(const StridedUpload* copy, int* stream)
+{
+    Status status = copy->pieceBytes <= copy->from.pitch ? Success : InvalidValue;
+    for (std::size_t piece = 0; piece < copy->pieces && status == Success; ++piece)
+        status = cuMemcpyHtoDAsync_v2(copy->to.device + piece * copy->to.pitch,
+                                      static_cast<const char*>(copy->from.host) + piece * copy->from.pitch,
+                                      copy->pieceBytes, stream);
+    return status;
+}
 Status cuMemcpyDtoHAsync_v2(void* to, DevicePointer from, std::size_t bytes, int*)
 {
     return enqueueIf(state.memory.gpuCanUse(from, bytes), [=] { std::memcpy(to, pointerTo(from), bytes); });
@@ -230,6 +248,22 @@ Status cuEventRecord(Moment* event, int*)
 Status cuEventElapsedTime(float* milliseconds, Moment* start, Moment* end)
 {
     return *start && *end ? answer(milliseconds, static_cast<float>(**end - **start)) : NotReady;
+}
+
+Status cuStreamBeginCapture_v2(int*, int) { return std::exchange(state.captured, Graph{}) ? InvalidValue : Success; }
+Status cuStreamEndCapture(int*, Graph** graph) { return create(graph, std::exchange(state.captured, {}).value_or(Graph{})); }
+Status cuGraphDestroy(Graph* graph) { return destroy(graph); }
+Status cuGraphInstantiate(Graph** executable, Graph* graph, void**, char*, std::size_t) { return create(executable, *graph); }
+Status cuGraphExecDestroy(Graph* graph) { return destroy(graph); }
+Status cuGraphLaunch(Graph* graph, int*)
+{
+    for (const DevicePointer address : graph->addresses) {
+        if (!state.memory.gpuCanUse(address))
+            return IllegalAddress;
+    }
+    state.memory.kernelEnqueued();
+    state.pending.insert(state.pending.end(), graph->work.begin(), graph->work.end());
+    return fails(__func__) ? Unknown : Success;
 }
 
 Status cuLinkCreate_v2(unsigned, int*, void**, std::string** link) { return fails(__func__) ? Unknown : create(link); }
@@ -289,10 +323,14 @@ Status cuLaunchKernel(Function* function, unsigned gridX, unsigned gridY, unsign
     std::vector<std::uint64_t> arguments;
     for (int index = 0; index < count; ++index) {
         arguments.push_back(*slots[index]);
-        if ((pointers >> index & 1U) != 0 && !state.memory.gpuCanUse(arguments.back()))
+        const bool isPointer = (pointers >> index & 1U) != 0;
+        if (isPointer && state.captured)
+            state.captured->addresses.push_back(arguments.back());
+        else if (isPointer && !state.memory.gpuCanUse(arguments.back()))
             return IllegalAddress;
     }
-    state.memory.kernelEnqueued();
+    if (!state.captured)
+        state.memory.kernelEnqueued();
     return enqueueIf(true, [=] { function->run(std::array{gridX, gridY, blockX, blockY}.data(), arguments.data()); });
 }
 

@@ -47,9 +47,7 @@ std::string exportsFor(const Program& program)
 std::string hostTextOf(const Program& program)
 {
     const std::regex dynamicArray(R"(extern __shared__ ([\w ]+) (\w+)\[\])");
-    return std::string(contains(program.text, "__syncthreads") ? "#define HAS_BARRIERS 1\n"
-                                                               : "#define HAS_BARRIERS 0\n") +
-           std::string(embeddedPrelude().at("device_prelude.txt")) +
+    return std::string(embeddedPrelude().at("device_prelude.txt")) +
            std::regex_replace(program.text, dynamicArray, "$1* $2 = ($1*)dynamicShared") + exportsFor(program);
 }
 

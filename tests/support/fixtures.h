@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/runner.h"
+#include "core/measure/self_test.h"
 #include "tests/support/process.h"
 
 #include <algorithm>
@@ -29,6 +30,15 @@ std::vector<Element> valuesOf(const Image& image)
 /// A finished trial with constructed times, for testing what is done with them: one warm-up sample and then 30 in
 /// three bursts, spread by 0.3% around the given medians.
 Trial constructedTrial(Processor processor, double kernelMs, double totalMs, double frameMs);
+
+/// Gives the case that size, or arrays of as many elements.
+inline void resize(SelfTestCase& test, Dim2 size)
+{
+    if (test.workload->ownScene)
+        test.parameters["n"] = std::to_string(size.count());
+    const SceneSpec scene = test.workload->sceneFor(test.parameters).value_or(SceneSpec{size.x, size.y, {}, {}});
+    test.format = {scene.width, scene.height, scene.pixel.value_or(test.format.pixel)};
+}
 
 /// The message of the InputError that `action` throws, or "" if it throws none.
 std::string inputErrorOf(const std::function<void()>& action);

@@ -21,6 +21,41 @@ class RunningTest : public WindowFixture {
     Q_OBJECT
 
 private slots:
+    void saxpyPutsTheImagesAsideAndTakesATypedLength()
+    {
+        WindowDriver user;
+        user.answerDialog("openFolder", writeBurst(5).toStdString());
+        user.waitUntilIdle();
+        user.choose("workload", "saxpy");
+        auto& length = user.find<QComboBox>("n");
+        QTest::keyClick(&length, Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(&length, "1000");
+        user.run();
+        QCOMPARE(user.trials().at(1).config.parameters.at("n"), "1000");
+        QCOMPARE(user.text("imageSummary"), "Its own arrays, 2 × 40x25 float gray");
+        QVERIFY(user.text("detail").contains("the launch is enqueued in"));
+
+        QTest::keyClicks(&length, "x");
+        user.run();
+        QVERIFY(user.text("noticeText").contains("must be a whole number"));
+        user.choose("workload", "mean");
+        user.waitUntilIdle();
+        QCOMPARE(user.text("imageSummary"), "5 × 90x60 8-bit RGB");
+    }
+
+    void streamedIsOfferedOnlyWhereItApplies()
+    {
+        WindowDriver user;
+        user.choose("workload", "compact");
+        user.click("streamed");
+        user.click("pinned");
+        user.choose("layout", "soa");
+        QVERIFY(!user.find<QCheckBox>("streamed").isEnabled());
+        QVERIFY(user.find<QCheckBox>("streamed").toolTip().contains("seven places"));
+        user.run();
+        QCOMPARE(describe(user.trials().at(1).config), "GPU tuned, pinned, 256x1");
+    }
+
     void racesFivePhotographsAndExportsTheResults()
     {
         WindowDriver user;

@@ -111,10 +111,10 @@ void ProcessorSection::offerMemoryModes()
         const bool isRefused = m_machine.gpu && m_machine.gpu->unavailableModes.count(mode) > 0;
         if (isRefused)
             notes << tr("No %1 memory: %2.").arg(toQt(nameOf(mode)), toQt(m_machine.gpu->unavailableModes.at(mode)));
-        const bool cannotSplit = m_isGpuOnly && mode == MemoryMode::Streamed;
+        const bool cannotSplit = !m_whyNotStreamed.empty() && mode == MemoryMode::Streamed;
         box->setEnabled(!isRefused && !cannotSplit);
         box->setToolTip(plainTooltip(isRefused     ? notes.last()
-                                     : cannotSplit ? tr("jetdyno cannot split a kernel of yours into bands")
+                                     : cannotSplit ? asSentence(m_whyNotStreamed)
                                                    : explain(mode)));
     }
     if (!m_machine.gpu && !m_machine.noGpuReason.empty()) {
@@ -124,6 +124,15 @@ void ProcessorSection::offerMemoryModes()
     }
     m_unavailable->setText(notes.join('\n'));
     m_unavailable->setVisible(!notes.isEmpty());
+}
+
+void ProcessorSection::setWhyNotStreamed(const std::string& reason)
+{
+    if (std::exchange(m_whyNotStreamed, reason) == reason)
+        return;
+    offerMemoryModes();
+    m_memory->setChecked(m_memory->checked(), nameOf(MemoryMode::Pinned));
+    enableWhatApplies();
 }
 
 void ProcessorSection::readInto(Selection& selection) const

@@ -21,6 +21,8 @@ public:
 
     /// Acts on the text of the cores box if it has changed, and gives that set one thread for each core.
     void takeCores();
+    /// Empty offers that mode.
+    void setWhyNotStreamed(const std::string& reason);
 
     /// The GPU's limits, or without one those of the preset that the user picked.
     const DeviceLimits& limits() const;
@@ -43,6 +45,7 @@ private:
     Machine m_machine;
     /// The workload is a user's kernel, which leaves no choice of processor.
     bool m_isGpuOnly = false;
+    std::string m_whyNotStreamed;
     QCheckBox* m_onCpu;
     QSpinBox* m_threads;
     int m_threadsByDefault = 0;

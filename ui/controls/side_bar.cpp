@@ -29,6 +29,8 @@ SideBar::SideBar(const Catalogue& catalogue, QWidget* parent)
         m_powerRule = section == m_power ? rule : m_powerRule;
         layout->addWidget(section);
         section->setEnabled(false);
+        if (section == m_workload)
+            connect(section, &FormSection::changed, this, &SideBar::followWorkload);
         connect(section, &FormSection::changed, this, &SideBar::changed);
     }
     layout->addStretch(1);
@@ -48,7 +50,7 @@ SideBar::SideBar(const Catalogue& catalogue, QWidget* parent)
         Selection fresh = selection();
         fresh.block = fresh.grid = std::nullopt;
         m_processors->display(fresh, workload());
-        m_images->setWorkload(workload());
+        followWorkload();
     });
 }
 
@@ -79,10 +81,25 @@ void SideBar::display(const Selection& selection, const Sampling& sampling)
     if (m_awaitingMachine)
         m_awaitingMachine = selection;
     m_workload->display(selection);
+    followWorkload();
     m_processors->display(selection, workload());
     m_power->display(selection);
     m_measuring->display(selection, sampling);
-    m_images->setWorkload(workload());
+}
+
+void SideBar::followWorkload()
+{
+    Selection chosen;
+    m_workload->readInto(chosen);
+    Parameters parameters;
+    try {
+        parameters = workload().completeParameters(chosen.parameters);
+    } catch (const InputError&) {
+        // A run says what is wrong with them.
+        parameters = workload().completeParameters({});
+    }
+    m_processors->setWhyNotStreamed(workload().whyNotStreamed(parameters));
+    m_images->setWorkload(workload(), workload().sceneFor(parameters));
 }
 
 void SideBar::setMachine(const Machine& machine, const PowerModes& modes, const std::optional<PowerState>& ownState)
@@ -105,6 +122,7 @@ void SideBar::commitTyping()
     if (auto* box = qobject_cast<QAbstractSpinBox*>(focusWidget()))
         box->interpretText();
     m_processors->takeCores();
+    followWorkload();
 }
 
 } // namespace jetdyno

@@ -39,6 +39,9 @@ signals:
     void changed();
 
 private:
+    /// Offers the memory modes and the inputs that the workload and its parameters allow.
+    void followWorkload();
+
     ImagePanel* m_images;
     WorkloadSection* m_workload;
     ProcessorSection* m_processors;

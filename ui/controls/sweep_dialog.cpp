@@ -85,7 +85,7 @@ void SweepDialog::addAxes(const Axes& initial)
         addAxis(axis::grid, tr("Grid"), "auto,16..256", initial);
         addParameters(workload.tunables);
         addAxis(axis::memory, tr("Memory"), "pinned,zero-copy", initial);
-        if (!workload.isOwn)
+        if (workload.whyNotStreamed(workload.completeParameters(m_selection.parameters)).empty())
             addAxis(axis::streams, tr("Streams"), "2,4,8", initial);
     }
     if (m_selection.wants(Processor::Cpu)) {
@@ -95,7 +95,8 @@ void SweepDialog::addAxes(const Axes& initial)
     if (!workload.isOwn)
         addAxis(axis::variant, tr("Variant"), toQt(join(workload.variants, ",")), initial);
     addParameters(workload.parameters);
-    addAxis(axis::image, tr("Image size"), tr("160x120..5120x3840, of the sample scene"), initial);
+    if (!workload.ownScene)
+        addAxis(axis::image, tr("Image size"), tr("160x120..5120x3840, of the sample scene"), initial);
     if (!boardStatusOf(m_machine).modes.modes.empty()) {
         addAxis(axis::power, tr("Power mode"), tr("ids, names, or all"), initial);
         addAxis(axis::clocks, tr("Clocks"), "unlocked,locked", initial);

@@ -4,6 +4,7 @@
 #include "ui/controls/check_group.h"
 
 #include <QComboBox>
+#include <QLineEdit>
 
 #include <utility>
 
@@ -43,8 +44,12 @@ void WorkloadSection::rebuild()
     m_variants->setOptions(workload().variants);
     m_variants->setChecked(variants);
 
-    for (const auto& [name, box] : std::exchange(m_parameters, {}))
+    for (const auto& [name, box] : std::exchange(m_parameters, {})) {
+        // Losing the focus would otherwise report an edit from a box that is half gone.
+        if (box->isEditable())
+            box->lineEdit()->disconnect(this);
         delete box->parentWidget();
+    }
     for (const Parameter& parameter : workload().parameters)
         addParameter(parameter);
     for (const Parameter& tunable : workload().tunables)
@@ -72,6 +77,18 @@ void WorkloadSection::addParameter(const Parameter& parameter)
         else if (label.contains(' '))
             box->setItemText(index, box->itemText(index) + " " + label.section(' ', 1));
     }
+    if (parameter.range) {
+        box->setEditable(true);
+        box->setInsertPolicy(QComboBox::NoInsert);
+        // It would turn 1000 into 1000000.
+        box->setCompleter(nullptr);
+        box->setToolTip(plainTooltip(toQt(parameter.summary + "\n" + parameter.describeValues())));
+        connect(box->lineEdit(), &QLineEdit::editingFinished, this, [this, field = box->lineEdit()] {
+            if (field->isModified())
+                emit changed();
+            field->setModified(false);
+        });
+    }
     connect(box, &QComboBox::activated, this, &FormSection::changed);
     m_parameters[parameter.name] = box;
 }
@@ -82,13 +99,16 @@ void WorkloadSection::readInto(Selection& selection) const
     selection.own = workload().isOwn ? m_own : OwnKernel{};
     selection.variants = m_variants->checked();
     for (const auto& [name, box] : m_parameters)
-        selection.parameters[name] = box->currentData().toString().toStdString();
+        selection.parameters[name] =
+            (box->isEditable() ? box->currentText() : box->currentData().toString()).toStdString();
 }
 
 void WorkloadSection::display(const Selection& selection)
 {
     const auto pick = [](QComboBox* box, const std::string& text) {
         box->setCurrentIndex(std::max(box->findData(toQt(text), Qt::UserRole, Qt::MatchFixedString), 0));
+        if (box->isEditable())
+            box->setEditText(toQt(text));
     };
     if (selection.own.loaded) {
         m_own = selection.own;

@@ -12,6 +12,7 @@
 #include <QToolButton>
 
 #include <algorithm>
+#include <utility>
 
 namespace jetdyno {
 
@@ -78,11 +79,15 @@ void ImagePanel::addButton(QAction* action)
     m_header->addWidget(button);
 }
 
-void ImagePanel::setWorkload(const Workload& workload)
+void ImagePanel::setWorkload(const Workload& workload, const std::optional<SceneSpec>& ownScene)
 {
     m_workload = &workload;
-    if (!isLoading() && !suitsWorkload())
-        open({{}, m_openScene});
+    if (!m_ownScene && !isLoading() && !m_images.images.empty())
+        m_usersSource = {m_images.source.paths, m_openScene};
+    if (!(std::exchange(m_ownScene, ownScene) == ownScene))
+        load(ownScene ? ImageSource{{}, ownScene} : m_usersSource);
+    else if (!isLoading() && !suitsWorkload())
+        load({{}, m_openScene});
     summarise();
 }
 
@@ -96,6 +101,17 @@ bool ImagePanel::suitsWorkload() const
 }
 
 void ImagePanel::open(const ImageSource& source)
+{
+    if (m_ownScene && source.scene == m_ownScene)
+        return;
+    m_usersSource = source;
+    if (!m_ownScene)
+        load(source);
+    else if (source != ImageSource{})
+        emit failed(m_workload->name + " makes its own arrays; these images will open with the next workload");
+}
+
+void ImagePanel::load(const ImageSource& source)
 {
     m_loadingScene = source.paths.empty() ? source.scene.value_or(defaultScene()) : std::optional<SceneSpec>();
     m_loader.load(m_loadingScene ? ImageSource{{}, m_workload->completeScene(*m_loadingScene)} : source);
@@ -150,7 +166,7 @@ void ImagePanel::adopt(const LoadedImages& images)
     emit currentImageChanged();
     // The workload may have changed while they loaded.
     if (!suitsWorkload())
-        return open({{}, m_openScene});
+        return load({{}, m_openScene});
     emit changed();
     endLoading();
 }
@@ -185,7 +201,9 @@ void ImagePanel::summarise()
         return m_summary->setText(tr("Drop images or a folder here"));
     try {
         const QString inUse = toQt(describe(inputs().record()));
-        if (m_images.source.scene)
+        if (m_ownScene)
+            m_summary->setText(tr("Its own arrays, %1").arg(inUse));
+        else if (m_images.source.scene)
             m_summary->setText(tr("Sample scene, %1").arg(inUse));
         else
             m_summary->setText(

@@ -22,7 +22,8 @@ public:
     void addButton(QAction* action);
 
     /// The workload settles what a scene leaves open, and whether one image is used or all. It must outlive the panel.
-    void setWorkload(const Workload& workload);
+    /// While it has a scene of its own, the user's images are put aside.
+    void setWorkload(const Workload& workload, const std::optional<SceneSpec>& ownScene = {});
     /// An empty source stands for the sample scene.
     void open(const ImageSource& source);
     /// Opens these inputs, unless they are at hand already.
@@ -43,6 +44,7 @@ signals:
     void failed(const std::string& problem);
 
 private:
+    void load(const ImageSource& source);
     bool suitsWorkload() const;
     void adopt(const LoadedImages& images);
     void endLoading();
@@ -59,6 +61,9 @@ private:
     /// The scene as the user gave it, before a workload completed it: of the images in use, and of those on their way.
     std::optional<SceneSpec> m_openScene;
     std::optional<SceneSpec> m_loadingScene;
+    std::optional<SceneSpec> m_ownScene;
+    /// What was last opened, to come back to.
+    ImageSource m_usersSource;
 };
 
 } // namespace jetdyno

@@ -97,7 +97,7 @@ void Exporter::saveOutput(Processor processor)
 {
     const SharedImage image = m_results.previews().outputs().sides.at(processor).image;
     const QStringList types =
-        image->format().pixel.depth == Depth::F32 ? QStringList{"tiff"} : QStringList{"png", "tiff"};
+        image->format().pixel.depth > Depth::U16 ? QStringList{"tiff"} : QStringList{"png", "tiff"};
     const QString path =
         m_dialogs.askWhereToSave(tr("Export Output Image"), toQt(nameOf(processor) + "-output"), types);
     // Encoding a large image takes seconds.

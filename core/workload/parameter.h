@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/workload/config.h"
+
+#include <vector>
+
+namespace jetdyno {
+
+/// The choice that leaves a value to the workload.
+constexpr const char* automatic = "auto";
+
+struct Parameter {
+    /// Any number within it may be given, and the choices are only suggestions.
+    struct Range {
+        double lowest = 0;
+        double highest = 0;
+        bool isWhole = true;
+        /// It follows the number, and may be left out.
+        std::string unit = {};
+    };
+
+    std::string name;
+    std::string summary;
+    /// The first is the default.
+    std::vector<std::string> choices;
+    std::optional<Range> range = {};
+
+    /// The one spelling of a value. Throws InputError, which starts with `owner` if that is given.
+    std::string normalised(const std::string& text, const std::string& owner = {}) const;
+    /// "3|5|7", or "auto|0.1..100".
+    std::string describeValues() const;
+
+    /// Of values that are normalised already; what is not among them has its default.
+    const std::string& textIn(const Parameters& given) const;
+    /// Unset for `auto`.
+    std::optional<double> numberIn(const Parameters& given) const;
+    int valueIn(const Parameters& given, int whenAutomatic = 0) const
+    {
+        return static_cast<int>(numberIn(given).value_or(whenAutomatic));
+    }
+};
+
+} // namespace jetdyno

@@ -1,0 +1,44 @@
+#include "kernels/cuda/launch_sequence.h"
+
+namespace jetdyno::cuda {
+
+LaunchSequence::LaunchSequence(const Driver& driver, const Kernel& main, const std::vector<Step>& steps)
+    : m_driver(&driver)
+{
+    for (const Step& step : steps) {
+        Kernel kernel = step.entry.empty() ? main : findKernel(driver, main.module, step.entry);
+        kernel.dynamicSharedBytes = step.sharedBytes;
+        m_launches.emplace_back(KernelLaunch(kernel, step.grid, step.block, step.arguments), step.times);
+    }
+}
+
+void LaunchSequence::recordAsGraph(StreamHandle stream)
+{
+    GraphHandle recorded = nullptr;
+    m_driver->beginCapture(stream, captureIsThreadLocal);
+    try {
+        enqueue(stream);
+    } catch (const Error&) {
+        // Until its capture ends, a stream takes no other work.
+        if (m_driver->endCapture.attempt(stream, &recorded))
+            m_driver->destroyGraph.attempt(recorded);
+        throw;
+    }
+    m_driver->endCapture(stream, &recorded);
+    const Owned<GraphHandle> graph(recorded, m_driver->destroyGraph);
+    ExecutableGraphHandle executable = nullptr;
+    m_driver->instantiateGraph(&executable, recorded, nullptr, nullptr, 0);
+    m_graph = {executable, m_driver->destroyExecutableGraph};
+}
+
+void LaunchSequence::enqueue(StreamHandle stream)
+{
+    if (m_graph.get() != nullptr)
+        return m_driver->launchGraph(m_graph.get(), stream);
+    for (auto& [launch, times] : m_launches) {
+        for (int time = 0; time < times; ++time)
+            launch.enqueue(*m_driver, stream);
+    }
+}
+
+} // namespace jetdyno::cuda

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "kernels/cuda/kernel_library.h"
+
+namespace jetdyno::cuda {
+
+/// The launches of one frame or band, ready to be enqueued one by one, or all at once as a CUDA graph.
+class LaunchSequence {
+public:
+    /// Their entries are in the module of `main`.
+    LaunchSequence(const Driver& driver, const Kernel& main, const std::vector<Step>& steps);
+
+    /// From then on enqueue() launches the graph. Nothing runs on the stream, which must be idle.
+    void recordAsGraph(StreamHandle stream);
+    void enqueue(StreamHandle stream);
+
+private:
+    const Driver* m_driver;
+    /// Each with how often it is launched.
+    std::vector<std::pair<KernelLaunch, int>> m_launches;
+    Owned<ExecutableGraphHandle> m_graph;
+};
+
+} // namespace jetdyno::cuda

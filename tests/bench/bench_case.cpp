@@ -1,0 +1,78 @@
+#include "tests/bench/bench_case.h"
+
+#include "core/image/difference.h"
+#include "core/image/random_image.h"
+#include "core/own/expectation.h"
+#include "core/workload/reference.h"
+#include "kernels/catalogue.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <limits>
+
+namespace jetdyno::bench {
+
+BenchCase::BenchCase(const std::string& work, Dim2 size) : name(work)
+{
+    const bool isArray = work == "saxpy";
+    const auto [found, complete] =
+        parseBuiltInReference(isArray ? fmt::format("saxpy n={}", size.count()) : work, builtInWorkloads());
+    workload = &found;
+    parameters = complete;
+    const SceneSpec scene = found.sceneFor(parameters).value_or(found.completeScene({size.x, size.y, {}, {}}));
+    const ImageFormat format{scene.width, scene.height, scene.pixel.value_or(PixelType{})};
+    inputs = randomImages(format, found.sceneFrames, 1);
+    job = found.plan(format, found.sceneFrames, parameters);
+}
+
+const Image& BenchCase::reference()
+{
+    if (!m_reference)
+        m_reference = computeReference(*job, inputs.views());
+    return *m_reference;
+}
+
+double BenchCase::errorOf(const ImageView& output, int border)
+{
+    const ImageView expected = reference().view();
+    if (const std::optional<CountedList>& list = job->layout().list) {
+        bool isSame = list->countIn(output.data) == list->countIn(expected.data);
+        for (const auto& [offset, bytes] : list->usedParts(expected.data))
+            isSame = isSame && std::memcmp(output.data + offset, expected.data + offset, bytes) == 0;
+        return isSame ? 0 : std::numeric_limits<double>::infinity();
+    }
+    const auto inner = [&](const ImageView& view) {
+        return ImageView{{view.format.width - 2 * border, view.format.height - 2 * border, view.format.pixel},
+                         view.row(border) + border * view.format.pixel.bytes(),
+                         view.pitch};
+    };
+    return compareImages(inner(output), inner(expected)).largest;
+}
+
+Table::Table()
+{
+    fmt::print(
+        "| Work | Ours, ms | Peer | Peer, ms | Peer over ours | Target | Outputs |\n|---|---|---|---|---|---|---|\n");
+}
+
+void Table::add(const Comparison& row)
+{
+    const double ratio = row.peerMs / row.ourMs;
+    const bool agrees = row.error.value_or(0) <= row.tolerance;
+    m_allAgree = m_allAgree && agrees;
+    const std::string outputs = !row.error        ? ""
+                                : *row.error == 0 ? "equal"
+                                                  : fmt::format("{} {:g}", agrees ? "within" : "DIFFER by", *row.error);
+    fmt::print("| {} | {:#.3g} | {} | {:#.3g} | {:.2f} | {} | {} |\n", row.work, row.ourMs, row.peer, row.peerMs, ratio,
+               row.target ? fmt::format("{:.2f}{}", *row.target, ratio >= *row.target ? "" : ", missed") : "", outputs);
+    std::fflush(stdout);
+}
+
+void Table::requireAgreement() const
+{
+    if (!m_allAgree)
+        throw std::runtime_error("some outputs disagree");
+}
+
+} // namespace jetdyno::bench

@@ -1,0 +1,72 @@
+#include "core/support/files.h"
+#include "tests/cli/cli_driver.h"
+
+namespace jetdyno::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Json run(const std::string& text, int status = 0)
+{
+    return cliJson(line(text + " --samples 2 --no-sensors"), status);
+}
+
+std::vector<std::string> rivalsIn(const Json& result, const char* key)
+{
+    std::vector<std::string> rivals;
+    for (const Json& trial : result.at("trials"))
+        rivals.push_back(trial["config"]["processor"].get<std::string>() + " " + trial["config"].value(key, ""));
+    return rivals;
+}
+
+TEST(Variants, ThatOnlyTheGpuHasMeetTheTunedCpu)
+{
+    const StandIn board("orin");
+    EXPECT_THAT(rivalsIn(run("run blur --synthetic 40x30 --variant shared"), "variant"),
+                ElementsAre("cpu tuned", "gpu shared"));
+    EXPECT_THAT(rivalsIn(run("run transpose --synthetic 40x30 --variant naive,padded"), "variant"),
+                ElementsAre("cpu naive", "gpu naive", "gpu padded"));
+    EXPECT_THAT(run("run median --variant shared --on cpu", 2)["error"], HasSubstr("runs only on a GPU"));
+}
+
+TEST(Streamed, IsLeftOutOfAllWhereItCannotApplyAndRefusedWhenNamed)
+{
+    const StandIn board("orin");
+    const std::string compact = "run compact --on gpu --synthetic 40x30 --memory ";
+    EXPECT_THAT(rivalsIn(run(compact + "all"), "memory"), testing::Contains("gpu streamed"));
+    EXPECT_THAT(rivalsIn(run(compact + "all --set layout=soa"), "memory"),
+                testing::Not(testing::Contains("gpu streamed")));
+    EXPECT_THAT(run(compact + "streamed --set filter=gpu", 2)["error"],
+                HasSubstr("depends on all the pixels before it"));
+}
+
+TEST(Saxpy, MakesItsOwnArraysAndReportsItsLaunches)
+{
+    const StandIn board("orin");
+    const TemporaryFolder folder;
+    const Json trials = run("run saxpy --set n=1e3 --set type=int --set launches=20 --variant graph --session " +
+                            folder / "s.jetdyno" + " --save-output " + folder / "y.tiff")["trials"];
+    EXPECT_EQ(trials[1]["config"]["parameters"]["n"], "1000");
+    EXPECT_EQ(trials[1]["launch"]["count"], 20);
+    EXPECT_EQ(trials[1]["bytes_moved"], 20 * 12 * 1000);
+    EXPECT_GT(trials[1]["enqueue_ms"], 0);
+    EXPECT_TRUE(trials[0]["enqueue_ms"].is_null());
+    cliJson({"export", folder / "s.jetdyno", "--csv", folder / "t.csv"});
+    EXPECT_THAT(readFile(folder / "t.csv"), testing::AllOf(HasSubstr("gray32i"), HasSubstr(",launches,enqueue_ms")));
+    EXPECT_THAT(run("run saxpy --synthetic 9x9", 2)["error"], HasSubstr("makes its own arrays"));
+}
+
+TEST(Saxpy, SweepsItsLength)
+{
+    const NoGpu noGpu;
+    const TemporaryFolder folder;
+    const Json result = run("tune saxpy --set n=100..400 --session " + folder / "s.jetdyno");
+    std::vector<int> bytes;
+    for (const Json& job : result.at("jobs"))
+        bytes.push_back(job.at("best").at("bytes_moved"));
+    EXPECT_THAT(bytes, ElementsAre(1200, 2400, 4800));
+}
+
+} // namespace
+} // namespace jetdyno::test
