@@ -64,7 +64,9 @@ void Table::add(const Comparison& row)
     const std::string outputs = !row.error        ? ""
                                 : *row.error == 0 ? "equal"
                                                   : fmt::format("{} {:g}", agrees ? "within" : "DIFFER by", *row.error);
-    fmt::print("| {} | {:#.3g} | {} | {:#.3g} | {:.2f} | {} | {} |\n", row.work, row.ourMs, row.peer, row.peerMs, ratio,
+    const auto rounded = [](double ms) { return ms < 100 ? fmt::format("{:#.3g}", ms) : fmt::format("{:.0f}", ms); };
+    fmt::print("| {} | {} | {} | {} | {:.2f} | {} | {} |\n", row.work, rounded(row.ourMs), row.peer,
+               rounded(row.peerMs), ratio,
                row.target ? fmt::format("{:.2f}{}", *row.target, ratio >= *row.target ? "" : ", missed") : "", outputs);
     std::fflush(stdout);
 }

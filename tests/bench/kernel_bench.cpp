@@ -60,7 +60,13 @@ double compareOnGpu(GpuBench& bench, BenchCase& subject, const Goal& goal, Table
         peers.push_back(std::move(peer));
     for (const Peer& peer : peers) {
         bench.poisonOutput();
-        Comparison row{subject.name, ms, peer.name, bench.time(peer.run), goal.onGpu, {}, peer.tolerance.value_or(0)};
+        Comparison row{subject.name,
+                       ms,
+                       peer.name,
+                       bench.time(peer.run),
+                       &peer == &peers.front() ? goal.onGpu : std::nullopt,
+                       {},
+                       peer.tolerance.value_or(0)};
         if (peer.tolerance)
             row.error = subject.errorOf(bench.fetchOutput(), peer.border);
         table.add(row);

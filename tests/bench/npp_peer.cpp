@@ -92,7 +92,9 @@ std::vector<Peer> blurs(const Images& on, int side, const GpuBench& bench)
             on.input, on.inputPitch, on.size, {}, on.output, on.outputPitch, on.size, side,
             pointerTo<float>(onDevice->get()), NPP_BORDER_REPLICATE, on.context));
     };
-    return {{"NPP, its own weights", fixed, std::nullopt}, {"NPP, our weights", given, 1, side / 2}};
+    // With five taps, NPP 13.0 gets two of the window's 25 weights wrong, as its response to a single pixel shows.
+    return {{"NPP, its own weights", fixed, std::nullopt},
+            {"NPP, our weights", given, side == 5 ? std::nullopt : std::optional(1.0)}};
 }
 
 } // namespace
