@@ -5,6 +5,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <filesystem>
+
 namespace jetdyno {
 namespace {
 
@@ -99,6 +101,21 @@ void addAxisOptions(CLI::App& command, Axes& axes)
                   [append](const std::string& setting) {
                       append(axis::parameterPrefix + parseSetting(setting).first, parseSetting(setting).second);
                   });
+}
+
+void addTruthOptions(CLI::App& command, TruthFiles& truth)
+{
+    addText(command, "--truth,--homography", "FILE",
+            "For sgm the true disparity as an image, and for orb a homography as nine numbers",
+            [&](const std::string& path) { truth.path = std::filesystem::absolute(path); });
+    addText(command, "--truth-scale", "N", "The true disparity's value for one pixel (default: 1)",
+            [&](const std::string& text) {
+                truth.scale = parseNumber(text).value_or(0);
+                if (!(truth.scale > 0))
+                    throw InputError("the truth's scale must be a positive number, not '" + text + "'");
+            });
+    addText(command, "--truth-mask", "IMAGE", "Judge only the pixels where this is not black",
+            [&](const std::string& path) { truth.maskPath = std::filesystem::absolute(path); });
 }
 
 void addLockAndFanOptions(CLI::App& command, PowerProfile& profile)
@@ -241,6 +258,7 @@ void addTuneOptions(CLI::App& command, TuneOptions& options)
     addLockAndFanOptions(command, run.selection.power);
     addGpuOption(command, run.gpuIndex);
     addHostOption(command, run.host);
+    addTruthOptions(command, run.images.truth);
     addKernelOptions(command, run.kernel);
     addFileOptions(command, run.files);
     command.add_option("--session", run.files.session, "Add each trial to this session, and resume from it")
@@ -256,6 +274,7 @@ void addRunOptions(CLI::App& command, RunOptions& options)
     command.add_flag("--cold-start", options.sampling.coldStart, "Also start each trial from cold, in fresh processes");
     command.add_flag("--sanitize", options.sampling.sanitize, "Also run each GPU trial under compute-sanitizer");
     addProfileOptions(command, options);
+    addTruthOptions(command, options.images.truth);
     addKernelOptions(command, options.kernel);
     addGpuOption(command, options.gpuIndex);
     addFileOptions(command, options.files);
@@ -265,6 +284,8 @@ void addRunOptions(CLI::App& command, RunOptions& options)
 
 void requireOneImageSource(const ImageSource& images)
 {
+    if (!(images.truth == TruthFiles{}) && (images.paths.empty() || images.truth.path.empty()))
+        throw InputError("--truth goes with image files, and --truth-scale and --truth-mask with --truth");
     if (images.scene && !images.paths.empty())
         throw InputError("give either images or --synthetic, not both");
 }

@@ -36,7 +36,7 @@ endfunction()
 
 jetdyno_test(jetdyno-core-tests core jetdyno_image_files)
 target_compile_definitions(jetdyno-core-tests PRIVATE TEST_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-jetdyno_test(jetdyno-kernel-tests kernels jetdyno_kernels)
+jetdyno_test(jetdyno-kernel-tests kernels jetdyno_kernels jetdyno_image_files)
 jetdyno_test(jetdyno-gpu-tests gpu jetdyno_kernels)
 jetdyno_test(jetdyno-cli-tests cli jetdyno_image_files jetdyno_generated_board)
 add_dependencies(jetdyno-cli-tests jetdyno-cli)

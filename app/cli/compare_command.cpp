@@ -93,7 +93,8 @@ void printAsText(const SessionComparison& result)
     for (const auto& [trials, name] :
          {std::pair(&result.onlyInBaseline, "A"), std::pair(&result.onlyInCandidate, "B")}) {
         if (!trials->empty())
-            fmt::print("Only in {}: {}{}\n", name, describe(trials->front()->config),
+            fmt::print("Only in {}: {} for {}{}\n", name, describe(trials->front()->config),
+                       describeWorkload(trials->front()->config),
                        trials->size() > 1 ? fmt::format(", and {} more", trials->size() - 1) : "");
     }
 }

@@ -5,10 +5,12 @@
 #include "app/run_outputs.h"
 #include "core/image/image_file.h"
 #include "core/image/image_loading.h"
+#include "core/measure/interpreted_run.h"
 #include "core/power/power_record.h"
 #include "core/session/json.h"
 #include "core/session/session.h"
 #include "core/session/session_folder.h"
+#include "core/support/units.h"
 #include "kernels/catalogue.h"
 #include "kernels/local_machine.h"
 
@@ -37,6 +39,7 @@ ImageSource chooseImages(const RunOptions& options, const Workload& workload)
         return source;
     }
     source.paths = listImageFiles(options.images.paths);
+    source.truth = options.images.truth;
     if (workload.maxInputs == 1 && source.paths.size() > 1) {
         printWarning(fmt::format("{} takes one image; using only '{}'", workload.name, source.paths.front()));
         source.paths.resize(1);
@@ -79,7 +82,9 @@ ImageSet Measuring::load(const ImageSource& images, const Selection& selection)
     // A user's kernel is worth binding and compiling even where it cannot run.
     if (m_machine.gpu || !selection.own.isSet())
         requireExpandable(selection, builtInWorkloads(), m_machine);
-    requireSafeToWrite(m_files, images.paths);
+    std::vector<std::string> read = images.paths;
+    read.insert(read.end(), {images.truth.path, images.truth.maskPath});
+    requireSafeToWrite(m_files, read);
     if (!m_machine.gpu && selection.processors.empty() && !selection.own.isSet())
         printWarning("running on the CPU alone: " + m_machine.noGpuReason);
     const ProgressBar progress;
@@ -88,6 +93,11 @@ ImageSet Measuring::load(const ImageSource& images, const Selection& selection)
     const InputRecord inputs = loaded.record();
     const std::unique_ptr<Job> job =
         workloadOf(selection, builtInWorkloads()).plan(inputs.format, inputs.count, selection.parameters);
+    workloadOf(selection, builtInWorkloads()).requireUsableTruth(loaded);
+    if (!job->stages().empty()) {
+        progress.clear();
+        fmt::print(stderr, "{} needs about {} of memory.\n", selection.workload, formatBytes(job->workingBytes()));
+    }
     if (!m_files.output.empty())
         requireWritableImage(m_files.output, job->resultPixel());
     if (selection.own.loaded) {
@@ -105,7 +115,7 @@ std::vector<Trial> Measuring::run(const Plan& plan)
     m_rig.prepare(plan.selection.power, plan.sampling.sensors, wasInterrupted);
     m_machine = m_rig.runner().machine();
     request.configs = expand(plan.selection, builtInWorkloads(), m_machine);
-    std::vector<Trial> trials = m_rig.runner().run(request, m_watcher);
+    std::vector<Trial> trials = runAndInterpret(m_rig.runner(), request, builtInWorkloads(), m_watcher);
     m_watcher.progress().clear();
     return trials;
 }

@@ -45,8 +45,10 @@ void adoptWinner(Plan& plan, Measuring& measuring)
     const InputRecord inputs = measuring.load(plan.images, plan.selection).record();
     std::optional<Remembered> winner = recallFor(plan, inputs, measuring.machine());
     if (!winner)
-        throw InputError(fmt::format("{} of {} has not been tuned on this machine; see the tune command",
-                                     plan.selection.workload, describe(inputs)));
+        throw InputError(fmt::format(
+            "{} of {} has not been tuned on this machine, or only with nothing to choose from; see the tune command",
+            join(words(plan.selection.workload + " " + describeParameters(plan.selection.parameters)), " "),
+            describe(inputs)));
     const Selection asked = plan.selection;
     for (const Processor processor : asked.processors) {
         if (std::none_of(winner->configs.begin(), winner->configs.end(),

@@ -27,6 +27,21 @@ void printBoardState(const std::vector<Trial>& trials)
     }
 }
 
+void printStages(const std::vector<Trial>& trials)
+{
+    std::vector<std::vector<std::string>> rows{trials.front().stages};
+    rows.front().insert(rows.front().begin(), "Stage");
+    for (const Trial& trial : trials) {
+        if (!trial.hasTimes() || trial.stages.empty())
+            continue;
+        rows.push_back({describe(trial.config)});
+        for (const double ms : trial.summary.stagesMs)
+            rows.back().push_back(ms > 0 ? formatDuration(ms) : "");
+    }
+    if (rows.size() > 1)
+        fmt::print("\n{}", formatTable(rows));
+}
+
 void printLaunches(const std::vector<Trial>& trials)
 {
     std::vector<std::vector<std::string>> rows{
@@ -35,8 +50,8 @@ void printLaunches(const std::vector<Trial>& trials)
         if (!trial.hasTimes() || !trial.launch || !isAboutLaunches(trial))
             continue;
         const int count = trial.launch->count;
-        rows.push_back({describe(trial.config), formatCount(count), formatDuration(trial.summary.enqueueMs),
-                        formatDuration(trial.summary[Figure::Total].median),
+        rows.push_back({describe(trial.config), formatCount(count * trial.launch->bands),
+                        formatDuration(trial.summary.enqueueMs), formatDuration(trial.summary[Figure::Total].median),
                         formatDuration(trial.summary[Figure::Kernel].median / count)});
     }
     if (rows.size() > 1)
@@ -97,6 +112,7 @@ void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
                         fmt::format("{} ({})", formatCount(total.count), nameOf(trial.stopReason))});
     }
     printTable(rows);
+    printStages(trials);
     printLaunches(trials);
     printBoardState(trials);
     std::for_each(trials.begin(), trials.end(), printColdStarts);

@@ -117,10 +117,10 @@ Json describeResult(const TuneResult& result, const Measuring& measuring)
 void warnOfWhatIsLeft(const TuneResult& result, const Measuring& measuring)
 {
     if (!result.excluded.empty())
-        printWarning(fmt::format("{} left out, such as: {}",
+        printWarning(fmt::format("{} left out, such as one of {}: {}",
                                  result.excluded.size() == 1 ? "1 point was"
                                                              : fmt::format("{} points were", result.excluded.size()),
-                                 result.excluded.back().reason));
+                                 describeWorkload(result.excluded.back().config), result.excluded.back().reason));
     for (const int modeId : result.awaitedModes)
         printWarning(RebootNeeded(boardStatusOf(measuring.machine()).modes, modeId).what());
     if (!result.problem.empty())

@@ -98,7 +98,8 @@ void printPodium(const TuneReport& report, const Podium& podium)
     if (!best.config.isRecorded())
         printTable(rows);
     const Verdict verdict = judgeTuning(podium);
-    fmt::print("\n{}\n{}\n\n", verdict.headline, verdict.detail);
+    const std::string result = describeResult(best);
+    fmt::print("\n{}\n{}{}\n\n", verdict.headline, verdict.detail, result.empty() ? "" : " Result: " + result + ".");
 }
 
 } // namespace

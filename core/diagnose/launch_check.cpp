@@ -27,10 +27,13 @@ std::optional<Finding> judgeGrid(const WorkShape& work, const LaunchCheck& check
 {
     const Dim2 needed = coveringGrid(work, check.block);
     if (check.coverage < 1) {
+        const double unit = work.countsBlocks ? static_cast<double>(check.block.count()) : 1;
         const double missed = check.items - coveredItems(work, check.block, check.grid);
         return Finding{gridUndersized,
-                       fmt::format("grid {} leaves {} of {} work items without a thread; grid {} covers them",
-                                   toText(check.grid), formatCount(missed), formatCount(check.items), toText(needed))};
+                       fmt::format("grid {} leaves {} of {} {}; grid {} covers them", toText(check.grid),
+                                   formatCount(missed / unit), formatCount(check.items / unit),
+                                   work.countsBlocks ? "tiles without a block" : "work items without a thread",
+                                   toText(needed))};
     }
     // One spare block along an axis is what the common `n / block + 1` gives, and costs next to nothing.
     const double roundedUp = (needed.x + 1.0) * (work.indexing == Indexing::Rows ? needed.y + 1.0 : 1.0);

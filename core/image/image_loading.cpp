@@ -2,6 +2,7 @@
 
 #include "core/image/image_file.h"
 #include "core/image/scene_images.h"
+#include "core/support/files.h"
 
 #include <fmt/core.h>
 
@@ -47,6 +48,37 @@ std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAnd
     return files;
 }
 
+Truth readTruth(const TruthFiles& files, const ImageFormat& format)
+{
+    const auto readLikeTheImages = [&](const std::string& path) {
+        SharedImage image = readImage(path);
+        if (image->format().width != format.width || image->format().height != format.height)
+            throw InputError("'" + path + "' is " + describe(image->format()) + ", but the images are " +
+                             describe(format));
+        return image;
+    };
+    if (hasImageExtension(files.path))
+        return {readLikeTheImages(files.path), files.scale,
+                files.maskPath.empty() ? nullptr : readLikeTheImages(files.maskPath)};
+    std::string text = readFile(files.path);
+    std::replace_if(
+        text.begin(), text.end(),
+        [](char letter) {
+            return contains(",;\r\n\t", {&letter, 1});
+        },
+        ' ');
+    const std::vector<std::string> numbers = words(text);
+    std::array<double, 9> homography{};
+    for (std::size_t index = 0; index < homography.size(); ++index) {
+        const std::optional<double> number =
+            numbers.size() == homography.size() ? parseNumber(numbers[index]) : std::nullopt;
+        if (!number)
+            throw InputError("'" + files.path + "' is neither an image nor the nine numbers of a homography");
+        homography[index] = *number;
+    }
+    return {nullptr, 1, nullptr, homography};
+}
+
 ImageSet loadImages(const ImageSource& source, const LoadProgress& progress)
 {
     if (source.scene)
@@ -57,6 +89,9 @@ ImageSet loadImages(const ImageSource& source, const LoadProgress& progress)
             progress(static_cast<int>(set.images.size()), static_cast<int>(set.source.paths.size()));
         set.images.push_back(readImage(path));
     }
+    set.source.truth = source.truth;
+    if (!source.truth.path.empty())
+        set.truth = std::make_shared<Truth>(readTruth(source.truth, set.images.at(0)->format()));
     return set;
 }
 

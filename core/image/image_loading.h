@@ -15,4 +15,7 @@ std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAnd
 /// Reads the files, or renders the scene, whose frames and pixel type must be set. Throws InputError.
 ImageSet loadImages(const ImageSource& source, const LoadProgress& progress = {});
 
+/// For images of this format. Throws InputError.
+Truth readTruth(const TruthFiles& files, const ImageFormat& format);
+
 } // namespace jetdyno

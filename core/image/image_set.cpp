@@ -16,6 +16,8 @@ std::string ImageSet::name(std::size_t index) const
 {
     if (index < source.paths.size())
         return std::filesystem::path(source.paths[index]).filename().string();
+    if (source.scene && source.scene->isStereo)
+        return index == 0 ? "left" : "right";
     return fmt::format("frame {}", index + 1);
 }
 

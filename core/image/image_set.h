@@ -2,6 +2,7 @@
 
 #include "core/image/image.h"
 #include "core/image/sample_scene.h"
+#include "core/image/truth.h"
 
 #include <optional>
 #include <string>
@@ -9,12 +10,28 @@
 
 namespace jetdyno {
 
+/// Where a Truth comes from. The path names a disparity image, or a text file of a homography's nine numbers.
+struct TruthFiles {
+    std::string path;
+    double scale = 1;
+    std::string maskPath = {};
+
+    bool operator==(const TruthFiles& other) const
+    {
+        return path == other.path && scale == other.scale && maskPath == other.maskPath;
+    }
+};
+
 /// Where a set of images comes from: files, or else the sample scene.
 struct ImageSource {
     std::vector<std::string> paths;
     std::optional<SceneSpec> scene;
+    TruthFiles truth = {};
 
-    bool operator==(const ImageSource& other) const { return paths == other.paths && scene == other.scene; }
+    bool operator==(const ImageSource& other) const
+    {
+        return paths == other.paths && scene == other.scene && truth == other.truth;
+    }
     bool operator!=(const ImageSource& other) const { return !(*this == other); }
 };
 
@@ -37,6 +54,7 @@ std::string describe(const InputRecord& inputs);
 struct ImageSet {
     ImageSource source;
     std::vector<SharedImage> images;
+    std::shared_ptr<const Truth> truth = {};
 
     /// The file's name, or "frame 3".
     std::string name(std::size_t index) const;

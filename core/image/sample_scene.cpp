@@ -83,6 +83,18 @@ public:
         }
     }
 
+    float nearnessAt(int x, int y) const
+    {
+        const float down = (static_cast<float>(y) + 0.5F) / m_height;
+        if (down > shoreline)
+            return 0.5F + 0.5F * (down - shoreline) / (1 - shoreline);
+        for (std::size_t index = 0; index < ranges.size(); ++index) {
+            if (down > m_ridges[x][index])
+                return 0.48F - 0.15F * static_cast<float>(index);
+        }
+        return 0;
+    }
+
 private:
     static Colour skyAt(float down)
     {
@@ -143,11 +155,13 @@ SceneSpec defaultScene()
 
 SceneSpec parseScene(std::string_view text)
 {
-    const std::vector<std::string> parts = split(text, ':');
+    std::vector<std::string> parts = split(text, ':');
+    const bool isStereo = parts.size() > 1 && parts.back() == "stereo";
+    parts.resize(parts.size() - (isStereo ? 1 : 0));
     const std::vector<int> size = parseDimensions(parts.front());
     if (size.size() < 2 || size.size() > 3 || parts.size() > 2)
         throw InputError(fmt::format("'{}' is not a scene size; write WxH or WxHxN, such as 8000x6000x5", text));
-    SceneSpec scene{size[0], size[1], std::nullopt, std::nullopt};
+    SceneSpec scene{size[0], size[1], std::nullopt, std::nullopt, isStereo};
     if (size.size() == 3)
         scene.frames = size[2];
     if (parts.size() == 2)
@@ -157,8 +171,19 @@ SceneSpec parseScene(std::string_view text)
 
 std::string toText(const SceneSpec& scene)
 {
-    return fmt::format("{}x{}{}{}", scene.width, scene.height, scene.frames ? fmt::format("x{}", *scene.frames) : "",
-                       scene.pixel ? ":" + toText(*scene.pixel) : "");
+    return fmt::format("{}x{}{}{}{}", scene.width, scene.height, scene.frames ? fmt::format("x{}", *scene.frames) : "",
+                       scene.pixel ? ":" + toText(*scene.pixel) : "", scene.isStereo ? ":stereo" : "");
+}
+
+SharedImage renderNearness(int width, int height)
+{
+    auto image = std::make_shared<Image>(ImageFormat{width, height, {1, Depth::F32}});
+    const Landscape landscape(width, height);
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x)
+            image->mutableView().row<float>(y)[x] = landscape.nearnessAt(x, y);
+    }
+    return image;
 }
 
 SharedImage renderScene(const ImageFormat& format, int frame)

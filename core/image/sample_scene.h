@@ -14,10 +14,13 @@ struct SceneSpec {
     /// Where these are unset, the workload chooses.
     std::optional<int> frames;
     std::optional<PixelType> pixel;
+    /// Its two frames are a left and a right view.
+    bool isStereo = false;
 
     bool operator==(const SceneSpec& other) const
     {
-        return width == other.width && height == other.height && frames == other.frames && pixel == other.pixel;
+        return width == other.width && height == other.height && frames == other.frames && pixel == other.pixel &&
+               isStereo == other.isStereo;
     }
 };
 
@@ -30,5 +33,7 @@ std::string toText(const SceneSpec& scene);
 
 /// Mountains over a lake at dusk. The same arguments always give the same pixels.
 SharedImage renderScene(const ImageFormat& format, int frame);
+/// As floats, from 0 for the sky to 1 for the water at the bottom.
+SharedImage renderNearness(int width, int height);
 
 } // namespace jetdyno

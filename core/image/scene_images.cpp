@@ -1,6 +1,7 @@
 #include "core/image/scene_images.h"
 
 #include "core/board/host_memory.h"
+#include "core/image/stereo_scene.h"
 
 namespace jetdyno {
 
@@ -9,6 +10,11 @@ ImageSet renderSceneImages(const SceneSpec& scene, const LoadProgress& progress)
     const ImageFormat format{scene.width, scene.height, scene.pixel.value()};
     const int frames = scene.frames.value();
     requireHostMemory(static_cast<double>(format.rowBytes()) * format.height * frames, "the scene " + toText(scene));
+    if (scene.isStereo && frames == 2) {
+        ImageSet pair = renderStereoPair(format);
+        pair.source.scene = scene;
+        return pair;
+    }
     ImageSet set{{{}, scene}, {}};
     for (int frame = 0; frame < frames; ++frame) {
         if (progress)

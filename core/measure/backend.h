@@ -29,6 +29,9 @@ public:
     /// The phases of the last traced process(), counted from its start. Asked outside the timed span.
     virtual Phases tracedPhases() { return {}; }
 
+    /// As Sample::stagesMs, of the same.
+    virtual std::vector<double> tracedStages() { return {}; }
+
     /// As Sample::enqueueMs, of the last process().
     virtual double enqueueMs() const { return 0; }
 

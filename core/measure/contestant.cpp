@@ -47,10 +47,12 @@ void Contestant::prepare(const Machine& machine)
                                               config.block, config.grid, machine.gpu->limits, kernel.resources);
         m_trial.launch = {check.grid, kernel.resources, check.occupancy.share};
         m_trial.findings = check.findings;
-        if (check.wouldFail())
+        if (check.wouldFail()) {
             m_trial.failure = check.findings.front();
-        else
-            m_trial.launch->count = launchCountOf(m_race.job, config);
+            return;
+        }
+        m_trial.launch->count = launchCountOf(m_race.job, config);
+        m_trial.launch->bands = static_cast<int>(planBands(m_race.job, config).size());
     });
     m_race.observer.trialStarted(m_trial);
     if (m_trial.failure)

@@ -66,12 +66,16 @@ Marks runFrame(Executor& executor, const FrameTask& task, bool traced)
 constexpr std::size_t bytesThatHideTracing = std::size_t{128} << 20U;
 
 /// `phases` are those of process(), from its start.
-Sample assemble(const Marks& marks, const Phases& phases, std::optional<double> kernelMs, bool allocates)
+Sample assemble(const Marks& marks, const Phases& phases, std::vector<double> stages, std::optional<double> kernelMs,
+                bool allocates)
 {
     const auto [written, allocated, processed, read, enqueueMs] = marks;
     Sample sample;
     sample.enqueueMs = enqueueMs;
     sample.phases = phases;
+    sample.stagesMs = std::move(stages);
+    for (double& stage : sample.stagesMs)
+        roundToNanoseconds({&stage});
     for (PhaseSpan& span : sample.phases.spans) {
         if (span.spanMs > 0)
             span.startMs += allocated;
@@ -100,6 +104,7 @@ Sample takeSample(Executor& executor, const FrameTask& task)
     const bool tracesApart = executor.hasPhases() && layout.bytesMoved() < bytesThatHideTracing;
     Marks marks = runFrame(executor, task, true);
     const Phases phases = executor.tracedPhases();
+    std::vector<double> stages = executor.tracedStages();
     if (tracesApart)
         marks = runFrame(executor, task, false);
     if (task.updated)
@@ -109,14 +114,16 @@ Sample takeSample(Executor& executor, const FrameTask& task)
     // would in a real loop, and not find that the pass above has done it.
     if (tracesApart)
         readOutput(executor, task);
-    return assemble(marks, phases, kernelMs, task.allocatePerFrame);
+    return assemble(marks, phases, std::move(stages), kernelMs, task.allocatePerFrame);
 }
 
 Sample takeFrame(Executor& executor, const FrameTask& task)
 {
     const Marks marks = runFrame(executor, task, true);
     const Phases phases = executor.tracedPhases();
-    return assemble(marks, phases, executor.hasPhases() ? std::optional(phases[Phase::Kernel].busyMs) : std::nullopt,
+    std::vector<double> stages = executor.tracedStages();
+    return assemble(marks, phases, std::move(stages),
+                    executor.hasPhases() ? std::optional(phases[Phase::Kernel].busyMs) : std::nullopt,
                     task.allocatePerFrame);
 }
 

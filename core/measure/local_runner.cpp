@@ -185,6 +185,11 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
     blank.inputs = request.inputs.record();
     const std::unique_ptr<Job> job = plan(request.configs.front(), blank.inputs);
     const bool hasReference = m_references.keepOnlyFor(request);
+    if (!hasReference && job->cpuScratchBytes() > 0) {
+        releaseBuffersExcept(nullptr);
+        requireHostMemory(static_cast<double>(job->cpuScratchBytes()),
+                          "the reference of " + request.configs.front().workload);
+    }
     requireMemory(*job, request.configs, hasReference ? 0 : static_cast<double>(job->layout().output.bytes()));
 
     for (const Config& config : request.configs) {
@@ -196,6 +201,7 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
     }
     blank.bytesMoved = job->bytesMoved();
     blank.operations = job->operations();
+    blank.stages = job->stages();
     const std::shared_ptr<Referee> referee = refereeFor(request, *job, observer);
     SensorSource source = request.sampling.sensors == SensorUse::Off ? SensorSource{} : allSensors();
     const Stopwatch clock;

@@ -3,6 +3,7 @@
 #include "core/support/names.h"
 
 #include <array>
+#include <vector>
 
 namespace jetdyno {
 
@@ -59,6 +60,8 @@ struct Sample {
     bool throttled = false;
     /// How long the calls that launch its kernels took to return, which is all that a clock sees without a synchronise.
     double enqueueMs = 0;
+    /// Of a pipeline: the parts of the kernel phase.
+    std::vector<double> stagesMs = {};
 
     double time(Figure figure) const
     {

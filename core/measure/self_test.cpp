@@ -21,13 +21,17 @@ std::vector<ImageFormat> formatsFor(const Workload& workload, const Parameters& 
 {
     if (const std::optional<SceneSpec> scene = workload.sceneFor(parameters))
         return {{scene->width, scene->height, scene->pixel.value_or(PixelType{})}};
-    std::vector<ImageFormat> formats;
     const bool isOfTunable = !workload.tuningIn(parameters).empty();
+    // A stage's block has nothing to do with the pixels.
+    if (isOfTunable && workload.isPipeline)
+        return {{workload.selfTestSize.x, workload.selfTestSize.y, workload.scenePixel}};
+    std::vector<ImageFormat> formats;
     for (const PixelType pixel : allPixelTypes()) {
         const bool isWorthIt = isFirst || pixel == workload.scenePixel || pixel == PixelType{3, Depth::U16} ||
                                (!isOfTunable && pixel.channels == 3);
         for (const Dim2 size :
-             {Dim2{1, 1}, Dim2{33, 5}, isFirst && pixel.bytes() <= 3 ? Dim2{541, 67} : Dim2{141, 37}}) {
+             {Dim2{1, 1}, Dim2{33, 5},
+              workload.isPipeline || (isFirst && pixel.bytes() <= 3) ? workload.selfTestSize : Dim2{141, 37}}) {
             if (isWorthIt)
                 formats.push_back({size.x, size.y, pixel});
         }
@@ -68,7 +72,9 @@ std::vector<Trial> runSelfTestCase(const SelfTestCase& test, Runner& runner, con
     selection.parameters = test.parameters;
     if (test.workload->tuningIn(test.parameters).empty())
         selection.variants = test.workload->variants;
-    selection.allMemoryModes = true;
+    // A pipeline's many cases are slow, and only its first and last steps meet the memory mode.
+    selection.allMemoryModes =
+        !test.workload->isPipeline || (test.format.pixel == test.workload->scenePixel && !selection.variants.empty());
 
     RunRequest request{randomImages(test.format, test.count, 1), expand(selection, catalogue, runner.machine()), {}};
     request.sampling.samples = 1;

@@ -16,12 +16,19 @@ void Trial::summarise()
                               std::max(times.interval->high, times.median)};
     }
     summary.phases = medianPhases(samples);
-    std::vector<double> enqueueTimes;
-    for (const Sample& sample : samples) {
-        if (!sample.warmUp)
-            enqueueTimes.push_back(sample.enqueueMs);
-    }
-    summary.enqueueMs = enqueueTimes.empty() ? 0 : median(std::move(enqueueTimes));
+    const auto medianOf = [&](const auto& timeOf) {
+        std::vector<double> times;
+        for (const Sample& sample : samples) {
+            if (!sample.warmUp)
+                times.push_back(timeOf(sample));
+        }
+        return times.empty() ? 0 : median(std::move(times));
+    };
+    summary.enqueueMs = medianOf([](const Sample& sample) { return sample.enqueueMs; });
+    summary.stagesMs.clear();
+    for (std::size_t stage = 0; stage < stages.size(); ++stage)
+        summary.stagesMs.push_back(medianOf(
+            [&](const Sample& sample) { return stage < sample.stagesMs.size() ? sample.stagesMs[stage] : 0; }));
     // The frames that measure energy follow the samples, and load the board differently.
     const bool endsWithEnergy = energy && !frames && !samples.empty();
     summary.seen = summariseReadings(readings, endsWithEnergy ? samples.back().atMs + samples.back().frameMs +

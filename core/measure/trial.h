@@ -12,6 +12,7 @@
 #include "core/measure/pacer.h"
 #include "core/measure/sampling.h"
 #include "core/workload/config.h"
+#include "core/workload/result.h"
 
 #include <memory>
 
@@ -43,8 +44,9 @@ struct Launch {
     Dim2 grid;
     KernelResources resources;
     double occupancy = 0;
-    /// Of kernels in one frame; `streamed` has so many for each band.
+    /// Of kernels for the whole image, as kernel_ms times them. A `streamed` frame has so many for each of its bands.
     int count = 1;
+    int bands = 1;
 };
 
 /// Derived from the samples by Trial::summarise, and the one source of every table, chart and export.
@@ -53,6 +55,8 @@ struct TrialSummary {
     Phases phases;
     /// The median; 0 if it was not measured.
     double enqueueMs = 0;
+    /// The medians.
+    std::vector<double> stagesMs;
     std::map<Quantity, Seen> seen;
     /// Of the measured samples.
     int throttledSamples = 0;
@@ -71,6 +75,8 @@ struct Trial {
     double operations = 0;
     Conditions conditions;
     std::optional<Launch> launch;
+    /// As Job::stages names them.
+    std::vector<std::string> stages;
     std::vector<Sample> samples;
     /// Of the sensors during its own turns, in order of time.
     std::vector<Reading> readings;
@@ -84,6 +90,7 @@ struct Trial {
     std::optional<Difference> outputCheck;
     /// Of a user's kernel: digestOf() the bytes of its main output.
     std::string outputDigest;
+    std::optional<Result> result;
     std::vector<ColdStart> coldStarts;
     std::optional<Finding> failure;
     std::vector<Finding> findings;

@@ -188,8 +188,16 @@ void addTrial(Table& table, const Machine& machine, int number, const Trial& tri
     table.text("tuning", describeParameters(trial.config.tuning));
     table.text("tune_role", !trial.tune ? "" : trial.tune->isFinal ? "final" : "search");
     table.text("host", trial.conditions.host.empty() ? machine.hostName : trial.conditions.host);
-    table.count("launches", launch.count, trial.launch.has_value());
+    table.count("launches", std::int64_t{launch.count} * launch.bands, trial.launch.has_value());
     table.number("enqueue_ms", trial.summary.enqueueMs, trial.hasTimes() && trial.summary.enqueueMs > 0);
+    std::vector<std::string> stages;
+    for (std::size_t stage = 0; stage < trial.stages.size() && trial.hasTimes(); ++stage)
+        stages.push_back(fmt::format("{}={}", trial.stages[stage], trial.summary.stagesMs[stage]));
+    table.text("stages_ms", join(stages, " "));
+    const Result result = trial.result.value_or(Result{});
+    table.number("bad_pixel_share", result.badPixelShare.value_or(0), result.badPixelShare.has_value());
+    table.count("matches", result.matchCount, result.features.size() > 1);
+    table.count("correct_matches", result.correctMatches.value_or(0), result.correctMatches.has_value());
 }
 
 /// The value from the reading that is nearest in time, unless even that one is too old to speak for the sample.

@@ -28,6 +28,26 @@ std::vector<Phase> phasesShown(const Trial& trial, Figure figure)
     return phases;
 }
 
+/// From dark to light, as they run.
+Ink inkOfStage(const Trial& trial, std::size_t stage)
+{
+    return {
+        Heat{0.95 - 0.95 * static_cast<double>(stage) / std::max(static_cast<double>(trial.stages.size()) - 1, 1.0)}};
+}
+
+/// Below the kernel's own bar, which they add up to.
+void addStages(Chart& chart, const Trial& trial, double start, Interval lane)
+{
+    for (std::size_t stage = 0; stage < trial.stages.size(); ++stage) {
+        const double ms = trial.summary.stagesMs[stage];
+        const std::string tooltip =
+            fmt::format("{}\nStage {}: {}", describe(trial.config), trial.stages[stage], formatDuration(ms));
+        if (ms > 0)
+            chart.boxes.push_back({inkOfStage(trial, stage), {start, start + ms}, lane, Box::Fill::Solid, tooltip});
+        start += ms;
+    }
+}
+
 /// Returns where the bar ends.
 double addBar(Chart& chart, const Series& series, Figure figure, double row)
 {
@@ -49,6 +69,10 @@ double addBar(Chart& chart, const Series& series, Figure figure, double row)
             const double height = 2 * halfHeight / 3;
             const double top = lane.high - height * (static_cast<int>(phase) - static_cast<int>(Phase::Upload));
             lane = {top - height, top};
+        }
+        if (phase == Phase::Kernel && !trial.stages.empty()) {
+            addStages(chart, trial, start, {lane.low, row});
+            lane.low = row;
         }
         std::string tooltip =
             fmt::format("{}\n{}: {}", describe(trial.config), phaseTitle(phase), formatDuration(span.busyMs));
@@ -95,6 +119,9 @@ Chart phaseBars(const SeriesList& list, const ChartOptions& options)
         for (const Processor processor : processors)
             chart.legend.push_back({{processor}, titleOf(processor) + " kernel"});
     }
+    const Trial* last = list.empty() ? nullptr : list.back().trial;
+    for (std::size_t stage = 0; last != nullptr && last->hasTimes() && stage < last->stages.size(); ++stage)
+        chart.legend.push_back({inkOfStage(*last, stage), last->stages[stage]});
     return chart;
 }
 

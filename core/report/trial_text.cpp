@@ -26,11 +26,36 @@ std::string describeBandwidth(const Trial& trial)
     return share ? fmt::format("{} ({})", rate, formatShare(*share)) : rate;
 }
 
+std::string describeResult(const Trial& trial)
+{
+    const Result result = trial.result.value_or(Result{});
+    std::vector<std::string> parts;
+    if (result.badPixelShare)
+        parts.push_back(fmt::format("{:.1f}% bad pixels", 100 * *result.badPixelShare));
+    if (!result.features.empty())
+        parts.push_back(formatCount(result.features.front()) + " features");
+    if (result.features.size() > 1)
+        parts.push_back(formatCount(result.matchCount) + " matches");
+    if (result.correctMatches)
+        parts.push_back(formatCount(*result.correctMatches) + " correct");
+    return join(parts, ", ");
+}
+
+std::string describeStages(const Trial& trial)
+{
+    std::vector<std::string> parts;
+    for (std::size_t stage = 0; stage < trial.stages.size() && trial.hasTimes(); ++stage) {
+        if (trial.summary.stagesMs[stage] > 0)
+            parts.push_back(trial.stages[stage] + " " + formatDuration(trial.summary.stagesMs[stage]));
+    }
+    return join(parts, ", ");
+}
+
 std::string describeLaunches(const Trial& trial)
 {
     if (!trial.hasTimes() || !trial.launch || trial.summary.enqueueMs <= 0)
         return {};
-    const int count = trial.launch->count;
+    const int count = trial.launch->count * trial.launch->bands;
     return fmt::format("{} enqueued in {}, and synchronised after {} host to host",
                        count == 1 ? "the launch is" : formatCount(count) + " launches are",
                        formatDuration(trial.summary.enqueueMs), formatDuration(trial.summary[Figure::Total].median));
@@ -59,7 +84,8 @@ std::string describeConditions(const Trial& trial)
         lines.push_back("Ran on cores " + toText(conditions.coresUsed));
     if (const std::string power = describe(conditions.power); !power.empty())
         lines.push_back("Power: " + power);
-    for (const std::string& line : {describeSeen(trial), describeEnergy(trial), describeFrames(trial)}) {
+    for (const std::string& line : {describeResult(trial), describeStages(trial), describeSeen(trial),
+                                    describeEnergy(trial), describeFrames(trial)}) {
         if (!line.empty())
             lines.push_back(line);
     }

@@ -13,6 +13,11 @@ std::string describeBandwidth(const Trial& trial);
 /// Everything that a trial's numbers came from, a fact to a line.
 std::string describeConditions(const Trial& trial);
 
+/// "5.3% bad pixels", or "2,000 features, 980 matches, 850 correct"; it may be empty.
+std::string describeResult(const Trial& trial);
+/// "census 20 µs, cost 150 µs", or nothing.
+std::string describeStages(const Trial& trial);
+
 /// The enqueue time beside the synchronised one, as a clause; empty unless both were measured.
 std::string describeLaunches(const Trial& trial);
 

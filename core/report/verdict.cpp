@@ -88,7 +88,8 @@ std::string describeKernel(const TrialList& byKernel)
         text += ", " + relationTo(*cpu, *gpu);
     // Reading much and writing little can beat a copy somewhat, but only a cache beats it by this much.
     constexpr double beyondMemory = 1.5;
-    if (const auto share = subject.bandwidthShare(); share > beyondMemory)
+    // A pipeline moves far more between its stages than its inputs and output.
+    if (const auto share = subject.stages.empty() ? subject.bandwidthShare() : std::nullopt; share > beyondMemory)
         text += ", with its data in cache";
     else if (share)
         text += fmt::format(", at {} of the measured copy bandwidth", formatShare(*share));
@@ -183,6 +184,8 @@ Verdict judge(const TrialList& trials)
         const TrialList byTotal = fastestFirst(timed, Figure::Total);
         writeHeadline(byTotal, verdict);
         verdict.detail = describeKernel(fastestFirst(timed, Figure::Kernel)) + describeReversal(byTotal);
+        if (const std::string result = describeResult(*byTotal.front()); !result.empty())
+            verdict.detail += " Result: " + result + ".";
         verdict.detail += describeLaunchCost(byTotal) + describePower(timed) + describeSustainedWork(byTotal) +
                           describeFreshRuns(timed);
         if (std::any_of(timed.begin(), timed.end(), [](const Trial* trial) { return trial->hasFinding(noisyMachine); }))

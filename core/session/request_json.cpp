@@ -21,11 +21,15 @@ void from_json(const Json& json, ImageFormat& format)
 void to_json(Json& json, const ImageSource& source)
 {
     json = {{"paths", source.paths}, {"synthetic", source.scene ? Json(toText(*source.scene)) : Json()}};
+    if (const TruthFiles& truth = source.truth; !truth.path.empty())
+        json["truth"] = {{"path", truth.path}, {"scale", truth.scale}, {"mask", truth.maskPath}};
 }
 
 void from_json(const Json& json, ImageSource& source)
 {
     json.at("paths").get_to(source.paths);
+    if (const auto truth = json.find("truth"); truth != json.end())
+        source.truth = {truth->at("path"), truth->at("scale"), truth->at("mask")};
     if (!json.at("synthetic").is_null())
         source.scene = parseScene(json.at("synthetic").get<std::string>());
 }

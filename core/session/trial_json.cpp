@@ -91,7 +91,10 @@ Conditions conditionsFromJson(const Json& json)
 
 Json launchToJson(const Launch& launch)
 {
-    Json json = {{"grid", toText(launch.grid)}, {"occupancy", launch.occupancy}, {"count", launch.count}};
+    Json json = {{"grid", toText(launch.grid)},
+                 {"occupancy", launch.occupancy},
+                 {"count", launch.count},
+                 {"bands", launch.bands}};
     json.update(Json(launch.resources));
     return json;
 }
@@ -99,7 +102,29 @@ Json launchToJson(const Launch& launch)
 Launch launchFromJson(const Json& json)
 {
     return {parseDim2(json.at("grid").get<std::string>(), "grid"), json.get<KernelResources>(),
-            json.at("occupancy").get<double>(), json.value("count", 1)};
+            json.at("occupancy").get<double>(), json.value("count", 1), json.value("bands", 1)};
+}
+
+Json resultToJson(const Result& result)
+{
+    if (result.disparities > 0)
+        return {{"disparities", result.disparities}, {"bad_pixel_share", orNull(result.badPixelShare)}};
+    return {{"features", result.features},
+            {"match_count", result.matchCount},
+            {"correct_matches", orNull(result.correctMatches)},
+            {"matches", result.matches}};
+}
+
+Result resultFromJson(const Json& json)
+{
+    Result result;
+    result.disparities = json.value("disparities", 0);
+    readOptional(json, "bad_pixel_share", result.badPixelShare);
+    result.features = json.value("features", result.features);
+    result.matches = json.value("matches", result.matches);
+    result.matchCount = json.value("match_count", 0);
+    readOptional(json, "correct_matches", result.correctMatches);
+    return result;
 }
 
 Json differenceToJson(const Difference& difference)
@@ -132,6 +157,8 @@ Json samplesToJson(const std::vector<Sample>& samples)
         json["throttled"] = column(samples, &Sample::throttled);
     if (!samples.empty() && samples.front().enqueueMs > 0)
         json["enqueue_ms"] = column(samples, &Sample::enqueueMs);
+    if (!samples.empty() && !samples.front().stagesMs.empty())
+        json["stages_ms"] = column(samples, &Sample::stagesMs);
     Json phases = Json::object();
     for (const Phase phase : allValues<Phase>()) {
         const auto values = [&](double PhaseSpan::*field) {
@@ -155,6 +182,8 @@ std::vector<Sample> samplesFromJson(const Json& json)
     readColumn(json.at("warm_up"), samples, &Sample::warmUp);
     if (json.contains("enqueue_ms"))
         readColumn(json.at("enqueue_ms"), samples, &Sample::enqueueMs);
+    if (json.contains("stages_ms"))
+        readColumn(json.at("stages_ms"), samples, &Sample::stagesMs);
     if (json.contains("throttled"))
         readColumn(json.at("throttled"), samples, &Sample::throttled);
     for (const auto& [key, field] : timeKeys)
@@ -234,6 +263,11 @@ void to_json(Json& json, const Trial& trial)
     Json& seen = json["conditions"]["seen"] = Json::object();
     for (const auto& [quantity, values] : trial.summary.seen)
         seen[nameOf(quantity)] = {{"min", values.lowest}, {"median", values.median}, {"max", values.highest}};
+    for (std::size_t stage = 0; stage < trial.stages.size(); ++stage)
+        json["stages"].push_back({{"name", trial.stages[stage]},
+                                  {"ms", trial.hasTimes() ? Json(trial.summary.stagesMs.at(stage)) : Json()}});
+    if (trial.result)
+        json["result"] = resultToJson(*trial.result);
     if (trial.recordedMs)
         json["recorded_ms"] = *trial.recordedMs;
     if (!trial.outputDigest.empty())
@@ -262,6 +296,10 @@ void from_json(const Json& json, Trial& trial)
     trial.stopReason = parseName<StopReason>(json.at("stop_reason").get<std::string>());
     json.at("findings").get_to(trial.findings);
     trial.conditions = conditionsFromJson(json.at("conditions"));
+    for (const Json& stage : json.value("stages", Json::array()))
+        trial.stages.push_back(stage.at("name"));
+    if (json.contains("result"))
+        trial.result = resultFromJson(json.at("result"));
     trial.outputDigest = json.value("output_digest", "");
     trial.coldStarts = json.value("cold_starts", std::vector<ColdStart>{});
     readOptional(json, "recorded_ms", trial.recordedMs);

@@ -36,6 +36,28 @@ void vary(std::vector<Item>& all, const std::vector<Value>& values, const Apply&
     all = std::move(varied);
 }
 
+/// "A..B" or "A..B:S" of a parameter that takes any number.
+std::vector<std::string> numbersBetween(const std::string& item, const Parameter& parameter)
+{
+    const auto numberOf = [&](const std::string& text) {
+        return parameter.numberIn({{parameter.name, parameter.normalised(text)}}).value_or(0);
+    };
+    const std::vector<std::string> parts = split(item, ':');
+    const std::size_t dots = parts.front().find("..");
+    const double first = numberOf(parts.front().substr(0, dots));
+    const double last = dots == std::string::npos ? 0 : numberOf(parts.front().substr(dots + 2));
+    const double step = parts.size() > 1 ? numberOf(parts.back()) : 0;
+    if (last < first || (step > 0 ? (last - first) / step > mostValuesOnAxis : first == 0))
+        throw InputError(
+            fmt::format("'{}' is no range of {}; write a rising A..B, which doubles, or A..B:S, of up to {} values",
+                        item, parameter.name, mostValuesOnAxis));
+    std::vector<std::string> values;
+    for (double value = first; value<last*(1 - 1e-9); value += step> 0 ? step : value)
+        values.push_back(parameter.normalised(fmt::format("{:.10g}", value)));
+    values.push_back(parameter.normalised(fmt::format("{}", last)));
+    return values;
+}
+
 /// A range picks the choices that lie within it, or doubles where any number will do.
 std::vector<std::string> choicesOf(const std::string& text, const Parameter& parameter)
 {
@@ -47,8 +69,8 @@ std::vector<std::string> choicesOf(const std::string& text, const Parameter& par
             continue;
         }
         if (!isAll && parameter.range) {
-            for (const int number : parseNumbers(item, Stride::Doubling, parameter.name))
-                chosen.push_back(parameter.normalised(std::to_string(number)));
+            for (std::string& value : numbersBetween(item, parameter))
+                chosen.push_back(std::move(value));
             continue;
         }
         const std::vector<int> range = isAll ? std::vector<int>{} : parseNumbers(item, Stride::ByOne, parameter.name);
@@ -114,6 +136,10 @@ std::vector<Selection> gpuSelections(const Axes& axes, Selection base, const Wor
     // Nothing else has streams.
     if (find(axes, axis::streams) != nullptr && !base.allMemoryModes)
         base.memoryModes.push_back(MemoryMode::Streamed);
+    // Some of a sweep's jobs may be streamed and others not.
+    std::vector<MemoryMode>& modes = base.memoryModes;
+    if (modes.size() > 1 && !workload.whyNotStreamed(workload.completeParameters(base.parameters)).empty())
+        modes.erase(std::remove(modes.begin(), modes.end(), MemoryMode::Streamed), modes.end());
     std::vector<Selection> all{base};
     varyParameters(all, axes, workload.tunables);
     if (const std::string* text = find(axes, axis::streams))
@@ -146,6 +172,7 @@ std::vector<SweepJob> jobsOf(const Axes& axes, const Selection& selection, const
         vary(jobs, parseScenes(*text), [&](SweepJob& job, SceneSpec scene) {
             scene.frames = workload.maxInputs == 1 ? 1 : scene.frames.value_or(inputs.count);
             scene.pixel = scene.pixel.value_or(inputs.format.pixel);
+            scene = workload.completeScene(scene);
             workload.plan({scene.width, scene.height, *scene.pixel}, *scene.frames, job.parameters);
             job.images = {{}, scene};
         });
@@ -184,9 +211,8 @@ SweepPoints pointsOf(const Axes& axes, const Selection& selection, const Catalog
         base.variants = parseItems(*text);
     Selection onCpu = base;
     // As in a race, the GPU's own variants meet the CPU's best.
-    if (base.wants(Processor::Gpu) && machine.gpu &&
-        std::none_of(base.variants.begin(), base.variants.end(), runsOnCpu))
-        onCpu.variants.clear();
+    for (std::string& variant : onCpu.variants)
+        variant = base.wants(Processor::Gpu) && machine.gpu && !runsOnCpu(lowerCase(variant)) ? tunedVariant : variant;
     std::vector<Selection> all =
         base.wants(Processor::Cpu) && !base.own.isSet() ? cpuSelections(axes, onCpu) : std::vector<Selection>{};
     if (base.wants(Processor::Gpu) && (machine.gpu || !base.processors.empty())) {

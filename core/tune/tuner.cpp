@@ -2,6 +2,7 @@
 
 #include "core/diagnose/launch_check.h"
 #include "core/image/scene_images.h"
+#include "core/measure/interpreted_run.h"
 #include "core/measure/trial_comparison.h"
 #include "core/support/clock.h"
 #include "core/support/units.h"
@@ -160,7 +161,7 @@ private:
         TrialList finished;
         try {
             m_progress.beginRun(request);
-            for (Trial& trial : m_rig.runner().run(request, m_progress)) {
+            for (Trial& trial : runAndInterpret(m_rig.runner(), request, m_catalogue, m_progress)) {
                 if (trial.stopReason != StopReason::Stopped)
                     finished.push_back(&m_result.trials.emplace_back(std::move(trial)));
             }

@@ -3,6 +3,7 @@
 #include "core/workload/config.h"
 #include "core/workload/frame_layout.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -94,6 +95,12 @@ public:
     virtual ~Job() = default;
 
     const FrameLayout& layout() const { return m_layout; }
+    /// The inputs, the output and the scratch memory of the processor that needs more.
+    double workingBytes() const
+    {
+        return static_cast<double>(m_layout.inputBytes() + m_layout.outputBytes() +
+                                   std::max(cpuScratchBytes(), scratchBytes({tunedVariant})));
+    }
     RowRange allRows() const { return {0, m_layout.output.height}; }
 
     /// How many input rows above and below its own an output row reads. Unset if the job cannot be split into
@@ -136,6 +143,11 @@ public:
     }
     /// For what passes from one step to the next.
     virtual std::size_t scratchBytes(const KernelChoice& /*choice*/) const { return 0; }
+
+    /// The same on the CPU, where CpuTarget brings it.
+    virtual std::size_t cpuScratchBytes() const { return 0; }
+    /// Of a pipeline, in order. A step belongs to the stage whose name its function's starts with.
+    virtual std::vector<std::string> stages() const { return {}; }
 
     /// Bands that start at a multiple of this start on a 16-byte boundary, whatever the width.
     static constexpr int bandRows = 16;

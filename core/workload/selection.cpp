@@ -50,11 +50,14 @@ void setTuning(Config& config, const Workload& workload, const Parameters& given
 std::vector<std::string> variantsOnCpu(const std::vector<std::string>& variants, bool gpuRuns)
 {
     std::vector<std::string> own;
-    std::copy_if(variants.begin(), variants.end(), std::back_inserter(own), runsOnCpu);
-    if (own.empty() && !gpuRuns)
+    for (const std::string& variant : variants) {
+        if (runsOnCpu(variant) || gpuRuns)
+            addOnce<std::string>(own, runsOnCpu(variant) ? variant : tunedVariant);
+    }
+    if (own.empty())
         throw InputError(fmt::format("the variant {} runs only on a GPU; the CPU has {} and {}", variants.front(),
                                      naiveVariant, tunedVariant));
-    return own.empty() ? std::vector<std::string>{tunedVariant} : own;
+    return own;
 }
 
 void requireWithin(int value, int most, const char* what)
@@ -137,7 +140,7 @@ Config gpuKernelOf(const Selection& selection, const Workload& workload, const s
     config.processor = Processor::Gpu;
     config.variant = workload.variants[findChoice(variant, workload.variants, "variant")];
     config.block = selection.block.value_or(workload.defaultBlock);
-    if (hasTunables(config.variant) || workload.isOwn)
+    if (workload.takesTunables(config.variant))
         setTuning(config, workload, selection.parameters);
     return config;
 }
@@ -191,7 +194,7 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
                 config.block = block;
                 config.grid = selection.grid;
                 config.memory = mode;
-                if (hasTunables(variant) || workload.isOwn)
+                if (workload.takesTunables(variant))
                     setTuning(config, workload, selection.parameters);
                 config.streams = mode == MemoryMode::Streamed ? selection.streams : 0;
                 config.hints = mode == MemoryMode::Unified && selection.hints;

@@ -62,6 +62,7 @@ SceneSpec Workload::completeScene(SceneSpec scene) const
 {
     scene.frames = scene.frames.value_or(sceneFrames);
     scene.pixel = scene.pixel.value_or(scenePixel);
+    scene.isStereo = truth == TruthKind::Disparity;
     return scene;
 }
 
@@ -78,6 +79,15 @@ void Workload::requireInputCount(int count) const
 {
     if (count < minInputs || count > maxInputs)
         throw InputError(fmt::format("{} takes {}, but got {}", name, describeInputs(), count));
+}
+
+void Workload::requireUsableTruth(const ImageSet& inputs) const
+{
+    if (!inputs.truth || truth == (inputs.truth->homography ? TruthKind::Homography : TruthKind::Disparity))
+        return;
+    constexpr std::array wanted{"no truth", "a disparity image", "a homography"};
+    throw InputError(fmt::format("{} is judged against {}, so '{}' is of no use to it", name,
+                                 wanted.at(static_cast<std::size_t>(truth)), inputs.source.truth.path));
 }
 
 std::unique_ptr<Job> Workload::plan(const ImageFormat& format, int count, const Parameters& given) const

@@ -4,11 +4,15 @@
 #include "core/workload/config.h"
 #include "core/workload/job.h"
 #include "core/workload/parameter.h"
+#include "core/workload/result.h"
 
 #include <functional>
 #include <memory>
 
 namespace jetdyno {
+
+/// What an output can be judged against. For a disparity, the sample scene is a stereo pair.
+enum class TruthKind { None, Disparity, Homography };
 
 /// A workload's declaration. Controls, flags and self-tests are all built from it.
 struct Workload {
@@ -31,6 +35,13 @@ struct Workload {
     std::function<std::string(const Parameters&)> whyNotStreamed = [](const Parameters&) { return ""; };
     /// What the self-test tries: the first with every pixel type and every tunable, and the others with fewer.
     std::vector<Parameters> selfTestSettings{{}};
+    /// The largest image that it tries.
+    Dim2 selfTestSize{541, 67};
+    /// Its jobs have stages, and its tunables are their blocks, which every variant takes.
+    bool isPipeline = false;
+    TruthKind truth = TruthKind::None;
+    /// Empty where the output is just pixels.
+    std::function<Result(const ImageSet& inputs, const Parameters& parameters, const ImageView& output)> interpret;
     /// A user's kernel, which runs only on a GPU.
     bool isOwn = false;
     /// The text of one of a built-in workload's .cu files, with its headers written into it.
@@ -55,6 +66,9 @@ struct Workload {
     /// "one image", or "2 to 256 images".
     std::string describeInputs() const;
     void requireInputCount(int count) const;
+    /// Throws InputError if the images come with a truth that it cannot use.
+    void requireUsableTruth(const ImageSet& inputs) const;
+    bool takesTunables(const std::string& variant) const { return hasTunables(variant) || isPipeline || isOwn; }
 
     /// Throws InputError when the inputs or parameters do not suit.
     std::unique_ptr<Job> plan(const ImageFormat& format, int count, const Parameters& given) const;

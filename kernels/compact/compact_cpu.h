@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/image/image.h"
 #include "kernels/compact/record.cuh"
+#include "kernels/cpu/packed_pixels.h"
 #include "kernels/cpu/parallel.h"
 
 #include <vector>
@@ -34,18 +34,6 @@ struct Compaction {
     RecordArray array;
     float* records = nullptr;
 };
-
-/// Calls `function` with the image's elements, and its channels as a constant.
-template <class Function>
-void withPixels(const ImageView& image, const Function& function)
-{
-    withChannelCount(image.format.pixel.channels, [&](auto channels) {
-        if (image.format.pixel.depth == Depth::U8)
-            function(image.row<std::uint8_t>(0), channels);
-        else
-            function(image.row<std::uint16_t>(0), channels);
-    });
-}
 
 /// A record for every pixel.
 void recordsNaive(const CpuTarget& cpu, const Compaction& task);

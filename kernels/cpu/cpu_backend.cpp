@@ -3,6 +3,7 @@
 #include "core/board/host_memory.h"
 #include "core/support/clock.h"
 #include "kernels/cpu/parallel.h"
+#include "kernels/cpu/stage_clock.h"
 #include "kernels/cpu/thread_placement.h"
 
 #include <omp.h>
@@ -16,8 +17,8 @@ namespace {
 class CpuExecutor : public Executor {
 public:
     CpuExecutor(const Job& job, const Config& config, InstructionSet instructions, CpuBackend::Buffers& buffers)
-        : m_job(job), m_variant(config.variant), m_target{config.threads, instructions},
-          m_placement(config.threads, config.cores), m_buffers(buffers)
+        : m_job(job), m_variant(config.variant), m_target{config.threads, instructions, buffers.scratch.data()},
+          m_placement(config.threads, config.cores), m_buffers(buffers), m_stagesMs(job.stages().size())
     {
         for (int index = 0; index < job.layout().inputCount; ++index)
             m_inputs.push_back(job.layout().inputView(buffers.inputs.data(), index));
@@ -32,8 +33,12 @@ public:
         m_buffers.output = HostBuffer(m_job.layout().outputBytes());
     }
 
+    std::vector<double> tracedStages() override { return m_stagesMs; }
+
     void process(bool /*traced*/) override
     {
+        std::fill(m_stagesMs.begin(), m_stagesMs.end(), 0);
+        const StageClock clock(m_stagesMs);
         m_job.runOnCpu(m_variant, m_target, m_inputs, m_job.layout().outputView(output()));
     }
     std::optional<double> timeKernel(bool /*flushL2*/) override { return std::nullopt; }
@@ -45,6 +50,7 @@ private:
     CpuTarget m_target;
     ThreadPlacement m_placement;
     CpuBackend::Buffers& m_buffers;
+    std::vector<double> m_stagesMs;
     std::vector<ImageView> m_inputs;
 };
 
@@ -106,7 +112,7 @@ void CpuBackend::measureCeilings(Ceilings& ceilings)
 
 MemoryNeed CpuBackend::memoryNeed(const Job& job, const Config& /*config*/) const
 {
-    return {static_cast<double>(job.layout().inputBytes() + job.layout().outputBytes()), 0};
+    return {static_cast<double>(job.layout().inputBytes() + job.layout().outputBytes() + job.cpuScratchBytes()), 0};
 }
 
 CompiledKernel CpuBackend::compile(const Job& /*job*/, const Config& config)
@@ -120,7 +126,8 @@ CompiledKernel CpuBackend::compile(const Job& /*job*/, const Config& config)
 
 bool CpuBackend::holdsBuffersFor(const Job& job) const
 {
-    return m_buffers && m_buffers->layout == job.layout() && m_buffers->output.data() != nullptr;
+    return m_buffers && m_buffers->layout == job.layout() && m_buffers->output.data() != nullptr &&
+           m_buffers->scratch.size() >= job.cpuScratchBytes();
 }
 
 std::unique_ptr<Executor> CpuBackend::open(const Job& job, const Config& config)
@@ -128,7 +135,8 @@ std::unique_ptr<Executor> CpuBackend::open(const Job& job, const Config& config)
     if (!holdsBuffersFor(job)) {
         releaseBuffers();
         const FrameLayout& layout = job.layout();
-        m_buffers = {layout, HostBuffer(layout.inputBytes()), HostBuffer(layout.outputBytes())};
+        m_buffers = {layout, HostBuffer(layout.inputBytes()), HostBuffer(layout.outputBytes()),
+                     HostBuffer(job.cpuScratchBytes())};
     }
     return std::make_unique<CpuExecutor>(job, config, m_instructions, *m_buffers);
 }

@@ -20,6 +20,7 @@ public:
         FrameLayout layout;
         HostBuffer inputs;
         HostBuffer output;
+        HostBuffer scratch;
     };
 
 private:

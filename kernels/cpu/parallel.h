@@ -11,6 +11,8 @@ namespace jetdyno {
 struct CpuTarget {
     int threads = 1;
     InstructionSet instructions{};
+    /// Job::cpuScratchBytes of it.
+    std::byte* scratch = nullptr;
 };
 
 /// Calls `body(begin, end)`, compiled for the target's instruction set, on bands that together make up `count` items.

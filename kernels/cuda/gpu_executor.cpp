@@ -18,6 +18,7 @@ GpuExecutor::GpuExecutor(const Device& device, GpuTimer* timer, const Kernel& ke
         m_bands.push_back({band, m_streams[m_bands.size() % m_streams.size()].get(), makeEvent(m_driver),
                            makeEvent(m_driver), makeEvent(m_driver), makeEvent(m_driver)});
     }
+    findStageEnds();
     bindLaunches();
 }
 
@@ -25,6 +26,39 @@ GpuExecutor::~GpuExecutor()
 {
     // After an error, work may still be using the buffers that the next executor gets.
     m_driver.synchronizeContext.attempt();
+}
+
+void GpuExecutor::findStageEnds()
+{
+    for (const std::string& stage : m_job.stages()) {
+        const std::string mainEntry = m_job.kernel(m_config.kernelChoice()).entry;
+        const std::vector<Step> steps = stepsFor(m_job, m_config, {}, m_job.allRows());
+        const auto last = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) {
+            return (step.entry.empty() ? mainEntry : step.entry).rfind(stage, 0) == 0;
+        });
+        if (last != steps.rend())
+            m_stageEnds[steps.rend() - last - 1] = makeEvent(m_driver);
+    }
+}
+
+void GpuExecutor::enqueueLaunches(std::size_t index, bool traced)
+{
+    StreamHandle stream = m_bands[index].stream;
+    const Stopwatch clock;
+    m_launches[index].enqueue(stream, [&](std::size_t step) {
+        if (traced && m_stageEnds.count(step) > 0)
+            m_driver.recordEvent(m_stageEnds.at(step).get(), stream);
+    });
+    m_enqueueMs += clock.elapsedMs();
+}
+
+std::vector<double> GpuExecutor::tracedStages()
+{
+    std::vector<double> times;
+    const Event* start = movesData() ? &m_bands.front().uploaded : &m_bands.front().started;
+    for (const auto& [step, end] : m_stageEnds)
+        times.push_back(millisecondsBetween(m_driver, *std::exchange(start, &end), end));
+    return times;
 }
 
 void GpuExecutor::addLaunches(RowRange rows)
@@ -76,9 +110,7 @@ void GpuExecutor::process(bool traced)
             enqueueUpload(band);
             recordIf(traced || sharesRows, band.uploaded);
         }
-        const Stopwatch enqueuing;
-        m_launches[index].enqueue(band.stream);
-        m_enqueueMs += enqueuing.elapsedMs();
+        enqueueLaunches(index, traced);
         recordIf(traced, band.computed);
         if (movesData()) {
             enqueueDownload(band);

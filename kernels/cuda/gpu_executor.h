@@ -23,6 +23,7 @@ public:
     void process(bool traced) override;
     bool hasPhases() const override { return true; }
     Phases tracedPhases() override;
+    std::vector<double> tracedStages() override;
     double enqueueMs() const override { return m_enqueueMs; }
     std::optional<double> timeKernel(bool flushL2) override;
     std::optional<double> measureSmClock() override { return m_timer->measureSmClock(m_streams.front().get()); }
@@ -36,6 +37,8 @@ private:
         Event started, uploaded, computed, downloaded;
     };
 
+    void findStageEnds();
+    void enqueueLaunches(std::size_t index, bool traced);
     void bindLaunches();
     void addLaunches(RowRange rows);
     bool movesData() const { return copiesToDevice(m_config.memory) || m_config.hints; }
@@ -54,6 +57,8 @@ private:
     FrameBuffers& m_buffers;
     std::vector<Stream> m_streams;
     std::vector<Band> m_bands;
+    /// By the index of each stage's last step.
+    std::map<std::size_t, Event> m_stageEnds;
     DeviceMemory m_scratch;
     /// One for each band. The last is for the whole image, and is an extra one where there are several bands.
     std::vector<LaunchSequence> m_launches;

@@ -31,13 +31,16 @@ void LaunchSequence::recordAsGraph(StreamHandle stream)
     m_graph = {executable, m_driver->destroyExecutableGraph};
 }
 
-void LaunchSequence::enqueue(StreamHandle stream)
+void LaunchSequence::enqueue(StreamHandle stream, const std::function<void(std::size_t)>& afterStep)
 {
     if (m_graph.get() != nullptr)
         return m_driver->launchGraph(m_graph.get(), stream);
-    for (auto& [launch, times] : m_launches) {
+    for (std::size_t step = 0; step < m_launches.size(); ++step) {
+        auto& [launch, times] = m_launches[step];
         for (int time = 0; time < times; ++time)
             launch.enqueue(*m_driver, stream);
+        if (afterStep)
+            afterStep(step);
     }
 }
 

@@ -12,7 +12,8 @@ public:
 
     /// From then on enqueue() launches the graph. Nothing runs on the stream, which must be idle.
     void recordAsGraph(StreamHandle stream);
-    void enqueue(StreamHandle stream);
+    /// `afterStep` gets the index of each step, once that is enqueued.
+    void enqueue(StreamHandle stream, const std::function<void(std::size_t)>& afterStep = {});
 
 private:
     const Driver* m_driver;

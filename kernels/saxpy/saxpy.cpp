@@ -24,6 +24,10 @@ constexpr int factor = 2;
 SceneSpec arraysFor(const Parameters& parameters)
 {
     const int count = elementCount.valueIn(parameters);
+    // A frame cannot be interrupted.
+    if (static_cast<double>(count) * launchCount.valueIn(parameters) > 2e10)
+        throw InputError(
+            "saxpy takes up to 20 billion for n times launches, beyond which one frame lasts many seconds");
     auto rows = static_cast<int>(std::sqrt(count));
     while (count % rows != 0)
         --rows;

@@ -2,6 +2,7 @@
 
 #include "core/image/difference.h"
 #include "core/image/random_image.h"
+#include "core/image/scene_images.h"
 #include "core/own/expectation.h"
 #include "core/workload/reference.h"
 #include "kernels/catalogue.h"
@@ -22,8 +23,11 @@ BenchCase::BenchCase(const std::string& work, Dim2 size) : name(work)
     parameters = complete;
     const SceneSpec scene = found.sceneFor(parameters).value_or(found.completeScene({size.x, size.y, {}, {}}));
     const ImageFormat format{scene.width, scene.height, scene.pixel.value_or(PixelType{})};
-    inputs = randomImages(format, found.sceneFrames, 1);
-    job = found.plan(format, found.sceneFrames, parameters);
+    // A pipeline's time depends on what the images show. Features are timed on one, without matching.
+    inputs = found.isPipeline ? renderSceneImages(scene) : randomImages(format, found.sceneFrames, 1);
+    inputs.images.resize(found.isPipeline ? found.minInputs : found.sceneFrames);
+    name += found.isPipeline ? " at " + toText(size) : "";
+    job = found.plan(format, static_cast<int>(inputs.images.size()), parameters);
 }
 
 const Image& BenchCase::reference()

@@ -4,7 +4,7 @@
 
 namespace jetdyno::bench {
 
-/// One piece of work on random pixels, with its reference.
+/// One piece of work on random pixels or the sample scene, with its reference.
 struct BenchCase {
     /// `work` is a workload and its parameters, as in "median size=5".
     BenchCase(const std::string& work, Dim2 size);

@@ -23,6 +23,9 @@ struct Goal {
     const char* work;
     std::optional<double> onGpu;
     double onAllCores = 1;
+    /// A pipeline has a size of its own, and no peer on the GPU but a time to stay under.
+    std::optional<Dim2> size = {};
+    double mostMs = 0;
 };
 
 const std::vector<Goal> goals{{"mean", 0.95},
@@ -36,7 +39,11 @@ const std::vector<Goal> goals{{"mean", 0.95},
                               {"transpose", 3.5},
                               {"compact filter=gpu", 1},
                               {"compact filter=gpu kept=50%", 1},
-                              {"compact", {}}};
+                              {"compact", {}},
+                              {"sgm", {}, 2, Dim2{1024, 440}, 0.74},
+                              {"sgm", {}, 2, Dim2{1920, 1080}, 1.8},
+                              {"sgm paths=8", {}, 2, Dim2{1024, 440}},
+                              {"orb", {}, 2, Dim2{3840, 2160}, 1}};
 
 struct Options {
     std::string size = "8000x6000";
@@ -71,7 +78,10 @@ double compareOnGpu(GpuBench& bench, BenchCase& subject, const Goal& goal, Table
             row.error = subject.errorOf(bench.fetchOutput(), peer.border);
         table.add(row);
     }
-    table.add({subject.name, ms, "device copy", bench.timeCopy(), goal.onGpu < 1 ? goal.onGpu : std::nullopt});
+    if (goal.mostMs > 0)
+        table.add({subject.name, ms, "the limit", goal.mostMs, 1});
+    if (!goal.size)
+        table.add({subject.name, ms, "device copy", bench.timeCopy(), goal.onGpu < 1 ? goal.onGpu : std::nullopt});
     for (const std::string& variant : subject.workload->variants) {
         if (!hasTunables(variant))
             table.add({subject.name, ms, "our " + variant, bench.timeOurs(usualChoice(subject, variant)), {}, 0});
@@ -125,11 +135,12 @@ void compareOnCpu(BenchCase& subject, const Goal& goal, Table& table)
 {
     const FrameLayout& layout = subject.job->layout();
     const HostBuffer memory(layout.outputBytes());
+    const HostBuffer scratch(subject.job->cpuScratchBytes());
     const MutableImageView output = layout.outputView(memory.data());
     for (const int threads : std::set{1, omp_get_num_procs()}) {
         for (const Peer& peer : openCvPeers(subject, threads, output)) {
             poison(subject.reference().view(), output);
-            const CpuTarget cpu{threads, chosenInstructionSet()};
+            const CpuTarget cpu{threads, chosenInstructionSet(), scratch.data()};
             const double ms =
                 timeOnCpu([&] { subject.job->runOnCpu(tunedVariant, cpu, subject.inputs.views(), output); });
             if (subject.errorOf(output) > 0)
@@ -137,7 +148,9 @@ void compareOnCpu(BenchCase& subject, const Goal& goal, Table& table)
             poison(subject.reference().view(), output);
             const double peerMs = timeOnCpu(peer.run);
             table.add({fmt::format("{}, CPU ×{}", subject.name, threads), ms, peer.name, peerMs,
-                       threads > 1 ? goal.onAllCores : 1, subject.errorOf(output), peer.tolerance.value_or(0)});
+                       threads > 1 ? goal.onAllCores : 1,
+                       peer.tolerance ? std::optional(subject.errorOf(output)) : std::nullopt,
+                       peer.tolerance.value_or(0)});
         }
     }
 }
@@ -174,7 +187,7 @@ void measureAll(const Options& options)
     for (const Goal& goal : goals) {
         if (!contains(goal.work, options.only))
             continue;
-        BenchCase subject(goal.work, size);
+        BenchCase subject(goal.work, goal.size.value_or(size));
         if (bench)
             bench->load(subject);
         if (bench && options.isProfiled)

@@ -26,7 +26,7 @@ TEST(Variants, ThatOnlyTheGpuHasMeetTheTunedCpu)
     EXPECT_THAT(rivalsIn(run("run blur --synthetic 40x30 --variant shared"), "variant"),
                 ElementsAre("cpu tuned", "gpu shared"));
     EXPECT_THAT(rivalsIn(run("run transpose --synthetic 40x30 --variant naive,padded"), "variant"),
-                ElementsAre("cpu naive", "gpu naive", "gpu padded"));
+                ElementsAre("cpu naive", "cpu tuned", "gpu naive", "gpu padded"));
     EXPECT_THAT(run("run median --variant shared --on cpu", 2)["error"], HasSubstr("runs only on a GPU"));
 }
 
@@ -55,6 +55,18 @@ TEST(Saxpy, MakesItsOwnArraysAndReportsItsLaunches)
     cliJson({"export", folder / "s.jetdyno", "--csv", folder / "t.csv"});
     EXPECT_THAT(readFile(folder / "t.csv"), testing::AllOf(HasSubstr("gray32i"), HasSubstr(",launches,enqueue_ms")));
     EXPECT_THAT(run("run saxpy --synthetic 9x9", 2)["error"], HasSubstr("makes its own arrays"));
+}
+
+TEST(Blur, SweepsFractionsOfSigma)
+{
+    const NoGpu noGpu;
+    const TemporaryFolder folder;
+    const Json result =
+        run("tune blur --synthetic 20x20 --set sigma=0.5..1.5,3..3.2:0.1 --session " + folder / "s.jetdyno");
+    std::set<std::string> sigmas;
+    for (const Json& job : result.at("jobs"))
+        sigmas.insert(job.at("best")["config"]["parameters"]["sigma"].get<std::string>());
+    EXPECT_THAT(sigmas, ElementsAre("0.5", "1", "1.5", "3", "3.1", "3.2"));
 }
 
 TEST(Saxpy, SweepsItsLength)

@@ -72,10 +72,16 @@ protected:
         const auto upTo = [&](int most) { return 1 + static_cast<int>(random() % most); };
         for (int round = 0; round < (GetParam() == "Hardware" ? 100 : 30); ++round) {
             SelfTestCase test = cases[random() % cases.size()];
-            resize(test, {upTo(round % 2 == 0 ? 20 : 150), upTo(90)});
+            // The stand-in is slow at what warps do together.
+            const bool isSlow = test.workload->isPipeline && GetParam() == "StandIn";
+            const Dim2 largest = isSlow                      ? test.workload->selfTestSize
+                                 : test.workload->isPipeline ? Dim2{330, 200}
+                                                             : Dim2{150, 90};
+            resize(test, {upTo(round % 2 == 0 && !test.workload->isPipeline ? 20 : largest.x), upTo(largest.y)});
             Selection selection = everyRival(name);
             selection.parameters = test.parameters;
             selection.block = {upTo(40), upTo(6)};
+            selection.allMemoryModes = !test.workload->isPipeline;
             selection.streams = upTo(5);
             selection.hints = round % 2 == 0;
             selection.allocatePerFrame = round % 5 == 0;
@@ -117,6 +123,16 @@ TEST_P(GpuWorkload, SaxpyMatchesItsReference)
 TEST_P(GpuWorkload, CompactMatchesItsReference)
 {
     passSelfTestAndRandomCases("compact");
+}
+
+TEST_P(GpuWorkload, SgmMatchesItsReference)
+{
+    passSelfTestAndRandomCases("sgm");
+}
+
+TEST_P(GpuWorkload, OrbMatchesItsReference)
+{
+    passSelfTestAndRandomCases("orb");
 }
 
 TEST_P(Gpu, FiltersAreRightAtEveryWidthAroundTheirTiles)
@@ -173,7 +189,7 @@ TEST_P(Gpu, TypedGridsThatCoverTheImageAreRightInEveryMode)
 {
     for (const Workload& workload : builtInWorkloads()) {
         SelfTestCase test{&workload, {}, {1, 1, rgb8}, workload.sceneFrames};
-        resize(test, {101, 133});
+        resize(test, workload.isPipeline ? Dim2{45, 7} : Dim2{101, 133});
         Selection selection = everyRival(workload.name);
         selection.parameters = test.parameters;
         selection.block = {16, 4};

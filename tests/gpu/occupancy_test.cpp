@@ -17,7 +17,7 @@ TEST(HardwareOccupancy, AgreesWithTheDriverForEveryKernelAndBlockSize)
         GTEST_SKIP() << error.what();
     }
     for (const Workload& workload : builtInWorkloads()) {
-        SelfTestCase test{&workload, {}, {1, 1, {3, Depth::U16}}, workload.sceneFrames};
+        SelfTestCase test{&workload, {}, {1, 1, {3, Depth::U8}}, workload.sceneFrames};
         test::resize(test, {64, 64});
         for (const std::string& variant : workload.variants) {
             const auto job = workload.plan(test.format, test.count, test.parameters);

@@ -36,6 +36,7 @@ void expectEveryPathRight(const std::string& workload, const ImageSet& inputs, c
     const FrameLayout& layout = job->layout();
     const HostBuffer inputBuffer(layout.inputBytes());
     const HostBuffer outputBuffer(layout.outputBytes());
+    const HostBuffer scratch(job->cpuScratchBytes());
     std::vector<ImageView> views;
     for (int index = 0; index < layout.inputCount; ++index) {
         copyPixels(inputs.images[index]->view(), layout.inputView(inputBuffer.data(), index));
@@ -52,7 +53,7 @@ void expectEveryPathRight(const std::string& workload, const ImageSet& inputs, c
                 std::fill_n(output.data, layout.outputBytes(), std::byte{});
                 *output.row<std::uint32_t>(0) = ~0U;
             }
-            job->runOnCpu(variant, {2, instructions}, views, output);
+            job->runOnCpu(variant, {2, instructions, scratch.data()}, views, output);
             EXPECT_EQ(compareImages(output, reference.view()).pixels, 0U)
                 << workload << " " << describeParameters(parameters) << " " << variant << " " << nameOf(instructions)
                 << " " << describe(inputs.record());
@@ -165,6 +166,11 @@ TEST(Reference, CompactLaysOutItsRecordsAndKeepsTheShareAskedFor)
         ASSERT_EQ(kept.size(), count);
         EXPECT_EQ(std::memcmp(kept.data(), selected.view().row(1), count * sizeof(Record)), 0);
     }
+}
+
+TEST(Workloads, SgmAt1080pFitsASmallBoard)
+{
+    EXPECT_LE(findWorkload(builtInWorkloads(), "sgm").plan({1920, 1080, rgb8}, 2, {})->workingBytes(), 1.2e9);
 }
 
 TEST(Workloads, SayWhatTheyCannotTake)

@@ -1,5 +1,6 @@
 #include "stand_in.h"
 
+#include "core/own/source_text.h"
 #include "core/support/embedded_files.h"
 #include "core/support/files.h"
 #include "core/support/text.h"
@@ -32,7 +33,10 @@ constexpr const char* loweredName = "namedKernel";
 std::string exportsFor(const Program& program)
 {
     const std::string marker = "extern \"C\" __global__ void ";
-    const std::string& text = program.text;
+    const std::string text = flattenSource({"", program.text}, [&](const std::string& name, bool, const std::string&) {
+        return program.headers.count(name) > 0 ? std::optional(SourceFile{name, program.headers.at(name)})
+                                               : std::nullopt;
+    });
     if (!program.nameExpression.empty())
         return std::string("\nEXPORT_KERNEL(") + loweredName + ", " + program.nameExpression + ")\n";
     std::string exports;

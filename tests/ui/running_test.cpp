@@ -43,6 +43,29 @@ private slots:
         QCOMPARE(user.text("imageSummary"), "5 × 90x60 8-bit RGB");
     }
 
+    void pipelinesShowTheirStagesAndResults()
+    {
+        Startup startup = WindowDriver::quickStartup();
+        startup.images.scene = parseScene("40x20");
+        WindowDriver user(startup);
+        user.choose("workload", "sgm");
+        user.choose("disparities", "64");
+        user.choose("paths_block", "32 threads");
+        user.run();
+        QCOMPARE(user.trials().at(1).config.tuning.at("paths_block"), "32");
+        QVERIFY(user.text("detail").contains("% bad pixels"));
+        QVERIFY(user.text("geometryFigures").contains("of memory"));
+        QCOMPARE(user.window().results().charts().view(ChartKind::Phases).shownChart().legend.back().label, "refine");
+
+        user.choose("workload", "orb");
+        user.answerDialog("openFolder", writeBurst(2).toStdString());
+        user.waitUntilIdle();
+        user.answerDialog("openTruth", m_home->folder.write("same.txt", "1 0 0 0 1 0 0 0 1"));
+        user.run();
+        QVERIFY(user.text("imageSummary").endsWith("with truth"));
+        QVERIFY(user.text("detail").contains(" correct"));
+    }
+
     void streamedIsOfferedOnlyWhereItApplies()
     {
         WindowDriver user;

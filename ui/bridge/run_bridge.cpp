@@ -19,7 +19,7 @@ RunBridge::RunBridge(RunnerFactory factory, QObject* parent)
     connect(&m_clock, &QTimer::timeout, this, &RunBridge::deliver);
 }
 
-void RunBridge::start(RunRequest request, std::string sessionPath)
+void RunBridge::start(RunRequest request, const Catalogue& catalogue, std::string sessionPath)
 {
 
     if (request.sampling.quiet)
@@ -27,7 +27,7 @@ void RunBridge::start(RunRequest request, std::string sessionPath)
     else
 
         m_clock.start(request.sampling.isUnbroken() ? unbrokenDrawingMs : 50);
-    m_worker.start(std::move(request), std::move(sessionPath));
+    m_worker.start(std::move(request), catalogue, std::move(sessionPath));
     setRunning(true);
 }
 

@@ -15,7 +15,7 @@ public:
     explicit RunBridge(RunnerFactory factory, QObject* parent = nullptr);
 
     RunWorker& worker() { return m_worker; }
-    void start(RunRequest request, std::string sessionPath);
+    void start(RunRequest request, const Catalogue& catalogue, std::string sessionPath);
     void tune(TuneTask task, const Catalogue& catalogue, std::string sessionPath);
     void switchPower(const PowerProfile& profile);
     void giveBackLeftover();

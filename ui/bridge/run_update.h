@@ -13,6 +13,7 @@ struct Outputs {
     struct Side {
         SharedImage image;
         Config config;
+        std::optional<Result> result = {};
     };
     static constexpr int differenceTile = 8;
 

@@ -1,5 +1,7 @@
 #include "ui/bridge/run_worker.h"
 
+#include "core/measure/interpreted_run.h"
+
 #include "core/power/power_record.h"
 #include "core/remote/ssh.h"
 #include "core/session/session.h"
@@ -111,9 +113,11 @@ void RunWorker::changeBoard(const PowerProfile& profile, const std::function<voi
     postMachine(board);
 }
 
-void RunWorker::start(RunRequest request, std::string sessionPath)
+void RunWorker::start(RunRequest request, const Catalogue& catalogue, std::string sessionPath)
 {
-    schedule(Run, [this, run = std::move(request), path = std::move(sessionPath)] { runRequest(run, path); });
+    schedule(Run, [this, &catalogue, run = std::move(request), path = std::move(sessionPath)] {
+        runRequest(run, catalogue, path);
+    });
 }
 
 void RunWorker::stop()
@@ -212,13 +216,13 @@ void RunWorker::serve()
     m_rig.reset();
 }
 
-void RunWorker::runRequest(const RunRequest& request, const std::string& sessionPath)
+void RunWorker::runRequest(const RunRequest& request, const Catalogue& catalogue, const std::string& sessionPath)
 {
     m_sessionPath = sessionPath;
     m_shownImages = request.inputs.source;
     runStarting(request);
     m_rig->prepare(request.configs.at(0).power, request.sampling.sensors, [this] { return stopRequested(); });
-    m_rig->runner().run(request, *this);
+    runAndInterpret(m_rig->runner(), request, catalogue, *this);
 }
 
 void RunWorker::runStarting(const RunRequest& request)
@@ -288,7 +292,7 @@ void RunWorker::outputChecked(const Trial& trial, const SharedImage& output)
 {
     if (!m_showsOutputs)
         return;
-    m_outputs.sides[trial.config.processor] = {output, trial.config};
+    m_outputs.sides[trial.config.processor] = {output, trial.config, trial.result};
     if (!m_outputs.isOwn)
         postOutputs();
 }

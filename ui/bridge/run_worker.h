@@ -27,7 +27,7 @@ public:
     /// With a host, on that board. If that fails, on this machine.
     void openDevice(std::optional<int> gpuIndex, std::string host = {});
     /// Abandons the run in progress. Each trial is appended to `sessionPath` as it finishes.
-    void start(RunRequest request, std::string sessionPath);
+    void start(RunRequest request, const Catalogue& catalogue, std::string sessionPath);
     /// The same for a tuning, after which the board is given back. The catalogue must outlive the worker.
     void tune(TuneTask task, const Catalogue& catalogue, std::string sessionPath);
     /// These two take the place of a run. A profile that asks nothing gives the board back.
@@ -53,7 +53,7 @@ private:
 
     void schedule(Task task, std::function<void()> work);
     void serve();
-    void runRequest(const RunRequest& request, const std::string& sessionPath);
+    void runRequest(const RunRequest& request, const Catalogue& catalogue, const std::string& sessionPath);
     void changeBoard(const PowerProfile& profile, const std::function<void()>& change);
     void postOutputs();
     void postMachine(BoardPower board);

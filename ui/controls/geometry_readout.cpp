@@ -33,6 +33,8 @@ void GeometryReadout::display(const std::vector<VariantLaunch>& launches)
     std::string figures = prefix(first) + describeThreads(first.check) + "\n" + coverage + registers;
     if (!first.check.illegalReason)
         figures += "\n" + describeOccupancy(first.check.occupancy);
+    if (first.memoryBytes > 0)
+        figures += "\nNeeds about " + formatBytes(first.memoryBytes) + " of memory";
     displayText(toQt(figures));
 
     m_findingIsFatal = false;

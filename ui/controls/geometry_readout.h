@@ -13,6 +13,8 @@ struct VariantLaunch {
     LaunchCheck check;
     /// Unset while the kernel is not compiled, and a typical count is assumed.
     std::optional<int> registers;
+    /// Worth saying only for a pipeline; otherwise 0.
+    double memoryBytes = 0;
 };
 
 /// Says what the block and grid will do, before anything is launched.

@@ -70,12 +70,14 @@ void WorkloadSection::addParameter(const Parameter& parameter)
     box->setCurrentText(toQt(parameter.choices.front()));
     // The column of labels has room for one word.
     const QString label = workload().isOwn ? tr("Define") : asLabel(parameter.name);
+    // A stage's block reads as "Paths: 64 threads".
+    const QString unit = label.endsWith(" block") ? tr("threads") : label.section(' ', 1);
     addRow(label.section(' ', 0, 0), {box});
     for (int index = 0; index < box->count(); ++index) {
         if (workload().isOwn)
             box->setItemText(index, toQt(parameter.name) + " = " + box->itemText(index));
         else if (label.contains(' '))
-            box->setItemText(index, box->itemText(index) + " " + label.section(' ', 1));
+            box->setItemText(index, box->itemText(index) + " " + unit);
     }
     if (parameter.range) {
         box->setEditable(true);

@@ -83,7 +83,7 @@ void ImagePanel::setWorkload(const Workload& workload, const std::optional<Scene
 {
     m_workload = &workload;
     if (!m_ownScene && !isLoading() && !m_images.images.empty())
-        m_usersSource = {m_images.source.paths, m_openScene};
+        m_usersSource = {m_images.source.paths, m_openScene, m_images.source.truth};
     if (!(std::exchange(m_ownScene, ownScene) == ownScene))
         load(ownScene ? ImageSource{{}, ownScene} : m_usersSource);
     else if (!isLoading() && !suitsWorkload())
@@ -97,7 +97,8 @@ bool ImagePanel::suitsWorkload() const
         return true;
     const SceneSpec wanted = m_workload->completeScene(*m_openScene);
     const SceneSpec& present = *m_images.source.scene;
-    return wanted.pixel == present.pixel && (m_workload->maxInputs == 1 || wanted.frames == present.frames);
+    return wanted.pixel == present.pixel && wanted.isStereo == present.isStereo &&
+           (m_workload->maxInputs == 1 || wanted.frames == present.frames);
 }
 
 void ImagePanel::open(const ImageSource& source)
@@ -120,6 +121,15 @@ void ImagePanel::load(const ImageSource& source)
     m_progress->show();
     m_summary->hide();
     emit loadStarted();
+}
+
+void ImagePanel::setTruth(const TruthFiles& truth)
+{
+    if (truth.path.empty())
+        return;
+    if (m_images.source.paths.empty())
+        return emit failed("a ground truth goes with image files, so open those first");
+    open({m_images.source.paths, {}, truth});
 }
 
 void ImagePanel::restore(const InputRecord& inputs)
@@ -200,7 +210,7 @@ void ImagePanel::summarise()
     if (m_images.images.empty())
         return m_summary->setText(tr("Drop images or a folder here"));
     try {
-        const QString inUse = toQt(describe(inputs().record()));
+        const QString inUse = toQt(describe(inputs().record())) + (inputs().truth ? tr(", with truth") : "");
         if (m_ownScene)
             m_summary->setText(tr("Its own arrays, %1").arg(inUse));
         else if (m_images.source.scene)

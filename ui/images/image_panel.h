@@ -26,6 +26,8 @@ public:
     void setWorkload(const Workload& workload, const std::optional<SceneSpec>& ownScene = {});
     /// An empty source stands for the sample scene.
     void open(const ImageSource& source);
+    /// For the files in use. An empty path changes nothing.
+    void setTruth(const TruthFiles& truth);
     /// Opens these inputs, unless they are at hand already.
     void restore(const InputRecord& inputs);
 

@@ -160,6 +160,8 @@ void PreviewPane::paintPicture(QPainter& painter)
     if (m_rendered.size() != devicePixels)
         m_rendered = m_picture.render(region, devicePixels);
     painter.drawImage(target, m_rendered);
+    if (m_picture.paintLegend)
+        m_picture.paintLegend(painter, target);
     if (transform.m11() >= closestScale * 0.7)
         paintValues(painter, region);
     if (m_probe && transform.m11() >= 6) {

@@ -28,6 +28,8 @@ struct Picture {
     QString caption;
     /// Across the middle.
     QString note;
+    /// Gets where the picture lies.
+    std::function<void(QPainter& painter, const QRect& area)> paintLegend = {};
 };
 
 /// One picture with a title. It asks for changes of view rather than making them, so that panes stay linked.

@@ -5,6 +5,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/preview/preview_pane.h"
 #include "ui/preview/preview_render.h"
+#include "ui/preview/result_pictures.h"
 
 #include <QEvent>
 #include <QHBoxLayout>
@@ -60,8 +61,9 @@ PreviewPanel::PreviewPanel(QWidget* parent)
     setOutputs({});
 }
 
-void PreviewPanel::setInput(const SharedImage& image, const QString& name)
+void PreviewPanel::setInput(const SharedImage& image, const QString& name, const SharedImage& first)
 {
+    m_firstInput = first;
     const Picture picture = image ? pictureOf(image, name) : noteOnly(tr("No image"));
     if (std::exchange(m_inputSize, picture.size) != picture.size)
         resetZoom();
@@ -107,10 +109,13 @@ void PreviewPanel::showOutput(Processor processor, const Outputs& previous)
     const QString caption =
         toQt(config.workload + ", " + (processor == Processor::Cpu ? config.variant : nameOf(config.memory)));
     const auto before = previous.sides.find(processor);
-    if (before != previous.sides.end() && before->second.image == side->second.image)
-        pane->setCaption(caption);
-    else
-        pane->setPicture(pictureOf(side->second.image, caption));
+    const std::optional<Result>& result = side->second.result;
+    if (before == previous.sides.end() || before->second.image != side->second.image) {
+        pane->setPicture(result && result->disparities > 0 ? disparityPicture(side->second.image)
+                         : result && m_firstInput          ? featurePicture(pictureOf(m_firstInput, {}), *result)
+                                                           : pictureOf(side->second.image, {}));
+    }
+    pane->setCaption(caption);
 }
 
 void PreviewPanel::showDifference()
@@ -129,7 +134,10 @@ void PreviewPanel::showDifference()
     picture.valuesAt = [cpu, gpu](QPoint pixel) {
         return QStringList(QString::number(differenceAt(cpu->view(), gpu->view(), pixel.x(), pixel.y()), 'g', 5));
     };
-    if (difference.pixels == 0)
+    const std::optional<Result>& result = m_outputs.sides.at(Processor::Gpu).result;
+    if (difference.pixels == 0 && result && !result->features.empty())
+        picture = noteOnly(tr("Identical features and matches"));
+    else if (difference.pixels == 0)
         picture.note = tr("Identical in every pixel");
     else
         picture.caption = tr("%1 px, up to %2")

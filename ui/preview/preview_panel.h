@@ -15,7 +15,8 @@ class PreviewPanel : public QWidget {
 public:
     explicit PreviewPanel(QWidget* parent = nullptr);
 
-    void setInput(const SharedImage& image, const QString& name);
+    /// Features are drawn over the `first` of the set.
+    void setInput(const SharedImage& image, const QString& name, const SharedImage& first = {});
     void setOutputs(const Outputs& outputs);
     void setHasGpu(bool hasGpu);
     void resetZoom();
@@ -33,6 +34,7 @@ private:
     PreviewPane* m_input;
     std::map<Processor, PreviewPane*> m_outputPanes;
     PreviewPane* m_difference;
+    SharedImage m_firstInput;
     Outputs m_outputs;
     QSize m_inputSize;
     bool m_hasGpu = true;

@@ -50,9 +50,13 @@ Cell timedCell(const Trial& trial, int column)
 
 std::string workOf(const Config& config)
 {
+    // A pipeline's many parameters would leave no room for the times. The tooltip has them.
     std::string text = config.workload;
+    if (config.parameters.size() > 3)
+        return text;
     for (const auto& [name, value] : config.parameters)
-        text += " " + value;
+        text +=
+            " " + (config.parameters.size() > 1 && (parseNumber(value) || value == "auto") ? name + "=" : "") + value;
     return text;
 }
 
@@ -87,7 +91,7 @@ Cell cellOf(const Trial& trial, int row, int column)
     case TrialModel::Setup:
         return {trial.config.isRecorded() ? valuesOf(trial.config.tuning) : describe(trial.config)};
     case TrialModel::Status:
-        return {stateOf(trial)};
+        return {stateOf(trial) + (describeResult(trial).empty() ? "" : "; " + describeResult(trial))};
     default:
         return timedCell(trial, column);
     }

@@ -1,6 +1,9 @@
 #include "ui/window/file_dialogs.h"
 
+#include "core/image/image_file.h"
+
 #include <QFileDialog>
+#include <QInputDialog>
 
 namespace jetdyno {
 
@@ -24,6 +27,19 @@ QStringList FileDialogs::askForImages()
         QObject::tr("Images (*.png *.jpg *.jpeg *.tif *.tiff *.bmp *.webp *.pgm *.ppm *.pnm);;All files (*)"));
     dialog.setFileMode(QFileDialog::ExistingFiles);
     return ask(dialog);
+}
+
+TruthFiles FileDialogs::askForTruth()
+{
+    TruthFiles truth{askForFile(QObject::tr("Open a True Disparity or a Homography"), QObject::tr("All files (*)"))
+                         .value(0)
+                         .toStdString()};
+    bool isAccepted = true;
+    if (hasImageExtension(truth.path))
+        truth.scale = QInputDialog::getDouble(&m_window, QObject::tr("Ground Truth"),
+                                              QObject::tr("The value for one pixel of disparity:"), 1, 0.01, 65536, 2,
+                                              &isAccepted);
+    return isAccepted ? truth : TruthFiles{};
 }
 
 QStringList FileDialogs::askForFolder()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/image/image_set.h"
+
 #include "ui/window/preferences.h"
 
 #include <QWidget>
@@ -17,6 +19,8 @@ public:
     QStringList askForFolder();
     QStringList askForSession();
     QStringList askForKernel();
+    /// With its scale, if it is an image.
+    TruthFiles askForTruth();
     QStringList askForReference();
     /// For one that need not exist yet.
     QString askForNewFolder(const QString& title, const QString& suggestedName);

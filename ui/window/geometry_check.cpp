@@ -29,7 +29,8 @@ void GeometryCheck::refresh(const std::optional<Machine>& machine)
             launches.push_back({variant,
                                 checkLaunch(job->work(config.kernelChoice(), job->allRows()), *selection.block,
                                             selection.grid, section.limits(), resources),
-                                isKnown ? std::optional(resources.registers) : std::nullopt});
+                                isKnown ? std::optional(resources.registers) : std::nullopt,
+                                job->stages().empty() ? 0 : job->workingBytes()});
         }
         section.showLaunches(launches);
         if (machine->gpu && !notCompiled.empty())

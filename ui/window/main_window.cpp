@@ -110,6 +110,8 @@ void MainWindow::connectFileActions()
     connect(m_actions.openImages, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForImages()); });
     connect(m_actions.openFolder, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForFolder()); });
     connect(m_actions.openSession, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForSession()); });
+    connect(m_actions.openTruth, &QAction::triggered, this,
+            [this, &images] { images.setTruth(m_dialogs.askForTruth()); });
     connect(m_actions.sampleScene, &QAction::triggered, this, &MainWindow::askForScene);
     connect(m_actions.newSession, &QAction::triggered, &m_session, &OpenSession::startNew);
     connect(m_actions.recent, &QMenu::aboutToShow, this, &MainWindow::fillRecentMenu);
@@ -367,7 +369,7 @@ void MainWindow::showCurrentImage()
 {
     const ImagePanel& panel = m_sideBar->images();
     m_results->previews().setInput(panel.images().images.at(panel.currentIndex()),
-                                   toQt(panel.images().name(panel.currentIndex())));
+                                   toQt(panel.images().name(panel.currentIndex())), panel.images().images.front());
 }
 
 void MainWindow::showSessionState()

@@ -230,6 +230,8 @@ void RunController::start(Scope scope)
     request.sampling.sanitize = std::exchange(m_extras.sanitize, false);
     const InputRecord inputs = request.inputs.record();
     m_sideBar.workload().plan(inputs.format, inputs.count, selection.parameters);
+    if (m_sideBar.workload().truth != TruthKind::None)
+        m_sideBar.workload().requireUsableTruth(request.inputs);
 
     std::string sessionPath = m_session.pathForRun(*m_machine);
     m_keptRows.clear();
@@ -243,7 +245,7 @@ void RunController::start(Scope scope)
         emit rivalsChanged(m_keptRows);
         return reserveForNextChange();
     }
-    m_bridge.start(std::move(request), std::move(sessionPath));
+    m_bridge.start(std::move(request), m_catalogue, std::move(sessionPath));
 }
 
 /// Dragging the block must not wait for the CPU, whose time it cannot change.

@@ -64,6 +64,7 @@ void WindowActions::buildFileMenu(QMenu& menu)
     openImages->setIconText(tr("Files…"));
     openFolder = add(menu, "openFolder", tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O);
     openFolder->setIconText(tr("Folder…"));
+    openTruth = add(menu, "openTruth", tr("Open Ground &Truth…"));
     sampleScene = add(menu, "sampleScene", tr("Sample S&cene…"));
     sampleScene->setIconText(tr("Sample…"));
     menu.addSeparator();

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "kernels/cpu/parallel.h"
+#include "kernels/orb/orb_reference.h"
+
+namespace jetdyno::orb {
+
+void runNaive(const CpuTarget& cpu, const Task& task);
+void runTuned(const CpuTarget& cpu, const Task& task);
+
+/// The most that either keeps between frames, for each thread that calls it.
+std::size_t cpuWorkingBytes(const Plan& plan);
+
+} // namespace jetdyno::orb

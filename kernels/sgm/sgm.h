@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/workload/workload.h"
+
+namespace jetdyno {
+
+Workload sgmWorkload();
+
+} // namespace jetdyno
