@@ -94,10 +94,6 @@ ImageSet Measuring::load(const ImageSource& images, const Selection& selection)
     const std::unique_ptr<Job> job =
         workloadOf(selection, builtInWorkloads()).plan(inputs.format, inputs.count, selection.parameters);
     workloadOf(selection, builtInWorkloads()).requireUsableTruth(loaded);
-    if (!job->stages().empty()) {
-        progress.clear();
-        fmt::print(stderr, "{} needs about {} of memory.\n", selection.workload, formatBytes(job->workingBytes()));
-    }
     if (!m_files.output.empty())
         requireWritableImage(m_files.output, job->resultPixel());
     if (selection.own.loaded) {
@@ -111,6 +107,10 @@ ImageSet Measuring::load(const ImageSource& images, const Selection& selection)
 std::vector<Trial> Measuring::run(const Plan& plan)
 {
     RunRequest request{load(plan.images, plan.selection), {}, plan.sampling};
+    const InputRecord inputs = request.inputs.record();
+    if (const Workload& workload = workloadOf(plan.selection, builtInWorkloads()); workload.isPipeline)
+        fmt::print(stderr, "{} needs about {} of memory.\n", workload.name,
+                   formatBytes(workload.plan(inputs.format, inputs.count, plan.selection.parameters)->workingBytes()));
     stopOnInterrupt();
     m_rig.prepare(plan.selection.power, plan.sampling.sensors, wasInterrupted);
     m_machine = m_rig.runner().machine();

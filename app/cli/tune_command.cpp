@@ -6,6 +6,7 @@
 #include "app/run_outputs.h"
 #include "core/session/session_folder.h"
 #include "core/session/t4.h"
+#include "core/support/units.h"
 #include "core/tune/remembered.h"
 #include "core/tune/replay.h"
 #include "core/tune/tuner.h"
@@ -94,6 +95,18 @@ void addDefineAxes(Axes& axes, const Workload& workload)
         else if (define.choices.size() > 1)
             axes[axis::parameterPrefix + define.name] = "all";
     }
+}
+
+void stateMemoryNeed(const TuneOptions& options, const Workload& workload, const InputRecord& inputs)
+{
+    double most = 0;
+    for (const SweepJob& job : jobsOf(options.sweep.axes, options.run.selection, workload, inputs)) {
+        const SceneSpec size = job.images.scene.value_or(SceneSpec{inputs.format.width, inputs.format.height, {}, {}});
+        const ImageFormat format{size.width, size.height, size.pixel.value_or(inputs.format.pixel)};
+        most =
+            std::max(most, workload.plan(format, size.frames.value_or(inputs.count), job.parameters)->workingBytes());
+    }
+    fmt::print(stderr, "{} needs up to {} of memory.\n", workload.name, formatBytes(most));
 }
 
 Json describeResult(const TuneResult& result, const Measuring& measuring)
@@ -209,6 +222,8 @@ int tune(TuneOptions options, bool asJson)
     addUsualAxes(options, workload, inputs.record(), measuring.machine());
     addDefineAxes(options.sweep.axes, workload);
     check();
+    if (workload.isPipeline)
+        stateMemoryNeed(options, workload, inputs.record());
 
     Plan plan = makeTuningPlan(images, run.selection, run.sampling, options.sweep, measuring.machine());
     measuring.requireSession();

@@ -57,9 +57,17 @@ Truth readTruth(const TruthFiles& files, const ImageFormat& format)
                              describe(format));
         return image;
     };
-    if (hasImageExtension(files.path))
-        return {readLikeTheImages(files.path), files.scale,
-                files.maskPath.empty() ? nullptr : readLikeTheImages(files.maskPath)};
+    if (hasImageExtension(files.path)) {
+        Truth truth{readLikeTheImages(files.path), files.scale,
+                    files.maskPath.empty() ? nullptr : readLikeTheImages(files.maskPath)};
+        if (valueRange(truth.disparity->view()).maximum <= 0 ||
+            (truth.mask && valueRange(truth.mask->view()).maximum <= 0))
+            throw InputError("'" + files.path +
+                             "' leaves no pixel to judge, since 0 there or in the mask means unknown");
+        return truth;
+    }
+    if (files.scale != 1 || !files.maskPath.empty())
+        throw InputError("a scale and a mask go with a disparity image, which '" + files.path + "' is not");
     std::string text = readFile(files.path);
     std::replace_if(
         text.begin(), text.end(),
@@ -76,6 +84,9 @@ Truth readTruth(const TruthFiles& files, const ImageFormat& format)
             throw InputError("'" + files.path + "' is neither an image nor the nine numbers of a homography");
         homography[index] = *number;
     }
+    const auto& [a, b, c, d, e, f, g, h, i] = homography;
+    if (a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g) == 0)
+        throw InputError("'" + files.path + "' is no homography, since it has no inverse");
     return {nullptr, 1, nullptr, homography};
 }
 

@@ -59,6 +59,14 @@ std::optional<double> Trial::bandwidthShare() const
 
 bool Trial::isRivalOf(const Trial& other) const
 {
+    // A pipeline's time depends on what the images show. Another board may keep them in another folder.
+    const auto haveOneName = [](const std::string& a, const std::string& b) {
+        return a.substr(a.rfind('/') + 1) == b.substr(b.rfind('/') + 1);
+    };
+    const std::vector<std::string>& own = inputs.source.paths;
+    const std::vector<std::string>& others = other.inputs.source.paths;
+    if (!stages.empty() && !std::equal(own.begin(), own.end(), others.begin(), others.end(), haveOneName))
+        return false;
     return config.workload == other.config.workload && config.parameters == other.config.parameters &&
            inputs.format == other.inputs.format && inputs.count == other.inputs.count;
 }

@@ -1,5 +1,7 @@
 #include "core/report/session_comparison.h"
 
+#include "core/report/trial_text.h"
+
 #include "core/support/units.h"
 #include "core/tune/coordinates.h"
 #include "core/tune/podium.h"
@@ -28,6 +30,8 @@ Facts factsOf(const Machine& machine, const Trial& trial)
     facts["machine"] = conditions.host.empty() ? machine.hostName : conditions.host;
     facts["images"] = describe(trial.inputs);
     facts["image source"] = source.scene ? "the sample scene" : join(source.paths, ", ");
+    facts["truth"] = source.truth.path;
+    facts["result"] = describeResult(trial);
     facts["power"] = describe(conditions.power);
     facts["compiled for"] = conditions.target;
     facts["cores used"] = trial.config.cores.empty() ? "" : toText(conditions.coresUsed);

@@ -157,6 +157,20 @@ std::vector<Selection> gpuSelections(const Axes& axes, Selection base, const Wor
     return all;
 }
 
+/// Values that are fine alone may not go together, such as a p1 above p2. If none do, running the first says why.
+void leaveOutRefusedJobs(std::vector<SweepJob>& jobs, const Workload& workload, const InputRecord& inputs)
+{
+    const auto isRefused = [&](const SweepJob& job) {
+        try {
+            return workload.plan(inputs.format, inputs.count, job.parameters) == nullptr;
+        } catch (const InputError&) {
+            return true;
+        }
+    };
+    if (workload.isPipeline && !std::all_of(jobs.begin(), jobs.end(), isRefused))
+        jobs.erase(std::remove_if(jobs.begin(), jobs.end(), isRefused), jobs.end());
+}
+
 } // namespace
 
 std::vector<SweepJob> jobsOf(const Axes& axes, const Selection& selection, const Workload& workload,
@@ -164,6 +178,7 @@ std::vector<SweepJob> jobsOf(const Axes& axes, const Selection& selection, const
 {
     std::vector<SweepJob> jobs{{inputs.source, selection.parameters}};
     varyParameters(jobs, axes, workload.parameters);
+    leaveOutRefusedJobs(jobs, workload, inputs);
     for (SweepJob& job : jobs) {
         if (const std::optional<SceneSpec> scene = workload.sceneFor(job.parameters))
             job.images = {{}, scene};

@@ -83,6 +83,8 @@ void Workload::requireInputCount(int count) const
 
 void Workload::requireUsableTruth(const ImageSet& inputs) const
 {
+    if (inputs.truth && inputs.images.size() < 2)
+        throw InputError("a truth relates two images, but there is only one");
     if (!inputs.truth || truth == (inputs.truth->homography ? TruthKind::Homography : TruthKind::Disparity))
         return;
     constexpr std::array wanted{"no truth", "a disparity image", "a homography"};

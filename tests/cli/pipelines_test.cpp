@@ -68,6 +68,18 @@ TEST(Sgm, SaysWhatItNeedsAndRefusesWhatItCannotUse)
     EXPECT_THAT(run(pair + folder.write("short", "1 0 0"), 2)["error"], HasSubstr("nine numbers"));
 }
 
+TEST(Sgm, ASweepShowsQualityBesideTimeAndItsLargestNeed)
+{
+    const NoGpu noGpu;
+    const TemporaryFolder folder;
+    const ProcessResult result =
+        cli(line("tune sgm --synthetic 200x100 --samples 2 --set p1=10,100 --set disparities=64,256 --session " +
+                 folder / "s.jetdyno"));
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(result.errors, HasSubstr("needs up to 16"));
+    EXPECT_THAT(result.output, testing::AllOf(HasSubstr("% bad pixels"), testing::Not(HasSubstr("p1=100"))));
+}
+
 TEST(Orb, ReportsItsMatchesAndHowManyAreCorrect)
 {
     const NoGpu noGpu;
@@ -80,6 +92,8 @@ TEST(Orb, ReportsItsMatchesAndHowManyAreCorrect)
     EXPECT_EQ(same["matches"][0].size(), 4U);
     EXPECT_EQ(same["correct_matches"], same["matches"].size());
     EXPECT_EQ(run(pair + folder.write("moved", "1 0 4 0 1 0 0 0 1"))["trials"][0]["result"]["correct_matches"], 0);
+    EXPECT_THAT(run(pair + folder.write("flat", "1 0 0 1 0 0 0 0 1"), 2)["error"], HasSubstr("no inverse"));
+    EXPECT_THAT(run(pair + folder / "same" + " --truth-scale 2", 2)["error"], HasSubstr("go with a disparity image"));
     EXPECT_EQ(run("run orb " + folder / "a.png")["trials"][0]["result"]["features"].size(), 1U);
 }
 

@@ -55,8 +55,9 @@ std::string workOf(const Config& config)
     if (config.parameters.size() > 3)
         return text;
     for (const auto& [name, value] : config.parameters)
-        text +=
-            " " + (config.parameters.size() > 1 && (parseNumber(value) || value == "auto") ? name + "=" : "") + value;
+        text.append(" ")
+            .append(config.parameters.size() > 1 && (parseNumber(value) || value == "auto") ? name + "=" : "")
+            .append(value);
     return text;
 }
 
