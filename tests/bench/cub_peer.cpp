@@ -9,9 +9,8 @@ std::vector<Peer> cubPeers([[maybe_unused]] const BenchCase& subject, [[maybe_un
     const FrameLayout& layout = subject.job->layout();
     if (!layout.list)
         return {};
-    const auto at = [](std::uint64_t address) {
-        return reinterpret_cast<void*>(address);
-    }; // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const auto at = [](std::uint64_t address) { return reinterpret_cast<void*>(address); };
     const DeviceFrame frame = bench.frame();
     const CubSelection task{
         static_cast<unsigned char*>(at(frame.inputs)), static_cast<unsigned>(layout.input.width),

@@ -256,7 +256,7 @@ TEST_F(OwnKernel, ExportsAProjectThatNvccBuildsInEachMode)
     for (const std::string& work :
          {invert + " --memory pageable", invert + " --memory registered", invert + " --memory unified",
           std::string("median --memory streamed"), std::string("mean --memory zero-copy"),
-          std::string("compact --set filter=gpu"), std::string("sgm --synthetic 30x9"),
+          std::string("compact --set filter=gpu"), std::string("sgm --set disparities=64"),
           std::string("orb --set features=9"), std::string("saxpy --variant graph --set launches=3")}) {
         const TemporaryFolder place;
         run("run", work, "--session " + place / "s.jetdyno");
