@@ -1,3 +1,6 @@
+# Reading options and printing take no time to speak of, but compiling them well does.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
 add_executable(jetdyno-runner runner/main.cpp)
 target_link_libraries(jetdyno-runner PRIVATE jetdyno_kernels)
 add_executable(jetdyno-power-helper helper/main.cpp)
@@ -8,16 +11,19 @@ endif()
 
 add_library(jetdyno_options STATIC kernel_options.cpp run_options.cpp run_outputs.cpp)
 jetdyno_layer(jetdyno_options)
+jetdyno_compile_by_folder(jetdyno_options)
 target_link_libraries(jetdyno_options PUBLIC jetdyno_image_files jetdyno_kernels CLI11::CLI11)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(jetdyno-cli ${cli_sources})
+jetdyno_compile_by_folder(jetdyno-cli)
 target_link_libraries(jetdyno-cli PRIVATE jetdyno_options)
 
 add_dependencies(jetdyno-cli jetdyno-power-helper jetdyno-runner)
 
 if(JETDYNO_WINDOW)
     add_executable(jetdyno window/main.cpp window/script.cpp window/window_options.cpp)
+    jetdyno_compile_by_folder(jetdyno)
     target_link_libraries(jetdyno PRIVATE jetdyno_options jetdyno_ui)
     add_dependencies(jetdyno jetdyno-power-helper jetdyno-runner)
 endif()

@@ -4,7 +4,8 @@
 
 namespace CLI { // NOLINT(readability-identifier-naming)
 class App;
-}
+class Option;
+} // namespace CLI
 
 namespace jetdyno {
 

@@ -131,11 +131,21 @@ void addLockAndFanOptions(CLI::App& command, PowerProfile& profile)
     });
 }
 
-void addSamplingOptions(CLI::App& command, Sampling& sampling)
+void addSessionOption(CLI::App& command, RunFiles& files)
+{
+    command.add_option("--session", files.session, "Add each trial to this session as it finishes")->type_name("FILE");
+}
+
+void addSampleCountOption(CLI::App& command, Sampling& sampling)
 {
     command.add_option_function<int>(
         "--samples", [&](int samples) { sampling.samples = samples; },
         "Take exactly this many samples (default: until the median is known to 1%)");
+}
+
+void addSamplingOptions(CLI::App& command, Sampling& sampling)
+{
+    addSampleCountOption(command, sampling);
     command.add_option_function<double>(
         "--time-limit", [&](double seconds) { sampling.timeLimitMs = seconds * 1000; },
         "Seconds after which a trial stops anyway (default: 3)");
@@ -210,15 +220,35 @@ std::vector<std::pair<std::string, std::string>> RunFiles::exports() const
     for (const auto& entry :
          {std::pair("--save-output", output), std::pair("--csv", trialsCsv), std::pair("--samples-csv", samplesCsv),
           std::pair("--t4", t4), std::pair("--benchmark-json", benchmarkJson), std::pair("--project", project),
-          std::pair("--save-difference", difference)}) {
+          std::pair("--save-difference", difference), std::pair("--report", report)}) {
         if (!entry.second.empty())
             asked.emplace_back(entry);
     }
     return asked;
 }
 
+CLI::Option* addReportOptions(CLI::App& command, const std::string& names, RunFiles& files)
+{
+    CLI::Option* file = command.add_option(names, files.report, "Write a report")->type_name("FILE.html|FILE.md");
+    addList(command, "--with", "host,paths,images,source", "What the report is to include, of what it leaves out",
+            [&](const std::string& name) { files.included.insert(parseName<Private>(name)); });
+    return file;
+}
+
+void addCaseOptions(CLI::App& command, RunOptions& options)
+{
+    addText(command, "--synthetic", "WxH", "Another size for the case's images",
+            [&](const std::string& text) { options.images.scene = parseScene(text); });
+    addSampleCountOption(command, options.sampling);
+    addGpuOption(command, options.gpuIndex);
+    addHostOption(command, options.host);
+    addExportOptions(command, options.files);
+    addSessionOption(command, options.files);
+}
+
 void addExportOptions(CLI::App& command, RunFiles& files)
 {
+    addReportOptions(command, "--report", files);
     command.add_option("--csv", files.trialsCsv, "Write one row for each trial")->type_name("FILE");
     command.add_option("--samples-csv", files.samplesCsv, "Write one row for each sample")->type_name("FILE");
     command.add_option("--t4", files.t4, "Write the trials as T4, for other tuners")->type_name("FILE");
@@ -278,8 +308,7 @@ void addRunOptions(CLI::App& command, RunOptions& options)
     addKernelOptions(command, options.kernel);
     addGpuOption(command, options.gpuIndex);
     addFileOptions(command, options.files);
-    command.add_option("--session", options.files.session, "Add each trial to this session as it finishes")
-        ->type_name("FILE");
+    addSessionOption(command, options.files);
 }
 
 void requireOneImageSource(const ImageSource& images)

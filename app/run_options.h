@@ -3,6 +3,7 @@
 #include "app/kernel_options.h"
 #include "core/image/image_set.h"
 #include "core/measure/sampling.h"
+#include "core/publish/publishing.h"
 #include "core/tune/sweep.h"
 
 namespace jetdyno {
@@ -17,6 +18,8 @@ struct RunFiles {
     std::string session = {};
     std::string project = {};
     std::string difference = {};
+    std::string report = {};
+    std::set<Private> included = {};
 
     /// Those that were asked for, but for the session, each with its option.
     std::vector<std::pair<std::string, std::string>> exports() const;
@@ -52,7 +55,10 @@ void addHostOption(CLI::App& command, std::string& host);
 void addWorkOptions(CLI::App& command, RunOptions& options);
 /// The tables, which can also be made from a session.
 void addExportOptions(CLI::App& command, RunFiles& files);
-/// Those and the output image.
+/// Returns the option for the file, which has these names.
+CLI::Option* addReportOptions(CLI::App& command, const std::string& names, RunFiles& files);
+void addCaseOptions(CLI::App& command, RunOptions& options);
+/// The tables and the output image.
 void addFileOptions(CLI::App& command, RunFiles& files);
 void addGpuOption(CLI::App& command, std::optional<int>& gpuIndex);
 

@@ -49,7 +49,7 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
     for (const std::string& path : inputs)
         taken.insert(resolved(path));
     for (const std::string& path : {files.session, files.output, files.trialsCsv, files.samplesCsv, files.t4,
-                                    files.benchmarkJson, files.difference}) {
+                                    files.benchmarkJson, files.difference, files.report}) {
         if (namesKernelFile(path) ||
             mentions({".binding", ".cuh", ".h", ".hpp"}, std::filesystem::path(path).extension().string()))
             throw InputError("'" + path + "' is named like source code or a binding, which results never overwrite");
@@ -58,10 +58,12 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
                              "' is already an input or an output of this command, and would be overwritten");
     }
 
-    for (const std::string& path : {files.trialsCsv, files.samplesCsv, files.t4, files.benchmarkJson}) {
+    for (const std::string& path : {files.trialsCsv, files.samplesCsv, files.t4, files.benchmarkJson, files.report}) {
         if (!path.empty())
             requireWritable(path);
     }
+    if (!files.report.empty())
+        reportTypeOf(files.report);
     if (!files.project.empty())
         requireProjectFolder(files.project);
     if (!files.difference.empty())
@@ -97,6 +99,16 @@ void writeRunFiles(const RunFiles& files, const Machine& machine, const TrialLis
             fmt::print(stderr,
                        "warning: '{}' was not written, because the last trial's output was held against no image\n",
                        files.difference);
+    });
+    attempt(files.report, [&] {
+        Session session{machine, {}, {}, {}};
+        for (const Trial* trial : trials)
+            session.trials.push_back(*trial);
+        // For the command that repeats a tuning.
+        if (std::error_code ignored; std::filesystem::is_regular_file(files.session, ignored))
+            session.ended = readSession(files.session, SessionPart::Plans).ended;
+        writeFile(files.report,
+                  publish(std::move(session), reportTypeOf(files.report), {files.included}, builtInWorkloads()));
     });
     attempt(files.project, [&] { writeProject(files.project, machine, trials); });
     if (!problems.empty())

@@ -3,6 +3,8 @@ file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOUR
 
 add_library(jetdyno_kernels STATIC ${sources})
 jetdyno_layer(jetdyno_kernels)
+# What is inlined into a CPU path must not depend on what else is compiled with it.
+jetdyno_compile_by_folder(jetdyno_kernels /kernels/cuda/)
 jetdyno_embed(jetdyno_kernels embeddedKernels ${CMAKE_CURRENT_SOURCE_DIR} ${device_sources})
 target_link_libraries(jetdyno_kernels PUBLIC jetdyno_measuring ${CMAKE_DL_LIBS})
 # The CPU is a fair opponent in every build type.

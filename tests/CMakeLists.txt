@@ -13,7 +13,8 @@ add_subdirectory(boards)
 
 add_library(jetdyno_test_support STATIC support/fixtures.cpp support/kernels.cpp support/ssh_server.cpp)
 jetdyno_embed(jetdyno_test_support embeddedTestKernels ${PROJECT_SOURCE_DIR} resources/examples/box_blur.cu
-    resources/examples/saxpy.cu tests/fixtures/kernels/faulty.cu tests/fixtures/kernels/syntax_error.cu)
+    resources/examples/saxpy.cu tests/fixtures/kernels/faulty.cu tests/fixtures/kernels/syntax_error.cu
+    tests/fixtures/kernels/planted.cu)
 target_link_libraries(jetdyno_test_support PUBLIC jetdyno_test_process ${CMAKE_DL_LIBS})
 target_compile_definitions(jetdyno_test_support PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:jetdyno_stand_in>")
 add_dependencies(jetdyno_test_support jetdyno_stand_in jetdyno-runner)
@@ -25,6 +26,7 @@ set(test_cache XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache/${prelude_digest
 function(jetdyno_test name folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${name} ${sources})
+    jetdyno_compile_by_folder(${name})
     target_link_libraries(${name} PRIVATE jetdyno_test_support GTest::gmock GTest::gtest_main ${ARGN})
     target_compile_options(${name} PRIVATE -O1)
     if(CUDA_HEADERS)
@@ -40,6 +42,7 @@ jetdyno_test(jetdyno-kernel-tests kernels jetdyno_kernels jetdyno_image_files)
 jetdyno_test(jetdyno-gpu-tests gpu jetdyno_kernels)
 jetdyno_test(jetdyno-cli-tests cli jetdyno_image_files jetdyno_generated_board)
 add_dependencies(jetdyno-cli-tests jetdyno-cli)
+add_dependencies(jetdyno-gpu-tests jetdyno-cli)
 
 if(JETDYNO_WINDOW)
     add_subdirectory(ui)

@@ -39,6 +39,11 @@ int inspect(const std::vector<std::string>& paths, const std::string& outputPath
 /// `useWinner` takes the settings from the last tuning of this work.
 int run(RunOptions options, bool useWinner, bool asJson);
 int tune(TuneOptions options, bool asJson);
+/// With `fixToTry`, a finding's id, it measures only that fix.
+int diagnose(RunOptions options, Figure figure, const std::optional<std::string>& fixToTry, bool asJson);
+/// With no name, lists them. Without a GPU, shows the recording.
+int showCase(const std::string& name, const RunOptions& options, bool wantsRecording, bool asJson);
+int writeReport(const std::string& path, const RunFiles& files, bool asJson);
 int compare(const CompareOptions& options, bool asJson);
 int merge(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
 int exportSession(const std::string& path, const RunFiles& files, bool asJson);

@@ -58,6 +58,9 @@ Json pairToJson(const ComparedPair& pair)
     Json changes = Json::array();
     for (const ConditionChange& change : pair.changes)
         changes.push_back({{"name", change.name}, {"a", change.before}, {"b", change.after}});
+    Json gap = Json::array();
+    for (const GapPart& part : pair.gap)
+        gap.push_back({{"id", part.id}, {"ms", orNull(part.ms)}, {"evidence", part.evidence}});
     const Comparison& comparison = pair.comparison;
     return {
         {"verdict", nameOf(comparison.outcome)},
@@ -65,7 +68,8 @@ Json pairToJson(const ComparedPair& pair)
         {"interval", comparison.interval ? Json{1 / comparison.interval->high, 1 / comparison.interval->low} : Json()},
         {"a", side(pair.baseline, pair.baselineCost)},
         {"b", side(pair.candidate, pair.candidateCost)},
-        {"differences", changes}};
+        {"differences", changes},
+        {"gap", gap}};
 }
 
 void printAsText(const SessionComparison& result)
@@ -87,6 +91,15 @@ void printAsText(const SessionComparison& result)
             changes[describe(change)].push_back(std::to_string(rows.size() - 1));
     }
     printTable(rows);
+    constexpr std::size_t mostGaps = 6;
+    for (std::size_t index = 0; index < std::min(result.pairs.size(), mostGaps); ++index) {
+        std::vector<std::vector<std::string>> parts;
+        for (const GapPart& part : result.pairs[index].gap)
+            parts.push_back({"  " + part.title, describeShare(part), part.evidence});
+        if (!parts.empty())
+            fmt::print("\nWhat the two machines' differences would add to A's time, in {}:\n{}", index + 1,
+                       formatTable(parts));
+    }
     fmt::print("\n{}\n", changes.empty() ? "No recorded condition differs." : "What differs:");
     for (const auto& [change, pairs] : changes)
         fmt::print("  {}{}\n", change, pairs.size() == result.pairs.size() ? "" : " (in " + join(pairs, ", ") + ")");

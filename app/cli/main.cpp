@@ -35,6 +35,7 @@ public:
         app.add_flag("--json", jsonHelp);
         addDescribing();
         addMeasuring();
+        addExplaining();
         addOwnKernelsAndBoards();
         addSessions();
         addPower();
@@ -132,6 +133,42 @@ private:
         addFileOptions(resumeCommand, m_run.files);
     }
 
+    void addExplaining()
+    {
+        CLI::App& diagnoseCommand = add("diagnose", "Find out why it is slow, by trying the fixes, within 30 s",
+                                        [this] { return diagnose(m_run, m_figure, m_fixToTry, m_asJson); });
+        diagnoseCommand
+            .add_option("workload", m_run.selection.workload, "One that the workloads command lists, or a .cu file")
+            ->required();
+        diagnoseCommand.add_option("images", m_run.images.paths, "Image files or folders (default: the sample scene)");
+        diagnoseCommand
+            .add_option_function<std::string>(
+                "--objective",
+                [this](const std::string& name) {
+                    if (parseObjective(name) >= Objective::P99)
+                        throw InputError("a diagnosis is about kernel, total or frame, not '" + name + "'");
+                    m_figure = figureOf(parseObjective(name));
+                },
+                "The time that matters to you (default: total)")
+            ->type_name("kernel|total|frame");
+        diagnoseCommand
+            .add_option_function<std::string>(
+                "--try", [this](const std::string& id) { m_fixToTry = id; }, "Measure only the fix of this finding")
+            ->type_name("ID");
+        addRunOptions(diagnoseCommand, m_run);
+
+        CLI::App& caseCommand = add("case", "Go through a classic mistake and its fixes, measured on this machine",
+                                    [this] { return showCase(m_case, m_run, m_wantsRecording, m_asJson); });
+        caseCommand.add_option("name", m_case, "mean, clocks, unified, geometry or warmup (default: list them)");
+        caseCommand.add_flag("--recorded", m_wantsRecording, "Show it as it was recorded on an H100");
+        addCaseOptions(caseCommand, m_run);
+
+        CLI::App& reportCommand = add("report", "Write a session as one HTML page, or as Markdown for a forum",
+                                      [this] { return writeReport(m_sessions.at(0), m_run.files, m_asJson); });
+        reportCommand.add_option("session", m_sessions, "A session or T4 file")->expected(1)->required();
+        addReportOptions(reportCommand, "-o,--output", m_run.files)->required();
+    }
+
     void addSessions()
     {
         CLI::App& compareCommand =
@@ -186,6 +223,10 @@ private:
     CheckOptions m_check;
     std::vector<std::string> m_sessions;
     bool m_useWinner = false;
+    Figure m_figure = Figure::Total;
+    std::optional<std::string> m_fixToTry;
+    std::string m_case;
+    bool m_wantsRecording = false;
     std::string m_powerVerb;
     bool m_rootSensors = false;
     bool m_discard = false;

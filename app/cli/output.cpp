@@ -45,6 +45,19 @@ void printWarning(const std::string& message)
     fmt::print(stderr, "warning: {}\n", message);
 }
 
+void printIndented(const std::string& text)
+{
+    constexpr std::size_t columns = 100;
+    std::string line;
+    for (const std::string& word : words(text)) {
+        if (!line.empty() && displayWidth(line + word) + 2 > columns)
+            fmt::print(" {}\n", std::exchange(line, {}));
+        line += " " + word;
+    }
+    if (!line.empty())
+        fmt::print(" {}\n", line);
+}
+
 std::string formatTable(const std::vector<std::vector<std::string>>& rows)
 {
     std::string text;

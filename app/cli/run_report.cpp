@@ -1,11 +1,13 @@
 #include "app/cli/run_report.h"
 
+#include "app/cli/findings_report.h"
 #include "app/cli/output.h"
 #include "core/report/board_text.h"
 #include "core/report/trial_text.h"
 #include "core/report/verdict.h"
 #include "core/session/json.h"
 #include "core/support/units.h"
+#include "kernels/catalogue.h"
 
 #include <fmt/core.h>
 
@@ -79,21 +81,6 @@ void printColdStarts(const Trial& trial)
 
 } // namespace
 
-std::vector<Finding> distinctFindings(const TrialList& trials)
-{
-    std::vector<Finding> findings;
-    std::set<std::string> seen;
-    for (const Trial* trial : trials) {
-        for (Finding finding : trial->findings) {
-            finding.message =
-                fmt::format("{} {}: {}", titleOf(trial->config.processor), trial->config.variant, finding.message);
-            if (seen.insert(finding.message).second)
-                findings.push_back(finding);
-        }
-    }
-    return findings;
-}
-
 void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
 {
     fmt::print("{} of {} on {}\n\n", describeWorkload(trials.front().config), describe(trials.front().inputs),
@@ -116,21 +103,17 @@ void printRunAsText(const Machine& machine, const std::vector<Trial>& trials)
     printLaunches(trials);
     printBoardState(trials);
     std::for_each(trials.begin(), trials.end(), printColdStarts);
-    const Verdict verdict = judge(listOf(trials));
-    fmt::print("\n{}\n{}\n", verdict.headline, verdict.detail);
-    for (const Finding& finding : distinctFindings(listOf(trials)))
-        fmt::print("[{}] {}\n", finding.id, finding.message);
+    const Answer answer = answerFor(listOf(trials), listOf(trials), machine, builtInWorkloads(), Figure::Total);
+    fmt::print("\n{}\n{}\n", answer.verdict.headline, answer.verdict.detail);
+    printFindings(answer.explanation, listOf(trials));
 }
 
 void printRunAsJson(const Machine& machine, const std::vector<Trial>& trials)
 {
-    const Verdict verdict = judge(listOf(trials));
+    const Answer answer = answerFor(listOf(trials), listOf(trials), machine, builtInWorkloads(), Figure::Total);
     printJson({{"machine", machine},
-               {"verdict",
-                {{"winner", verdict.winner ? Json(nameOf(*verdict.winner)) : Json()},
-                 {"headline", verdict.headline},
-                 {"detail", verdict.detail}}},
-               {"findings", distinctFindings(listOf(trials))},
+               {"verdict", verdictToJson(answer.verdict)},
+               {"findings", findingsToJson(answer.explanation, listOf(trials))},
                {"trials", trials}});
 }
 

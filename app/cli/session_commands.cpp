@@ -5,7 +5,9 @@
 #include "app/run_outputs.h"
 #include "core/session/merge.h"
 #include "core/session/t4.h"
+#include "core/support/files.h"
 #include "core/tune/remembered.h"
+#include "kernels/catalogue.h"
 
 #include <fmt/core.h>
 
@@ -43,6 +45,18 @@ int merge(const std::vector<std::string>& paths, const std::string& outputPath, 
         printJson(extra);
     else if (tunings.empty())
         fmt::print("{} trials are in '{}'.\n", trials.size(), outputPath);
+    return exitDone;
+}
+
+int writeReport(const std::string& path, const RunFiles& files, bool asJson)
+{
+    requireSafeToWrite(files, {path});
+    Session session = readResults(path);
+    std::for_each(session.warnings.begin(), session.warnings.end(), printWarning);
+    writeFile(files.report,
+              publish(std::move(session), reportTypeOf(files.report), {files.included}, builtInWorkloads()));
+    if (asJson)
+        printJson({{"report", files.report}});
     return exitDone;
 }
 

@@ -1,7 +1,9 @@
 #include "app/cli/tune_report.h"
 
+#include "app/cli/findings_report.h"
 #include "app/cli/output.h"
-#include "app/cli/run_report.h"
+#include "kernels/catalogue.h"
+
 #include "core/report/trial_text.h"
 #include "core/report/tune_text.h"
 
@@ -40,6 +42,15 @@ Json podiumToJson(const Podium& podium)
     return json;
 }
 
+Explanation explainWinner(const TuneReport& report, const std::vector<Podium>& podiums)
+{
+    TrialList finals;
+    std::copy_if(report.trials.begin(), report.trials.end(), std::back_inserter(finals), [&](const Trial* trial) {
+        return !podiums.empty() && trial->isRivalOf(*podiums.back().best) && trial->tune && trial->tune->isFinal;
+    });
+    return explain(finals, report.trials, report.machine, builtInWorkloads(), figureOf(report.objective));
+}
+
 void printAsJson(const TuneReport& report, const std::vector<Podium>& podiums)
 {
     Json json = {{"machine", report.machine}, {"objective", nameOf(report.objective)}, {"best", Json()}};
@@ -55,7 +66,7 @@ void printAsJson(const TuneReport& report, const std::vector<Podium>& podiums)
         if (!describeCrossover(steps, figure).empty())
             json["gpu_wins_from"][nameOf(figure)] = first ? Json(steps[*first].format) : Json();
     }
-    json["findings"] = distinctFindings(report.trials);
+    json["findings"] = findingsToJson(explainWinner(report, podiums), report.trials);
     Json searched = Json::array();
     Json finalists = Json::array();
     for (const Trial* trial : report.trials)
@@ -122,8 +133,9 @@ bool printTuning(const TuneReport& report, bool asJson)
         failed != report.trials.end())
         fmt::print("{} failed, such as {}: {}\n", std::count_if(failed, report.trials.end(), hasFailed),
                    describe((*failed)->config), (*failed)->status());
+    printFindings(explainWinner(report, podiums), {});
     if (report.extra.contains("session"))
-        fmt::print("Every trial is in '{}'.\n", report.extra["session"].get<std::string>());
+        fmt::print("\nEvery trial is in '{}'.\n", report.extra["session"].get<std::string>());
     return !podiums.empty();
 }
 

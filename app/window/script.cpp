@@ -59,10 +59,13 @@ bool Script::begin()
     m_trialsBefore = m_window.session().trials().size();
     const Sampling& sampling = m_options.run.sampling;
     m_window.results().showEditor(false);
-    if (sampling.sanitize && !m_options.tunes)
+    const std::string action = !m_options.action.empty() ? m_options.action : sampling.coldStart ? "coldStart" : "run";
+    if (action.rfind("case-", 0) == 0)
+        m_window.controller().machine().value_or(Machine{}).requireGpu();
+    if (sampling.sanitize && m_options.action.empty())
         m_window.controller().runWith(sampling);
     else
-        m_window.findChild<QAction*>(m_options.tunes ? "tune" : sampling.coldStart ? "coldStart" : "run")->trigger();
+        m_window.findChild<QAction*>(toQt(action))->trigger();
     return true;
 }
 
@@ -79,6 +82,9 @@ void Script::saveResults()
         return;
     m_anyTrialFailed =
         std::any_of(trials.begin(), trials.end(), [](const Trial* trial) { return trial->failure.has_value(); });
+    // An experiment may well fail, and only what the user asked for counts.
+    if (m_options.action == "diagnose")
+        m_anyTrialFailed = trials.front()->failure.has_value();
     const auto& sides = m_window.results().previews().outputs().sides;
     const auto side = sides.find(trials.back()->config.processor);
     const bool isLastOutput = side != sides.end() && side->second.config == trials.back()->config;

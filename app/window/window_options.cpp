@@ -1,6 +1,7 @@
 #include "app/window/window_options.h"
 
 #include "app/run_outputs.h"
+#include "core/cases/guided_case.h"
 #include "core/image/image_loading.h"
 #include "core/session/t4.h"
 #include "core/support/files.h"
@@ -40,7 +41,13 @@ bool parse(int argc, char** argv, WindowOptions& options)
                    "Images, folders or one session, after a workload's name or a .cu file if you like");
     app.add_flag("--run", options.runAtOnce, "Start measuring at once");
     app.add_flag_callback(
-        "--tune", [&] { options.runAtOnce = options.tunes = true; }, "Press Tune at once");
+        "--tune", [&] { options.action = "tune"; }, "Press Tune at once");
+    app.add_flag_callback(
+        "--diagnose", [&] { options.action = "diagnose"; }, "Press Diagnose at once");
+    app.add_option_function<std::string>(
+           "--case", [&](const std::string& name) { options.action = "case-" + findCase(name).name; },
+           "Measure a guided case at once; --synthetic gives it another size")
+        ->type_name("NAME");
     app.add_option("--screenshot", options.screenshot, "Save a picture of the window once it is idle, and exit")
         ->type_name("FILE.png");
     app.add_option_function<std::string>(
@@ -66,6 +73,9 @@ bool parse(int argc, char** argv, WindowOptions& options)
     }
     if (namesKernelFile(options.run.selection.workload))
         options.startup.kernelPath = std::exchange(options.run.selection.workload, {});
+    options.runAtOnce = options.runAtOnce || !options.action.empty();
+    if (options.action.rfind("case-", 0) == 0)
+        options.startup.caseScene = options.run.images.scene;
     sortArguments(arguments, options);
     settlePowerMode(options.run);
     // With any option of a run, remembered settings play no part, so that the same flags measure the same thing.

@@ -9,8 +9,8 @@ struct WindowOptions {
     RunOptions run;
     Startup startup;
     bool runAtOnce = false;
-    /// Tune is pressed rather than Run.
-    bool tunes = false;
+    /// The object name of what to trigger then, unless that is a plain run.
+    std::string action;
     std::string screenshot;
     std::optional<Dim2> size;
 };

@@ -61,6 +61,14 @@ CoreSet Machine::findCores(const std::string& text) const
     return listed;
 }
 
+std::vector<CoreGroup> Machine::coreKinds() const
+{
+    std::vector<CoreGroup> kinds;
+    std::copy_if(coreGroups.begin(), coreGroups.end(), std::back_inserter(kinds),
+                 [](const CoreGroup& group) { return group.name.rfind("cluster", 0) != 0; });
+    return kinds;
+}
+
 bool Machine::isSameHardware(const Machine& other) const
 {
     return hostName == other.hostName && isLike(other);

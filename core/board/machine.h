@@ -77,6 +77,8 @@ struct Machine {
     /// "all", which gives an empty set, a group's name, or a list. Throws InputError.
     CoreSet findCores(const std::string& text) const;
 
+    /// The groups whose cores differ in type, and not only in their clock.
+    std::vector<CoreGroup> coreKinds() const;
     /// Whether trials from both belong in one session. Cores and driver may change on one machine.
     bool isSameHardware(const Machine& other) const;
     /// Whether it is the same kind of machine, whatever its name.

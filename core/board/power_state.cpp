@@ -57,6 +57,9 @@ PowerState readPowerState()
     if (const PowerMode* mode = modes.find(state.modeId))
         state.modeName = mode->name;
     state.clocksLocked = readClockLock();
+    const std::string gpu = findTegraGpu();
+    if (const auto hertz = gpu.empty() ? std::nullopt : readSystemInteger(gpu + "/max_freq"))
+        state.gpuCapMhz = static_cast<double>(*hertz) / 1e6;
     return state;
 }
 

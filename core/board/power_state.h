@@ -12,6 +12,8 @@ struct PowerState {
     /// Whether the GPU and every online core have their lowest clock raised to their highest, as jetson_clocks
     /// leaves them. The memory clock is not looked at, since only root can.
     std::optional<bool> clocksLocked;
+    /// The highest clock that the mode allows the GPU.
+    std::optional<double> gpuCapMhz = {};
 };
 
 /// The devfreq folder of a Jetson's GPU.

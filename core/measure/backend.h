@@ -3,6 +3,7 @@
 #include "core/board/machine.h"
 #include "core/measure/device_error.h"
 #include "core/measure/trial.h"
+#include "core/own/code_traits.h"
 #include "core/workload/job.h"
 
 #include <memory>
@@ -60,6 +61,7 @@ struct MemoryNeed {
 struct CompiledKernel {
     KernelResources resources;
     std::string target;
+    std::optional<CodeTraits> code = {};
 };
 
 struct PlainLaunch {

@@ -43,6 +43,13 @@ void ColdStart::runFrames(const std::function<double()>& frame)
     (*this)[ColdStep::FirstLaunch] = framesMs.front();
 }
 
+const ColdStart* findColdStart(const std::vector<ColdStart>& starts, CodeForm code)
+{
+    const auto found =
+        std::find_if(starts.begin(), starts.end(), [&](const ColdStart& start) { return start.code == code; });
+    return found != starts.end() ? &*found : nullptr;
+}
+
 ColdStart medianOf(const std::vector<ColdStart>& starts)
 {
     const auto medianBy = [&](const auto& valueOf) {

@@ -50,6 +50,8 @@ struct ColdStart {
     double operator[](ColdStep step) const { return stepsMs[static_cast<std::size_t>(step)]; }
 
     double firstResultMs() const;
+    /// Loading the module and the first launch, which is where the driver compiles PTX.
+    double loadingMs() const { return (*this)[ColdStep::ModuleLoad] + (*this)[ColdStep::FirstLaunch]; }
     /// The median of the later half of the frames.
     double steadyMs() const;
     /// The first frame, from 1, that is within a tenth of that, and so is the median of the five from it on.
@@ -58,6 +60,9 @@ struct ColdStart {
     /// `frame` runs one and returns its time.
     void runFrames(const std::function<double()>& frame);
 };
+
+/// Null if there is none of that form.
+const ColdStart* findColdStart(const std::vector<ColdStart>& starts, CodeForm code);
 
 /// They are of one form, and there is at least one.
 ColdStart medianOf(const std::vector<ColdStart>& starts);

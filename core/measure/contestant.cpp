@@ -46,6 +46,8 @@ void Contestant::prepare(const Machine& machine)
         const LaunchCheck check = checkLaunch(m_race.job.work(config.kernelChoice(), m_race.job.allRows()),
                                               config.block, config.grid, machine.gpu->limits, kernel.resources);
         m_trial.launch = {check.grid, kernel.resources, check.occupancy.share};
+        m_trial.launch->multiprocessors = machine.gpu->limits.multiprocessors;
+        m_trial.launch->code = kernel.code;
         m_trial.findings = check.findings;
         if (check.wouldFail()) {
             m_trial.failure = check.findings.front();

@@ -200,6 +200,8 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
         }
     }
     blank.bytesMoved = job->bytesMoved();
+    blank.inputBytes = job->layout().inputBytes() + job->layout().updatedBytes();
+    blank.outputBytes = job->layout().list ? 0 : job->layout().outputBytes();
     blank.operations = job->operations();
     blank.stages = job->stages();
     const std::shared_ptr<Referee> referee = refereeFor(request, *job, observer);

@@ -79,6 +79,14 @@ TrialList trialsOfPlan(const TrialList& trials, const std::string& planId)
     return own;
 }
 
+TrialList trialsOfExperiment(const TrialList& trials, const std::string& id)
+{
+    TrialList own;
+    std::copy_if(trials.begin(), trials.end(), std::back_inserter(own),
+                 [&](const Trial* trial) { return trial->experiment && trial->experiment->id == id; });
+    return own;
+}
+
 std::vector<NumberedTrial> numberFromOne(const TrialList& trials)
 {
     std::vector<NumberedTrial> numbered;

@@ -11,6 +11,7 @@
 #include "core/measure/objective.h"
 #include "core/measure/pacer.h"
 #include "core/measure/sampling.h"
+#include "core/own/code_traits.h"
 #include "core/workload/config.h"
 #include "core/workload/result.h"
 
@@ -47,6 +48,30 @@ struct Launch {
     /// Of kernels for the whole image, as kernel_ms times them. A `streamed` frame has so many for each of its bands.
     int count = 1;
     int bands = 1;
+    /// A power mode may switch some off. 0 if it was not recorded.
+    int multiprocessors = 0;
+    /// Of a user's kernel.
+    std::optional<CodeTraits> code = {};
+};
+
+/// A trial's part in a diagnosis, in the try of one fix, or in a guided case.
+struct ExperimentMark {
+    /// Shared by all that were measured for one question.
+    std::string id;
+    /// "diagnose", "try", or "case:" and the case's name.
+    std::string kind;
+    /// A finding's id, one of the roles below, or a case's name for it.
+    std::string step;
+    /// The time that the question is about.
+    Figure figure = Figure::Total;
+    /// Of a user's kernel that was rewritten for it: the revision that it was made from, and the findings that it
+    /// mends.
+    std::string original = {};
+    std::vector<std::string> rewrites = {};
+
+    static constexpr const char* present = "present";
+    static constexpr const char* combined = "combined";
+    static constexpr const char* onCpu = "cpu";
 };
 
 /// Derived from the samples by Trial::summarise, and the one source of every table, chart and export.
@@ -70,7 +95,11 @@ struct Trial {
     int rival = 0;
     InputRecord inputs;
     std::optional<TuneMark> tune;
+    std::optional<ExperimentMark> experiment;
     std::uint64_t bytesMoved = 0;
+    /// What a frame hands over and gets back. 0 if it was not recorded, or depends on the pixels.
+    std::uint64_t inputBytes = 0;
+    std::uint64_t outputBytes = 0;
     /// As Job::operations counts them; 0 if unknown.
     double operations = 0;
     Conditions conditions;
@@ -133,6 +162,7 @@ TrialList listOf(const Trials& trials)
 
 /// Those of the tuning with this id.
 TrialList trialsOfPlan(const TrialList& trials, const std::string& planId);
+TrialList trialsOfExperiment(const TrialList& trials, const std::string& id);
 
 /// A trial, and the number by which the user knows it.
 struct NumberedTrial {

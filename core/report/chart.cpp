@@ -144,11 +144,9 @@ Chart buildChart(ChartKind kind, const std::vector<NumberedTrial>& trials, const
     if (kind == ChartKind::Modes && !trials.empty())
         return buildChart(ChartKind::Phases, bestOfEachMode(trials, options), options);
     if (showsStudy(kind)) {
-        static const std::map<ChartKind, decltype(&heatMap)> builders{{ChartKind::HeatMap, heatMap},
-                                                                      {ChartKind::BestSoFar, bestSoFar},
-                                                                      {ChartKind::Sizes, sizeSweep},
-                                                                      {ChartKind::Energy, energyFront},
-                                                                      {ChartKind::Roofline, roofline}};
+        static const std::map<ChartKind, decltype(&heatMap)> builders{
+            {ChartKind::HeatMap, heatMap},    {ChartKind::BestSoFar, bestSoFar}, {ChartKind::Sizes, sizeSweep},
+            {ChartKind::Energy, energyFront}, {ChartKind::Roofline, roofline},   {ChartKind::Gains, gains}};
         return trials.empty() ? Chart{} : builders.at(kind)(trials, options);
     }
     // More could not be told apart.

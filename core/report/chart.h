@@ -47,7 +47,7 @@ struct Box {
     /// An unfilled box only carries a tooltip.
     Fill fill = Fill::Solid;
     std::string tooltip;
-    /// Written on it where there is room.
+    /// Written on a cell where there is room, and beside a bar.
     std::string label = {};
     /// The number of the trial that a click on it picks, or 0.
     int trial = 0;
@@ -99,7 +99,8 @@ enum class ChartKind {
     Modes,
     Sizes,
     Energy,
-    Roofline
+    Roofline,
+    Gains
 };
 
 /// Whether it shows a whole study rather than a few chosen trials.
@@ -113,8 +114,16 @@ struct Names<ChartKind> {
     static constexpr const char* kind = "chart";
     static constexpr std::array all{"histogram",  "box-plot",     "timeline", "phases",      "board",
                                     "cold-start", "first-frames", "heat-map", "best-so-far", "modes",
-                                    "sizes",      "energy",       "roofline"};
+                                    "sizes",      "energy",       "roofline", "gains"};
 };
+
+inline const char* titleOf(ChartKind kind)
+{
+    constexpr std::array titles{"Histogram",  "Box plot",     "Sample by sample", "Phases",          "Board",
+                                "Cold start", "First frames", "Heat map",         "Best so far",     "Memory modes",
+                                "Sizes",      "Energy",       "Roofline",         "Before and after"};
+    return titles.at(static_cast<std::size_t>(kind));
+}
 
 struct ChartOptions {
     Figure figure = Figure::Total;

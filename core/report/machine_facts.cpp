@@ -10,7 +10,9 @@ std::vector<std::pair<std::string, std::string>> machineFacts(const Machine& mac
 {
     const auto bytes = [](std::uint64_t count) { return formatBytes(static_cast<double>(count)); };
     std::vector<std::pair<std::string, std::string>> facts{
-        {"Machine", machine.board.empty() ? machine.hostName : fmt::format("{} ({})", machine.hostName, machine.board)},
+        {"Machine", machine.board.empty() || machine.hostName.empty()
+                        ? machine.hostName + machine.board
+                        : fmt::format("{} ({})", machine.hostName, machine.board)},
         {"System", machine.jetPack.empty() ? machine.system : machine.system + ", " + machine.jetPack},
         {"CPU", fmt::format("{}, {} cores, {}", machine.cpu, machine.cores, machine.instructionSet)},
         {"Memory", bytes(machine.memoryBytes)}};

@@ -131,6 +131,8 @@ ComparedPair comparePair(const Machine& beforeOn, TrialList before, const Machin
         const bool isOneMachine =
             beforeOn.isSameHardware(afterOn) && before.back()->conditions.host == after.back()->conditions.host;
         pair.comparison = compareRuns(after, before, objective, isOneMachine);
+        if (!isOneMachine && objective < Objective::P99)
+            pair.gap = splitGap(beforeOn, *before.back(), afterOn, *after.back(), figureOf(objective));
         const HostChange change = hostChange(after, before);
         constexpr double worthTelling = 1.1;
         if (change.copying > worthTelling)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/board/machine.h"
+#include "core/diagnose/machine_gap.h"
 #include "core/measure/trial_comparison.h"
 
 namespace jetdyno {
@@ -30,6 +31,8 @@ struct ComparedPair {
     std::optional<double> baselineCost;
     std::optional<double> candidateCost;
     std::vector<ConditionChange> changes;
+    /// Only between two machines, and for a median time.
+    std::vector<GapPart> gap;
 
     /// Whether the candidate is slower by more than `share`, unless that could be chance, or lacks a cost that the
     /// baseline has.

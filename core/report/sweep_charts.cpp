@@ -266,7 +266,7 @@ Chart sizeSweep(const Study& study, const ChartOptions& options)
     chart.whenEmpty = "Give the sweep two or more image sizes";
     if (whole.size() < 2)
         return chart;
-    chart.x = axisAround(Scale::LogNumber, "Megapixels", sizes);
+    chart.x = axisAround(Scale::LogNumber, whole.front().isArray ? "Millions of elements" : "Megapixels", sizes);
     chart.y = axisAround(Scale::LogTime, "Best time", times);
     Plotter plotter(chart, options);
     for (const Line& line : lines) {

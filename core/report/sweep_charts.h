@@ -22,6 +22,8 @@ Chart bestSoFar(const Study& study, const ChartOptions& options);
 Chart energyFront(const Study& study, const ChartOptions& options);
 Chart sizeSweep(const Study& study, const ChartOptions& options);
 Chart roofline(const Study& study, const ChartOptions& options);
+/// Before and after, for the diagnosis, the try or the case that the last trial is part of.
+Chart gains(const Study& study, const ChartOptions& options);
 
 /// The best trial of each memory mode, and of the CPU.
 Study bestOfEachMode(const Study& study, const ChartOptions& options);

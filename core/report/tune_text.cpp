@@ -81,7 +81,10 @@ std::string describeCrossover(const std::vector<SizeStep>& steps, Figure figure)
         return "the CPU is still ahead at the largest size";
     if (std::none_of(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(*first), hasBoth))
         return "the GPU is ahead at every size";
-    return fmt::format("the GPU is ahead from {}x{} on", steps[*first].format.width, steps[*first].format.height);
+    const Dim2 size{steps[*first].format.width, steps[*first].format.height};
+    return fmt::format("the GPU is ahead from {} on", steps[*first].isArray
+                                                          ? formatCount(static_cast<double>(size.count())) + " elements"
+                                                          : toText(size));
 }
 
 std::string describeCrossovers(const TrialList& trials)

@@ -110,6 +110,8 @@ void from_json(const Json& json, Machine& machine)
 void to_json(Json& json, const PowerState& state)
 {
     json = {{"id", orNull(state.modeId)}, {"name", state.modeName}, {"clocks_locked", orNull(state.clocksLocked)}};
+    if (state.gpuCapMhz)
+        json["gpu_cap_mhz"] = *state.gpuCapMhz;
 }
 
 void from_json(const Json& json, PowerState& state)
@@ -117,6 +119,7 @@ void from_json(const Json& json, PowerState& state)
     readOptional(json, "id", state.modeId);
     json.at("name").get_to(state.modeName);
     readOptional(json, "clocks_locked", state.clocksLocked);
+    readOptional(json, "gpu_cap_mhz", state.gpuCapMhz);
 }
 
 void to_json(Json& json, const Ceilings& ceilings)

@@ -120,7 +120,11 @@ void appendLine(const fs::path& path, const Machine& machine, const std::string&
 
 Session readSession(const fs::path& path, SessionPart part)
 {
-    const std::string text = readFile(path);
+    return parseSession(readFile(path), path, part);
+}
+
+Session parseSession(std::string_view text, const fs::path& path, SessionPart part)
+{
     const std::vector<std::string_view> lines = linesOf(text);
     Session session{readHeader(lines.front(), path), {}, {}, {}};
     std::vector<Record> records(lines.size());

@@ -27,6 +27,10 @@ enum class SessionPart { Everything, Plans };
 /// Throws InputError for a file that is no session, or is from a newer release.
 Session readSession(const std::filesystem::path& path, SessionPart part = SessionPart::Everything);
 
+/// The same for a file's text; the path is for messages.
+Session parseSession(std::string_view text, const std::filesystem::path& path,
+                     SessionPart part = SessionPart::Everything);
+
 /// Replaces whatever is at `path`.
 void writeSession(const std::filesystem::path& path, const Machine& machine, const TrialList& trials,
                   const std::vector<Plan>& pending = {});

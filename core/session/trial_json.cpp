@@ -94,15 +94,51 @@ Json launchToJson(const Launch& launch)
     Json json = {{"grid", toText(launch.grid)},
                  {"occupancy", launch.occupancy},
                  {"count", launch.count},
-                 {"bands", launch.bands}};
+                 {"bands", launch.bands},
+                 {"multiprocessors", launch.multiprocessors}};
+    if (const std::optional<CodeTraits>& code = launch.code) {
+        json["code"] = {{"widest_load_bytes", code->widestLoadBytes},
+                        {"double_instructions", code->doubleInstructions},
+                        {"moves_doubles", code->movesDoubles},
+                        {"debug", code->isDebug},
+                        {"spill_bytes", code->spillBytes},
+                        {"caps_registers", code->capsRegisters}};
+    }
     json.update(Json(launch.resources));
     return json;
 }
 
 Launch launchFromJson(const Json& json)
 {
-    return {parseDim2(json.at("grid").get<std::string>(), "grid"), json.get<KernelResources>(),
-            json.at("occupancy").get<double>(), json.value("count", 1), json.value("bands", 1)};
+    Launch launch{parseDim2(json.at("grid").get<std::string>(), "grid"),
+                  json.get<KernelResources>(),
+                  json.at("occupancy").get<double>(),
+                  json.value("count", 1),
+                  json.value("bands", 1),
+                  json.value("multiprocessors", 0)};
+    if (const Json code = json.value("code", Json()); code.is_object()) {
+        launch.code = {code.at("widest_load_bytes"), code.at("double_instructions"),
+                       code.at("moves_doubles"),     code.at("debug"),
+                       code.at("spill_bytes"),       code.at("caps_registers")};
+    }
+    return launch;
+}
+
+Json experimentToJson(const ExperimentMark& mark)
+{
+    return {{"id", mark.id},
+            {"kind", mark.kind},
+            {"step", mark.step},
+            {"figure", nameOf(mark.figure)},
+            {"original", mark.original},
+            {"rewrites", mark.rewrites}};
+}
+
+ExperimentMark experimentFromJson(const Json& json)
+{
+    return {json.at("id"),       json.at("kind"),
+            json.at("step"),     parseName<Figure>(json.at("figure").get<std::string>()),
+            json.at("original"), json.at("rewrites").get<std::vector<std::string>>()};
 }
 
 Json resultToJson(const Result& result)
@@ -253,7 +289,11 @@ void to_json(Json& json, const Trial& trial)
     json["inputs"] = trial.inputs;
     json["rival"] = trial.rival;
     json["tune"] = orNull(trial.tune);
+    if (trial.experiment)
+        json["experiment"] = experimentToJson(*trial.experiment);
     json["bytes_moved"] = trial.bytesMoved;
+    json["input_bytes"] = trial.inputBytes;
+    json["output_bytes"] = trial.outputBytes;
     json["operations"] = trial.operations;
     json["launch"] = trial.launch ? launchToJson(*trial.launch) : Json();
     json["output_check"] = trial.outputCheck ? differenceToJson(*trial.outputCheck) : Json();
@@ -288,7 +328,11 @@ void from_json(const Json& json, Trial& trial)
     json.at("rival").get_to(trial.rival);
     json.at("bytes_moved").get_to(trial.bytesMoved);
     trial.operations = json.value("operations", 0.0);
+    trial.inputBytes = json.value("input_bytes", std::uint64_t{0});
+    trial.outputBytes = json.value("output_bytes", std::uint64_t{0});
     readOptional(json, "tune", trial.tune);
+    if (json.contains("experiment"))
+        trial.experiment = experimentFromJson(json.at("experiment"));
     if (!json.at("launch").is_null())
         trial.launch = launchFromJson(json.at("launch"));
     if (!json.at("output_check").is_null())

@@ -83,10 +83,16 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
     return text;
 }
 
+std::string asSentence(const std::string& message)
+{
+    return message.empty() ? ""
+                           : upperCase(message.substr(0, 1)) + message.substr(1) + (message.back() == '.' ? "" : ".");
+}
+
 std::string quotedForShell(const std::string& word)
 {
     const bool isPlain = std::all_of(word.begin(), word.end(), [](char letter) {
-        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || contains("/._-", {&letter, 1});
+        return std::isalnum(static_cast<unsigned char>(letter)) != 0 || contains("/._-:,=", {&letter, 1});
     });
     return isPlain && !word.empty() ? word : "'" + join(split(word, '\''), "'\\''") + "'";
 }

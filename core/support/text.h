@@ -27,6 +27,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::vector<std::string> words(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// A message of the engine, which starts in lower case and has no full stop, as a sentence.
+std::string asSentence(const std::string& message);
+
 /// For a command that the user is shown and may paste. jetdyno itself runs none through a shell.
 std::string quotedForShell(const std::string& word);
 

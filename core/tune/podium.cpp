@@ -132,11 +132,15 @@ const Trial* latestWinner(const TrialList& trials)
 
 std::vector<SizeStep> sizeSteps(const TrialList& trials, Figure figure)
 {
+    const auto workAtAnySize = [](Config config) {
+        config.parameters.erase(lengthParameter);
+        return describeWorkload(config);
+    };
     std::vector<SizeStep> steps;
     for (const TrialList& job : byJob(trials)) {
         const Trial& own = *job.front();
         const Trial& last = *trials.back();
-        if (describeWorkload(own.config) != describeWorkload(last.config) || own.inputs.count != last.inputs.count ||
+        if (workAtAnySize(own.config) != workAtAnySize(last.config) || own.inputs.count != last.inputs.count ||
             !(own.inputs.format.pixel == last.inputs.format.pixel) || own.config.isRecorded())
             continue;
         // The finalists were chosen by one figure, and may not hold the best by another.
@@ -146,7 +150,8 @@ std::vector<SizeStep> sizeSteps(const TrialList& trials, Figure figure)
             return firstWith(ranked, [&](const Trial* trial) { return trial->config.processor == processor; });
         };
         if (!ranked.empty())
-            steps.push_back({own.inputs.format, on(Processor::Cpu), on(Processor::Gpu)});
+            steps.push_back({own.inputs.format, on(Processor::Cpu), on(Processor::Gpu),
+                             own.config.parameters.count(lengthParameter) > 0});
     }
     return steps;
 }

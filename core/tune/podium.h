@@ -35,6 +35,8 @@ struct SizeStep {
     ImageFormat format;
     const Trial* cpu = nullptr;
     const Trial* gpu = nullptr;
+    /// The format only folds an array into rows.
+    bool isArray = false;
 };
 
 /// Of the trials that differ from the last in nothing about their work but the size, smallest first.

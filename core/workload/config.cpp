@@ -39,13 +39,17 @@ std::string describeMemoryOptions(const Config& config)
     return config.streams > 0 ? fmt::format("×{}", config.streams) : config.hints ? "with hints" : "";
 }
 
+std::string describeThreads(const Config& config)
+{
+    return fmt::format("{} thread{}{}", config.threads, config.threads == 1 ? "" : "s",
+                       config.cores.empty() ? "" : " on " + toText(config.cores));
+}
+
 std::string describeSetup(const Config& config)
 {
     std::vector<std::string> parts;
     if (config.processor == Processor::Cpu) {
-        parts.push_back(fmt::format("{} thread{}", config.threads, config.threads == 1 ? "" : "s"));
-        if (!config.cores.empty())
-            parts.back() += " on " + toText(config.cores);
+        parts.push_back(describeThreads(config));
     } else {
         parts.push_back(nameOf(config.memory));
         if (const std::string options = describeMemoryOptions(config); !options.empty())

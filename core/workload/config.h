@@ -27,6 +27,9 @@ using Parameters = std::map<std::string, std::string>;
 /// Of a trial that another tuner measured. All that is known of its config is then in `tuning`.
 constexpr const char* recordedVariant = "recorded";
 
+/// Of a workload that makes its own arrays: the parameter that is to it what their size is to images.
+constexpr const char* lengthParameter = "n";
+
 /// Which of a workload's kernels to compile.
 struct KernelChoice {
     std::string variant;
@@ -97,6 +100,8 @@ std::string describeWorkload(const Config& config);
 /// "×4" for the streams, "with hints", or nothing.
 std::string describeMemoryOptions(const Config& config);
 
+/// "4 threads on 0,3-5".
+std::string describeThreads(const Config& config);
 /// What follows the processor and variant: "16 threads", or "pinned, 32x8".
 std::string describeSetup(const Config& config);
 

@@ -33,6 +33,8 @@ struct Workload {
     Dim2 defaultBlock;
     /// For complete parameters: why it cannot be split into bands of rows, or nothing if it can.
     std::function<std::string(const Parameters&)> whyNotStreamed = [](const Parameters&) { return ""; };
+    /// For complete parameters: other values that leave the CPU less to read, and give the same answer.
+    std::function<std::vector<Parameters>(const Parameters&)> lighterReads;
     /// What the self-test tries: the first with every pixel type and every tunable, and the others with fewer.
     std::vector<Parameters> selfTestSettings{{}};
     /// The largest image that it tries.

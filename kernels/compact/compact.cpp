@@ -253,6 +253,15 @@ Workload compactWorkload()
             return "a record's place depends on all the pixels before it";
         return recordLayout.textIn(parameters) == "soa" ? "a band's records would lie in seven places" : "";
     };
+    workload.lighterReads = [](const Parameters& parameters) {
+        std::vector<Parameters> changes;
+        if (filterPlace.textIn(parameters) == "cpu") {
+            if (recordLayout.textIn(parameters) == "aos")
+                changes.push_back({{recordLayout.name, "soa"}});
+            changes.push_back({{filterPlace.name, "gpu"}});
+        }
+        return changes;
+    };
     workload.selfTestSettings = {{},
                                  {{"layout", "soa"}},
                                  {{"filter", "gpu"}},

@@ -54,7 +54,8 @@ Kernel GpuBackend::kernelFor(const Job& job, const Config& config)
 
 CompiledKernel GpuBackend::compile(const Job& job, const Config& config)
 {
-    return {kernelFor(job, config).resources, m_kernels.architecture().name()};
+    return {kernelFor(job, config).resources, m_kernels.architecture().name(),
+            m_kernels.traits(job.kernel(config.kernelChoice()))};
 }
 
 void GpuBackend::compileAhead(const Job& job, const std::vector<Config>& configs)

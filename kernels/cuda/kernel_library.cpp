@@ -95,6 +95,11 @@ KernelBuild KernelLibrary::build(const KernelSource& source)
     return result;
 }
 
+std::optional<CodeTraits> KernelLibrary::traits(const KernelSource& source)
+{
+    return source.own ? std::optional(traitsOf(ownBuild(source), source.own->flags)) : std::nullopt;
+}
+
 void KernelLibrary::compileAhead(const std::vector<KernelSource>& sources)
 {
     std::set<ModuleKey> seen;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/board/occupancy.h"
+#include "core/own/code_traits.h"
 #include "kernels/cuda/compiler.h"
 #include "kernels/cuda/device.h"
 #include "kernels/cuda/disk_cache.h"
@@ -49,6 +50,8 @@ public:
     Kernel load(const KernelSource& source);
     /// With native code, and with the driver's word on its resources. What goes wrong with the source is in the result.
     KernelBuild build(const KernelSource& source);
+    /// Unset for a built-in kernel, whose PTX is not kept.
+    std::optional<CodeTraits> traits(const KernelSource& source);
     /// Compiles on all cores what load() would have to. A kernel that does not compile is left for load() to report.
     void compileAhead(const std::vector<KernelSource>& sources);
 

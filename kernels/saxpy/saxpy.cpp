@@ -11,7 +11,7 @@ namespace {
 
 const Parameter elementType{"type", "The arrays' elements, of 32 bits", {"float", "int"}};
 const Parameter elementCount{
-    "n", "The length of the arrays", {"5000", "100000", "1000000", "48000000"}, Parameter::Range{1, 1e9}};
+    lengthParameter, "The length of the arrays", {"5000", "100000", "1000000", "48000000"}, Parameter::Range{1, 1e9}};
 const Parameter launchCount{"launches",
                             "How often one frame launches the kernel, or the CPU goes through the arrays",
                             {"1", "100", "10000"},

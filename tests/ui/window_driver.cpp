@@ -112,6 +112,14 @@ void WindowDriver::doubleClickRow(int row)
 
 void WindowDriver::answerDialog(const QString& actionName, const std::string& path)
 {
+    auto& action = find<QAction>(actionName);
+    if (!action.isEnabled())
+        throw std::runtime_error(actionName.toStdString() + " is disabled");
+    answerDialog([&] { action.trigger(); }, path);
+}
+
+void WindowDriver::answerDialog(const std::function<void()>& open, const std::string& path)
+{
     QTimer typist;
     QObject::connect(&typist, &QTimer::timeout, [&] {
         if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
@@ -121,10 +129,7 @@ void WindowDriver::answerDialog(const QString& actionName, const std::string& pa
         }
     });
     typist.start(10);
-    auto& action = find<QAction>(actionName);
-    if (!action.isEnabled())
-        throw std::runtime_error(actionName.toStdString() + " is disabled");
-    action.trigger();
+    open();
 }
 
 void WindowDriver::waitUntil(const std::function<bool()>& condition)

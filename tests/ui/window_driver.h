@@ -36,6 +36,7 @@ public:
 
     /// Triggers the action, and types `path` into the file dialog that it opens.
     void answerDialog(const QString& actionName, const std::string& path);
+    void answerDialog(const std::function<void()>& open, const std::string& path);
 
     void waitUntil(const std::function<bool()>& condition);
     void waitUntilIdle();

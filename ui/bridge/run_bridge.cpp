@@ -40,6 +40,12 @@ void RunBridge::tune(TuneTask task, const Catalogue& catalogue, std::string sess
     setRunning(true);
 }
 
+void RunBridge::experiment(LabTask task, ImageSet shown, const Catalogue& catalogue, std::string sessionPath)
+{
+    m_worker.experiment(std::move(task), std::move(shown), catalogue, std::move(sessionPath));
+    setRunning(true);
+}
+
 void RunBridge::switchPower(const PowerProfile& profile)
 {
     m_worker.switchPower(profile);

@@ -17,6 +17,7 @@ public:
     RunWorker& worker() { return m_worker; }
     void start(RunRequest request, const Catalogue& catalogue, std::string sessionPath);
     void tune(TuneTask task, const Catalogue& catalogue, std::string sessionPath);
+    void experiment(LabTask task, ImageSet shown, const Catalogue& catalogue, std::string sessionPath);
     void switchPower(const PowerProfile& profile);
     void giveBackLeftover();
     void stop();

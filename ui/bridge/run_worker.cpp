@@ -257,6 +257,21 @@ void RunWorker::tune(TuneTask task, const Catalogue& catalogue, std::string sess
     });
 }
 
+void RunWorker::experiment(LabTask task, ImageSet shown, const Catalogue& catalogue, std::string sessionPath)
+{
+    schedule(Run,
+             [this, &catalogue, wanted = std::move(task), images = std::move(shown), path = std::move(sessionPath)] {
+                 m_sessionPath = path;
+                 m_shownImages = images.source;
+                 changeBoard({}, [&] {
+                     Lab lab(*m_rig, catalogue, *this, wanted.kind, wanted.figure);
+                     wanted.work(images, lab);
+                     if (!lab.problems().empty())
+                         post([&](RunUpdate& update) { update.problem = lab.problems().front(); });
+                 });
+             });
+}
+
 void RunWorker::post(const std::function<void(RunUpdate&)>& change)
 {
     const std::lock_guard lock(m_mutex);

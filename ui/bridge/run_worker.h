@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diagnose/lab.h"
 #include "core/measure/job_identity.h"
 #include "core/tune/tuner.h"
 #include "ui/bridge/run_update.h"
@@ -16,6 +17,14 @@ namespace jetdyno {
 /// Called on the worker's thread, with the index of the GPU to use if the user has picked one.
 using RunnerFactory = std::function<std::unique_ptr<Runner>(std::optional<int>)>;
 
+/// A diagnosis, a try or a case.
+struct LabTask {
+    std::string kind;
+    Figure figure = Figure::Total;
+    /// Called on the worker's thread, with the images that the window shows.
+    std::function<void(const ImageSet&, Lab&)> work;
+};
+
 /// The one thread that owns the runner. Its public functions are for the window's thread, and never wait for it.
 /// Of each kind of request only the newest is kept.
 class RunWorker : private RunObserver {
@@ -28,8 +37,10 @@ public:
     void openDevice(std::optional<int> gpuIndex, std::string host = {});
     /// Abandons the run in progress. Each trial is appended to `sessionPath` as it finishes.
     void start(RunRequest request, const Catalogue& catalogue, std::string sessionPath);
-    /// The same for a tuning, after which the board is given back. The catalogue must outlive the worker.
+    /// The same for a tuning and an experiment, after which the board is given back. The catalogue must outlive the
+    /// worker.
     void tune(TuneTask task, const Catalogue& catalogue, std::string sessionPath);
+    void experiment(LabTask task, ImageSet shown, const Catalogue& catalogue, std::string sessionPath);
     /// These two take the place of a run. A profile that asks nothing gives the board back.
     void switchPower(const PowerProfile& profile);
     void giveBackLeftover();

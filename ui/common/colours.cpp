@@ -1,5 +1,7 @@
 #include "ui/common/colours.h"
 
+#include "core/report/palette.h"
+
 namespace jetdyno {
 namespace {
 
@@ -33,29 +35,7 @@ Colours::Colours(const QPalette& palette)
 
 QColor Colours::of(const Ink& ink) const
 {
-    if (const auto* heat = std::get_if<Heat>(&ink.subject)) {
-        // From light to dark, so that it reads without colour too, and clear of the processors' orange and blue.
-        const auto share = static_cast<float>(heat->share);
-        return share < 0.5F ? blend(QRgb{0xF1F7A8}, QRgb{0x4FB383}, 2 * share)
-                            : blend(QRgb{0x4FB383}, QRgb{0x3B2D63}, 2 * share - 1);
-    }
-    if (const auto* phase = std::get_if<Phase>(&ink.subject)) {
-        // In the order of Phase; a kernel takes its processor's colour instead.
-        constexpr std::array<QRgb, 6> phases{0xB4BAC4, 0xC678B0, 0x1F9E84, 0x000000, 0xD9C04A, 0x727A88};
-        return phases.at(static_cast<std::size_t>(*phase));
-    }
-    // Every trial of a processor stays within that processor's family of colours.
-    constexpr std::array<QRgb, 4> cpu{0xE2711D, 0x9A4310, 0xF2B45C, 0xC9553F};
-    constexpr std::array<QRgb, 4> cpuOnDark{0xF0913A, 0xFFD19A, 0xB5601C, 0xF07A62};
-    constexpr std::array<QRgb, 6> gpu{0x1878CC, 0x123C78, 0x4FBDE0, 0x6C63D6, 0x0E8296, 0x93AEE8};
-    constexpr std::array<QRgb, 6> gpuOnDark{0x4AA8F0, 0xBBDDFF, 0x3CCFDC, 0x9A90F5, 0x2F70C4, 0x7FA3B8};
-    const auto shade = static_cast<std::size_t>(ink.shade);
-    const auto pick = [&](const auto& family) {
-        // Each time round, the family is paler.
-        return blend(family[shade % family.size()], background, 0.3F * static_cast<float>(shade / family.size() % 3));
-    };
-    return std::get<Processor>(ink.subject) == Processor::Cpu ? pick(isDark ? cpuOnDark : cpu)
-                                                              : pick(isDark ? gpuOnDark : gpu);
+    return QRgb{colourOf(ink, background.rgb() & 0xFFFFFFU)};
 }
 
 QColor blend(const QColor& from, const QColor& to, float share)

@@ -7,7 +7,7 @@
 
 namespace jetdyno {
 
-/// The product's own colours, matched to a palette. Orange and blue stay apart under every common colour blindness.
+/// The product's own colours, matched to a palette.
 class Colours {
 public:
     explicit Colours(const QPalette& palette);

@@ -49,7 +49,7 @@ void Notice::offer(const std::string& message, const std::vector<Choice>& choice
         m_choices->addWidget(button);
     }
     m_isProblem = false;
-    m_text->setText(asSentence(message));
+    m_text->setText(toQt(asSentence(message)));
     show();
     update();
 }

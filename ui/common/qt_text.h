@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/text.h"
+
 #include <QLabel>
 #include <QString>
 
@@ -37,17 +39,10 @@ inline void makeBold(QWidget* widget, double scale = 1)
     widget->setFont(font);
 }
 
-/// A message of the engine, which starts in lower case, as a sentence.
-inline QString asSentence(const std::string& message)
-{
-    const QString text = toQt(message);
-    return text.isEmpty() ? text : text.left(1).toUpper() + text.mid(1) + (text.endsWith('.') ? "" : ".");
-}
-
 /// "Tile rows" from "tile_rows".
 inline QString asLabel(const std::string& name)
 {
-    return asSentence(name).chopped(1).replace('_', ' ');
+    return toQt(asSentence(name)).chopped(1).replace('_', ' ');
 }
 
 } // namespace jetdyno

@@ -102,7 +102,7 @@ void ConnectDialog::showOutcome(const std::string& host, const Outcome& outcome)
                        .arg(toQt(split(outcome.problem, ';').front()), remoteFolder),
                    false);
     if (!outcome.machine)
-        return say(asSentence(outcome.problem), true);
+        return say(toQt(asSentence(outcome.problem)), true);
     emit hostChosen(host);
     if (boardStatusOf(*outcome.machine).modes.modes.empty())
         return accept();

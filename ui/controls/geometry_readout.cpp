@@ -43,7 +43,7 @@ void GeometryReadout::display(const std::vector<VariantLaunch>& launches)
         if (launch.check.findings.empty() || (!m_finding->isHidden() && (m_findingIsFatal || !isFatal)))
             continue;
         m_findingIsFatal = isFatal;
-        m_finding->setText(asSentence(prefix(launch) + launch.check.findings.front().message));
+        m_finding->setText(toQt(asSentence(prefix(launch) + launch.check.findings.front().message)));
         m_finding->show();
     }
     colourFinding();

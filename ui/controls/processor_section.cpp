@@ -85,7 +85,7 @@ void ProcessorSection::setMachine(const Machine& machine)
             m_device->addItem(tr("Preset: %1").arg(toQt(preset.limits.name)), toQt(preset.id));
         m_device->setCurrentIndex(m_device->findData(defaultDevicePreset));
     }
-    m_onGpu->setToolTip(plainTooltip(machine.gpu ? tr("Measure on the GPU") : asSentence(machine.noGpuReason)));
+    m_onGpu->setToolTip(plainTooltip(machine.gpu ? tr("Measure on the GPU") : toQt(asSentence(machine.noGpuReason))));
     offerMemoryModes();
 }
 
@@ -114,7 +114,7 @@ void ProcessorSection::offerMemoryModes()
         const bool cannotSplit = !m_whyNotStreamed.empty() && mode == MemoryMode::Streamed;
         box->setEnabled(!isRefused && !cannotSplit);
         box->setToolTip(plainTooltip(isRefused     ? notes.last()
-                                     : cannotSplit ? asSentence(m_whyNotStreamed)
+                                     : cannotSplit ? toQt(asSentence(m_whyNotStreamed))
                                                    : explain(mode)));
     }
     if (!m_machine.gpu && !m_machine.noGpuReason.empty()) {

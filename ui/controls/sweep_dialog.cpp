@@ -139,7 +139,7 @@ void SweepDialog::check()
                                 : tr("The search tries %1 of them.").arg(tried)));
         m_start->setEnabled(true);
     } catch (const InputError& error) {
-        m_summary->setText(asSentence(error.what()));
+        m_summary->setText(toQt(asSentence(error.what())));
         colours.setColor(QPalette::WindowText, Colours(palette()).error);
         m_start->setEnabled(false);
     }

@@ -100,7 +100,7 @@ void EditorPanel::listMessages()
     }
     // What is only the first of those messages again is left out.
     if (!build.problem.empty() && (wrongLines.empty() || build.problem.rfind(doesNotCompile, 0) != 0))
-        addMessage(asSentence(build.problem).toStdString(), colours.error, 0);
+        addMessage(asSentence(build.problem), colours.error, 0);
     if (!m_document.problem().empty())
         addMessage(m_document.problem(), colours.error, 0);
     for (const std::string& note : m_document.kernel() ? m_document.kernel()->notes : std::vector<std::string>{})

@@ -219,7 +219,7 @@ void ImagePanel::summarise()
             m_summary->setText(
                 inputs().images.size() < m_images.images.size() ? tr("Using the selected one, %1").arg(inUse) : inUse);
     } catch (const InputError& mismatch) {
-        m_summary->setText(asSentence(mismatch.what()));
+        m_summary->setText(toQt(asSentence(mismatch.what())));
     }
 }
 

@@ -15,6 +15,11 @@ constexpr double keyWidth = 14;
 constexpr double labelGap = 8;
 constexpr std::size_t mostLegendEntries = 18;
 
+QColor inkOn(const QColor& fill)
+{
+    return qGray(fill.rgb()) > 128 ? QColor(0x1C2128) : QColor(Qt::white);
+}
+
 } // namespace
 
 ChartOverlay::ChartOverlay(const Chart& chart, const Colours& colours, QGraphicsItem* parent)
@@ -200,7 +205,23 @@ void ChartOverlay::paintBoxes(QPainter& painter) const
                 area->adjusted(-growth.width() / 2, -growth.height() / 2, growth.width() / 2, growth.height() / 2),
                 colour);
         }
+        if (box.fill < Box::Fill::Cell && !box.label.empty())
+            labelBar(painter, box, *area);
     }
+}
+
+/// Within its end if it is long enough, and otherwise beside that.
+void ChartOverlay::labelBar(QPainter& painter, const Box& box, const QRectF& area) const
+{
+    const QSizeF needed = QFontMetricsF(m_font).size(0, toQt(box.label));
+    const bool isWithin = area.width() > needed.width() + 2 * labelGap;
+    const QColor colour = m_colours.of(box.ink);
+    painter.setFont(m_font);
+    painter.setPen(isWithin && box.fill == Box::Fill::Solid ? inkOn(colour) : m_colours.text);
+    if (needed.height() - 5 <= area.height())
+        painter.drawText(QRectF(area.right() + (isWithin ? -needed.width() - labelGap / 2 : labelGap / 2), area.top(),
+                                needed.width(), area.height()),
+                         Qt::AlignCenter | Qt::TextDontClip, toQt(box.label));
 }
 
 void ChartOverlay::paintCell(QPainter& painter, const Box& box, QRectF area) const
@@ -223,7 +244,7 @@ void ChartOverlay::paintCell(QPainter& painter, const Box& box, QRectF area) con
     }
     const QColor colour = m_colours.of(box.ink);
     painter.fillRect(area, colour);
-    painter.setPen(QPen(qGray(colour.rgb()) > 128 ? QColor(0x1C2128) : QColor(Qt::white), 1.5));
+    painter.setPen(QPen(inkOn(colour), 1.5));
     painter.setBrush(Qt::NoBrush);
     if (box.fill == Box::Fill::Winner)
         painter.drawRect(area.adjusted(1, 1, -1, -1));

@@ -36,6 +36,7 @@ private:
     std::vector<QRectF> layOutLegend(double frameWidth) const;
     void paintLanes(QPainter& painter) const;
     void paintBoxes(QPainter& painter) const;
+    void labelBar(QPainter& painter, const Box& box, const QRectF& area) const;
     void paintCell(QPainter& painter, const Box& box, QRectF area) const;
     const Dot* dotNear(QPointF position) const;
     void paintDots(QPainter& painter) const;

@@ -12,19 +12,14 @@ namespace jetdyno {
 
 QString chartTitle(ChartKind kind)
 {
-    const std::array titles{
-        ChartsPanel::tr("Histogram"),    ChartsPanel::tr("Box plot"), ChartsPanel::tr("Sample by sample"),
-        ChartsPanel::tr("Phases"),       ChartsPanel::tr("Board"),    ChartsPanel::tr("Cold start"),
-        ChartsPanel::tr("First frames"), ChartsPanel::tr("Heat map"), ChartsPanel::tr("Best so far"),
-        ChartsPanel::tr("Memory modes"), ChartsPanel::tr("Sizes"),    ChartsPanel::tr("Energy"),
-        ChartsPanel::tr("Roofline")};
-    return titles.at(static_cast<std::size_t>(kind));
+    return titleOf(kind);
 }
 
 ChartsPanel::ChartsPanel(const ChartView::TrialSource& selected, ChartView::TrialSource study, QWidget* parent)
     : QStackedWidget(parent), m_study(std::move(study)), m_across(new QComboBox), m_down(new QComboBox)
 {
-    const auto addPage = [this](QWidget* left, QWidget* right) {
+    const auto addPage = [this](QTabWidget* left, QTabWidget* right) {
+        m_pages.push_back({left, right, left->count()});
         auto* page = new QSplitter;
         page->addWidget(left);
         page->addWidget(right);
@@ -34,9 +29,23 @@ ChartsPanel::ChartsPanel(const ChartView::TrialSource& selected, ChartView::Tria
     };
     addPage(makeTabs({ChartKind::Histogram, ChartKind::BoxPlot, ChartKind::ColdStart}, selected),
             makeTabs({ChartKind::Phases, ChartKind::Timeline, ChartKind::Board, ChartKind::FirstFrames}, selected));
-    addPage(makeTabs({ChartKind::HeatMap, ChartKind::Roofline}, m_study),
+    addPage(makeTabs({ChartKind::HeatMap, ChartKind::Roofline, ChartKind::Gains}, m_study),
             makeTabs({ChartKind::BestSoFar, ChartKind::Modes, ChartKind::Sizes, ChartKind::Energy}, m_study));
     connect(this, &QStackedWidget::currentChanged, this, &ChartsPanel::offerAxes);
+}
+
+void ChartsPanel::resizeEvent(QResizeEvent* event)
+{
+    QStackedWidget::resizeEvent(event);
+    const bool isNarrow = width() < 50 * fontMetrics().height();
+    for (const auto& [left, right, ownTabs] : m_pages) {
+        QTabWidget* from = isNarrow ? right : left;
+        for (const int kept = isNarrow ? 0 : ownTabs; from->count() > kept;) {
+            const QString title = from->tabText(kept);
+            (isNarrow ? left : right)->addTab(from->widget(kept), title);
+        }
+        right->setHidden(isNarrow);
+    }
 }
 
 QTabWidget* ChartsPanel::makeTabs(const std::vector<ChartKind>& kinds, const ChartView::TrialSource& trials)

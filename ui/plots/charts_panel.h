@@ -11,7 +11,8 @@ namespace jetdyno {
 
 QString chartTitle(ChartKind kind);
 
-/// The charts, two at a time, on two pages: one for the selected trials, and one for the study that they belong to.
+/// The charts, two at a time if they fit, on two pages: one for the selected trials, and one for the study that they
+/// belong to.
 class ChartsPanel : public QStackedWidget {
     Q_OBJECT
 
@@ -31,7 +32,17 @@ signals:
     void exportRequested(jetdyno::ChartKind kind);
     void trialClicked(int number);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    /// Where there is room for only one, the left has the tabs of both.
+    struct Page {
+        QTabWidget* left;
+        QTabWidget* right;
+        int ownTabs;
+    };
+
     QTabWidget* makeTabs(const std::vector<ChartKind>& kinds, const ChartView::TrialSource& trials);
     QWidget* withAxisPickers(ChartView* heatMap);
     void offerAxes();
@@ -39,6 +50,7 @@ private:
 
     ChartView::TrialSource m_study;
     std::map<ChartKind, ChartView*> m_views;
+    std::vector<Page> m_pages;
     ChartOptions m_options;
     QComboBox* m_across;
     QComboBox* m_down;

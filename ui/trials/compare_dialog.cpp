@@ -107,7 +107,13 @@ void CompareDialog::showPair()
 {
     const ComparedPair& pair = currentPair();
     m_headline->setText(tr("B against A, %1").arg(toQt(describeOutcome(pair, m_result.objective))));
-    QStringList lines{pair.changes.empty() ? tr("No recorded condition differs.") : tr("What differs:")};
+    QStringList lines(pair.gap.empty() ? 0 : 1, tr("What the machines' differences would add to A's time:"));
+    for (const GapPart& part : pair.gap)
+        lines << toQt(part.title + ": " + describeShare(part) +
+                      (part.evidence.empty() ? "" : " (" + part.evidence + ")"));
+    if (!pair.gap.empty())
+        lines << QString();
+    lines << (pair.changes.empty() ? tr("No recorded condition differs.") : tr("What differs:"));
     for (const ConditionChange& change : pair.changes)
         lines << toQt(describe(change));
     if (pair.baseline.size() + pair.candidate.size() > 2)

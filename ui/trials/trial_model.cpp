@@ -117,6 +117,17 @@ std::vector<int> TrialModel::lastRun() const
     return rows;
 }
 
+std::vector<int> TrialModel::lastQuestion() const
+{
+    const std::optional<ExperimentMark> mark = m_trials.empty() ? std::nullopt : m_trials.back().experiment;
+    if (!mark)
+        return lastRun();
+    std::vector<int> rows;
+    for (const Trial* trial : trialsOfExperiment(listOf(m_trials), mark->id))
+        rows.push_back(static_cast<int>(trial - m_trials.data()));
+    return rows;
+}
+
 void TrialModel::replace(std::vector<Trial> trials)
 {
     beginResetModel();

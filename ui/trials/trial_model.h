@@ -35,6 +35,8 @@ public:
     /// The rows of the last run.
     std::vector<int> lastRun() const;
 
+    /// The same, or those of the whole diagnosis, try or case that it is part of.
+    std::vector<int> lastQuestion() const;
     bool isFollowingRun() const { return m_runStart.has_value(); }
 
     void replace(std::vector<Trial> trials);

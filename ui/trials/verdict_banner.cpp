@@ -1,5 +1,6 @@
 #include "ui/trials/verdict_banner.h"
 
+#include "core/cases/guided_case.h"
 #include "core/report/tune_text.h"
 #include "ui/common/colours.h"
 #include "ui/common/qt_text.h"
@@ -43,6 +44,15 @@ void VerdictBanner::displayTuning(const TrialList& trials, Objective objective, 
     if (const std::string crossovers = describeCrossovers(trials); !crossovers.empty())
         verdict.detail = "For " + describe(trials.back()->inputs) + ". " + verdict.detail + " " + crossovers;
     showVerdict(verdict, isUnderway);
+}
+
+void VerdictBanner::displayUnderway(const Trial& trial)
+{
+    const GuidedCase* guided = caseOf(trial);
+    showVerdict(guided != nullptr
+                    ? Verdict{guided->title + "…", guided->summary, {}}
+                    : Verdict{"Trying fixes…", "Each is measured against the configuration as it is.", {}},
+                false);
 }
 
 void VerdictBanner::showVerdict(const Verdict& verdict, bool isRunning)

@@ -18,13 +18,14 @@ public:
     void display(const TrialList& trials);
     /// `trials` are all those of one tuning, and the last says which job is meant.
     void displayTuning(const TrialList& trials, Objective objective, bool isUnderway);
+    /// For a diagnosis, a try or a case, of which this is the latest trial.
+    void displayUnderway(const Trial& trial);
+    void showVerdict(const Verdict& verdict, bool isRunning);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    void showVerdict(const Verdict& verdict, bool isRunning);
-
     QLabel* m_headline;
     QLabel* m_detail;
     std::optional<Processor> m_winner;

@@ -13,10 +13,14 @@
 #include "ui/plots/charts_panel.h"
 #include "ui/preview/preview_panel.h"
 #include "ui/trials/open_session.h"
+#include "ui/trials/trial_table.h"
 #include "ui/window/file_dialogs.h"
+#include "ui/window/report_dialog.h"
 #include "ui/window/results_view.h"
 
+#include <QClipboard>
 #include <QFileInfo>
+#include <QGuiApplication>
 
 namespace jetdyno {
 
@@ -120,6 +124,41 @@ void Exporter::saveProject(const Catalogue& catalogue)
     } catch (const InputError& error) {
         emit failed(error.what());
     }
+}
+
+void Exporter::askForReport(const Catalogue& catalogue)
+{
+    const TrialList shown = m_results.shownTrialList();
+    auto* dialog = new ReportDialog(!shown.empty() && shown.back()->config.own.isSet(), m_results.window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, &catalogue] {
+        report({dialog->included(), m_results.table().shownRows()}, dialog->wantsClipboard(), catalogue);
+    });
+    dialog->open();
+}
+
+void Exporter::report(const ReportOptions& options, bool toClipboard, const Catalogue& catalogue)
+{
+    Session session{m_session.machine().value_or(Machine{}), m_session.trials(), {}, m_session.pending()};
+    try {
+        if (m_session.trials().back().tune && !m_session.hasUnsavedTrials() &&
+            !m_session.trials().back().config.isRecorded())
+            session.ended = readSession(m_session.path().toStdString(), SessionPart::Plans).ended;
+        if (toClipboard) {
+            QGuiApplication::clipboard()->setText(
+                toQt(publish(std::move(session), ReportType::Markdown, options, catalogue)));
+            return emit copied();
+        }
+    } catch (const InputError& error) {
+        return emit failed(error.what());
+    }
+    const QString path = m_dialogs.askWhereToSave(tr("Save Report"), "report", {"html", "md"});
+    // It may load the images.
+    m_pool.start([this, path, copy = std::move(session), options, &catalogue] {
+        write(path, [&] {
+            writeFile(path.toStdString(), publish(copy, reportTypeOf(path.toStdString()), options, catalogue));
+        });
+    });
 }
 
 void Exporter::saveSession()

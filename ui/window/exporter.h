@@ -2,6 +2,7 @@
 
 #include "core/report/chart.h"
 
+#include "core/publish/publishing.h"
 #include "core/workload/workload.h"
 
 #include <QObject>
@@ -30,12 +31,15 @@ public:
     void saveSession();
     /// The catalogue must outlive the exporter.
     void saveProject(const Catalogue& catalogue);
+    void askForReport(const Catalogue& catalogue);
 
 signals:
     void saved(const QString& path);
+    void copied();
     void failed(const std::string& problem);
 
 private:
+    void report(const ReportOptions& options, bool toClipboard, const Catalogue& catalogue);
     void write(const QString& path, const std::function<void()>& writer);
 
     FileDialogs& m_dialogs;

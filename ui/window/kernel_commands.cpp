@@ -191,9 +191,9 @@ void KernelCommands::documentChanged(bool isEdit)
 {
     RunController& controller = m_window.controller();
     // A tuning goes on with the version that it began with.
-    const bool runs = isEdit && m_runsOnEdit && m_document.kernel() && !controller.isTuning() &&
+    const bool runs = isEdit && m_runsOnEdit && m_document.kernel() && !controller.isOccupied() &&
                       m_panel->editor().code() == m_document.text();
-    if (!controller.isTuning())
+    if (!controller.isOccupied())
         showInSideBar();
     showBinding();
     compile(true);
@@ -296,13 +296,13 @@ void KernelCommands::showTitle()
 void KernelCommands::enableActions()
 {
     const std::optional<Machine>& machine = m_window.controller().machine();
-    const bool isTuning = m_window.controller().isTuning();
-    m_actions.openKernel->setEnabled(!isTuning);
-    m_actions.copyKernel->setEnabled(!isTuning && !isChosen());
+    const bool isOccupied = m_window.controller().isOccupied();
+    m_actions.openKernel->setEnabled(!isOccupied);
+    m_actions.copyKernel->setEnabled(!isOccupied && !isChosen());
     m_actions.showEditor->setEnabled(!m_document.path().empty());
-    m_actions.coldStart->setEnabled(!isTuning);
+    m_actions.coldStart->setEnabled(!isOccupied);
     const bool canSanitize = machine && machine->gpu && machine->hasSanitizer;
-    m_actions.sanitize->setEnabled(canSanitize && !isTuning);
+    m_actions.sanitize->setEnabled(canSanitize && !isOccupied);
     m_actions.sanitize->setStatusTip(canSanitize ? QString()
                                                  : tr("This needs a GPU, and the CUDA toolkit's compute-sanitizer"));
 }

@@ -1,8 +1,5 @@
 #include "ui/window/main_window.h"
 
-#include "core/own/kernel_files.h"
-#include "core/session/t4.h"
-#include "core/tune/podium.h"
 #include "ui/common/drawing_heap.h"
 #include "ui/common/icons.h"
 #include "ui/common/notice.h"
@@ -18,31 +15,27 @@
 #include "ui/window/view_commands.h"
 
 #include <QAction>
-#include <QDropEvent>
 #include <QFileInfo>
 #include <QHBoxLayout>
-#include <QInputDialog>
-#include <QMenu>
-#include <QMimeData>
 #include <QProgressBar>
 #include <QScreen>
 #include <QStatusBar>
 
-#include <utility>
-
 namespace jetdyno {
 
 MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const Startup& startup)
-    : m_sideBar(new SideBar(catalogue)), m_results(new ResultsView(m_session.model())), m_actions(*this),
+    : m_sideBar(new SideBar(catalogue)), m_results(new ResultsView(m_session, catalogue)), m_actions(*this),
       m_dialogs(*this, m_preferences), m_exporter(m_dialogs, m_session, *m_results),
       m_controller(catalogue, std::move(factory), *m_sideBar, m_session),
       m_offers(m_results->offer(), m_controller, m_session, *m_sideBar),
       m_tuning(*this, catalogue, m_actions, m_dialogs, m_exporter), m_kernels(*this, catalogue, m_actions, m_dialogs),
-      m_progress(new QProgressBar), m_sessionLabel(plainLabel("sessionState"))
+      m_diagnosing(*this, catalogue, m_actions), m_restorer(*this, m_actions),
+      m_files(*this, m_actions, m_dialogs, m_preferences, m_restorer), m_progress(new QProgressBar),
+      m_sessionLabel(plainLabel("sessionState")), m_caseScene(startup.caseScene)
 {
     reserveHeapForDrawing();
     setWindowIcon(applicationIcon());
-    setAcceptDrops(true);
+
     setCentralWidget(new QWidget);
     auto* layout = new QHBoxLayout(centralWidget());
     layout->setContentsMargins(0, 0, 0, 0);
@@ -56,12 +49,10 @@ MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const 
     statusBar()->addPermanentWidget(m_progress);
     statusBar()->addPermanentWidget(m_sessionLabel);
 
-    connectFileActions();
+    connectImagesAndSession();
     connectRunning();
     connectViewActions();
-    connectExports();
-    connect(m_actions.exportProject, &QAction::triggered, this,
-            [this, &catalogue] { m_exporter.saveProject(catalogue); });
+    connectExports(catalogue);
     start(startup);
 }
 
@@ -83,7 +74,8 @@ void MainWindow::start(const Startup& startup)
 
     m_controller.connectTo(startup.host, startup.gpuIndex);
     m_sideBar->display(m_preferences.selection(), m_preferences.sampling());
-    const bool hasTrials = !startup.session.empty() && openSession(toQt(startup.session), startup.sessionMayBeNew) &&
+    const bool hasTrials = !startup.session.empty() &&
+                           m_files.openSession(toQt(startup.session), startup.sessionMayBeNew) &&
                            !m_session.trials().empty();
     if (!startup.kernelPath.empty()) {
         m_kernels.open(startup.kernelPath, startup.binding);
@@ -102,21 +94,21 @@ void MainWindow::start(const Startup& startup)
     enableActions();
 }
 
-void MainWindow::connectFileActions()
+void MainWindow::whenTriggered(QAction* action, const std::function<void()>& effect)
+{
+    connect(action, &QAction::triggered, this, [this, effect] {
+        try {
+            m_sideBar->commitTyping();
+            effect();
+        } catch (const InputError& error) {
+            report(error.what());
+        }
+    });
+}
+
+void MainWindow::connectImagesAndSession()
 {
     ImagePanel& images = m_sideBar->images();
-    for (QAction* action : {m_actions.openImages, m_actions.openFolder, m_actions.sampleScene})
-        images.addButton(action);
-    connect(m_actions.openImages, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForImages()); });
-    connect(m_actions.openFolder, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForFolder()); });
-    connect(m_actions.openSession, &QAction::triggered, this, [this] { openPaths(m_dialogs.askForSession()); });
-    connect(m_actions.openTruth, &QAction::triggered, this,
-            [this, &images] { images.setTruth(m_dialogs.askForTruth()); });
-    connect(m_actions.sampleScene, &QAction::triggered, this, &MainWindow::askForScene);
-    connect(m_actions.newSession, &QAction::triggered, &m_session, &OpenSession::startNew);
-    connect(m_actions.recent, &QMenu::aboutToShow, this, &MainWindow::fillRecentMenu);
-    connect(m_actions.quit, &QAction::triggered, this, &QWidget::close);
-
     connect(&images, &ImagePanel::loadStarted, this, &MainWindow::enableActions);
     connect(&images, &ImagePanel::failed, this, &MainWindow::report);
     connect(&images, &ImagePanel::currentImageChanged, this, &MainWindow::showCurrentImage);
@@ -135,21 +127,23 @@ void MainWindow::connectRunning()
         Sampling extras;
         extras.coldStart = action == m_actions.coldStart;
         extras.sanitize = action == m_actions.sanitize;
-        connect(action, &QAction::triggered, this, [this, extras] { run(extras); });
+        whenTriggered(action, [this, extras] { run(extras); });
     }
     connect(m_actions.connectBoard, &QAction::triggered, this, &MainWindow::askForBoard);
     connect(m_actions.stop, &QAction::triggered, &m_controller, &RunController::stop);
     connect(m_actions.live, &QAction::toggled, &m_controller, &RunController::setLive);
-    connect(&m_results->table(), &TrialTable::restoreRequested, this, [this](int row) { restore({row}); });
+    connect(&m_results->table(), &TrialTable::restoreRequested, this, [this](int row) { m_restorer.restore({row}); });
+    connect(&m_results->findings(), &FindingsPanel::useRequested, this, [this](int row) { m_restorer.restore({row}); });
 
     connect(&m_controller, &RunController::failed, this, &MainWindow::report);
     connect(this, &MainWindow::stateChanged, &m_tuning, &TuningCommands::enableActions);
+    connect(this, &MainWindow::stateChanged, &m_diagnosing, &DiagnoseCommands::enableActions);
     connect(&m_offers, &Offers::failed, this, &MainWindow::report);
     connect(&m_offers, &Offers::continueRequested, this, &MainWindow::continuePlan);
     // Each change would otherwise ask for the password again.
     connect(&m_controller, &RunController::switchFailed, this, [this] { m_actions.live->setChecked(false); });
     connect(&m_controller, &RunController::busyChanged, this, [this] {
-        if (!m_controller.isBusy() && !m_sessionToOpen.isEmpty() && openSession(std::exchange(m_sessionToOpen, {})))
+        if (!m_controller.isBusy() && m_files.openWaitingSession())
             m_offers.refresh();
         enableActions();
         emit stateChanged();
@@ -186,8 +180,8 @@ void MainWindow::connectViewActions()
     connectViewCommands(m_actions, *m_results, m_theme);
     connect(&m_results->charts(), &ChartsPanel::trialClicked, this, [this](int number) {
         m_results->table().selectRows({number - 1});
-        if (!m_controller.isTuning())
-            restore({number - 1});
+        if (!m_controller.isOccupied())
+            m_restorer.restore({number - 1});
     });
     connect(m_actions.about, &QAction::triggered, this, [this] { showAboutDialog(*this); });
     connect(m_actions.aboutMachine, &QAction::triggered, this, [this] {
@@ -197,9 +191,10 @@ void MainWindow::connectViewActions()
     });
 }
 
-void MainWindow::connectExports()
+void MainWindow::connectExports(const Catalogue& catalogue)
 {
-    connectExportCommands(m_actions, *m_results, m_exporter);
+    connectExportCommands(m_actions, *m_results, m_exporter, catalogue);
+    connect(&m_exporter, &Exporter::copied, this, [this] { statusBar()->showMessage(tr("Copied as Markdown"), 8000); });
     connect(&m_exporter, &Exporter::failed, this, &MainWindow::report);
     connect(&m_exporter, &Exporter::saved, this,
             [this](const QString& path) { statusBar()->showMessage(tr("Saved %1").arg(path), 8000); });
@@ -211,113 +206,21 @@ bool MainWindow::isIdle() const
            !m_kernels.isCompiling();
 }
 
-void MainWindow::openPaths(const QStringList& paths)
-{
-    if (paths.isEmpty())
-        return;
-    m_results->notice().hide();
-    if (paths.size() == 1 && holdsResults(paths.first().toStdString())) {
-        // A run in progress may be writing its last trials to that very file.
-        m_actions.live->setChecked(false);
-        m_sessionToOpen = paths.first();
-        return m_controller.pause();
-    }
-    ImageSource source;
-    for (const QString& path : paths) {
-        if (!namesKernelFile(path.toStdString())) {
-            source.paths.push_back(path.toStdString());
-        } else if (!m_controller.isTuning()) {
-            m_kernels.open(path.toStdString());
-            m_results->showEditor(true);
-        }
-    }
-    if (!source.paths.empty())
-        m_sideBar->images().open(source);
-    m_preferences.addRecent(paths);
-}
-
-bool MainWindow::openSession(const QString& path, bool mayBeNew)
-{
-    try {
-        if (const std::vector<std::string> warnings = m_session.open(path, mayBeNew); !warnings.empty())
-            report(warnings.size() == 1
-                       ? warnings.front()
-                       : warnings.front() + ", and so were " + std::to_string(warnings.size() - 1) + " more");
-    } catch (const InputError& error) {
-        report(error.what());
-        return false;
-    }
-    showLatest();
-    return true;
-}
-
-void MainWindow::showLatest()
-{
-    const std::vector<int> rows = m_session.model().lastRun();
-    if (rows.empty())
-        return;
-    m_results->table().selectRows(rows);
-    m_actions.sweepCharts->setChecked(m_session.trials().back().tune.has_value());
-    // Of a tuning, the settings worth having are the winner's.
-    const Trial* winner = latestWinner(listOf(m_session.trials()));
-    restore(winner == nullptr ? rows : std::vector{static_cast<int>(winner - m_session.trials().data())});
-}
-
-void MainWindow::restore(const std::vector<int>& rows)
-{
-    if (m_session.trials().at(rows.back()).config.isRecorded())
-        return;
-    std::vector<Config> configs;
-    for (const NumberedTrial& entry : m_session.model().numbered(rows))
-        configs.push_back(entry.trial->config);
-    const Trial last = m_session.trials().at(rows.back());
-    const std::optional<OwnKernel> own = last.config.own.isSet() ? m_kernels.reopen(last.config.own) : OwnKernel{};
-    if (!own)
-        return;
-    Selection selection = m_sideBar->selection();
-    selection.adopt(configs);
-    selection.own = *own;
-    Sampling sampling = m_sideBar->sampling();
-    sampling.flushL2 = last.frames ? sampling.flushL2 : last.conditions.flushL2;
-    sampling.quiet = last.conditions.quiet;
-    sampling.fps = last.frames ? last.frames->fps : std::nullopt;
-    sampling.durationMs = last.frames ? std::optional(last.frames->spanMs) : std::nullopt;
-    m_sideBar->display(selection, sampling);
-    m_sideBar->images().restore(last.inputs);
-    m_controller.settingsChanged();
-}
-
 void MainWindow::continuePlan(const PendingPlan& pending)
 {
     m_actions.live->setChecked(false);
-    if (m_controller.isBusy() ||
-        (pending.session != m_session.path().toStdString() && !openSession(toQt(pending.session))))
-        return;
-    // It is offered again once that board has answered.
-    if (pending.plan.host != m_controller.host())
-        return m_controller.connectTo(pending.plan.host);
-    Plan plan = pending.plan;
-    try {
-        attachKernel(plan.selection.own);
-    } catch (const InputError& error) {
-        return report(error.what());
-    }
-    m_sideBar->display(plan.selection, plan.sampling);
-    m_sideBar->images().open(plan.images);
-    m_actions.sweepCharts->setChecked(plan.sweep.has_value());
-    m_controller.carryOut(plan);
+    if (!m_controller.isBusy() &&
+        (pending.session == m_session.path().toStdString() || m_files.openSession(toQt(pending.session))))
+        m_restorer.continuePlan(pending.plan);
 }
 
 void MainWindow::run(const Sampling& extras)
 {
-    try {
-        m_kernels.prepareToMeasure();
-    } catch (const InputError& error) {
-        return report(error.what());
+    m_kernels.prepareToMeasure();
+    if (extras.coldStart) {
+        m_actions.showChart[ChartKind::FirstFrames]->trigger();
+        m_actions.showChart[ChartKind::ColdStart]->trigger();
     }
-    for (const ChartKind kind :
-         extras.coldStart ? std::vector{ChartKind::ColdStart, ChartKind::FirstFrames} : std::vector<ChartKind>{})
-        m_actions.showChart[kind]->trigger();
     m_controller.runWith(extras);
 }
 
@@ -333,36 +236,6 @@ void MainWindow::askForBoard()
         m_controller.connectTo(host);
     });
     dialog->open();
-}
-
-void MainWindow::askForScene()
-{
-    const std::optional<SceneSpec>& present = m_sideBar->images().images().source.scene;
-    const QString text = QInputDialog::getText(
-        this, tr("Sample Scene"),
-        tr("Width x height x frames, and optionally a pixel type.\nFor example: 8000x6000x5, or 3840x2160x8:rgb16"),
-        QLineEdit::Normal, toQt(toText(present.value_or(defaultScene()))));
-    try {
-        if (!text.isEmpty())
-            m_sideBar->images().open({{}, parseScene(text.trimmed().toStdString())});
-    } catch (const InputError& error) {
-        report(error.what());
-    }
-}
-
-void MainWindow::fillRecentMenu()
-{
-    m_actions.recent->clear();
-    for (const QStringList& paths : m_preferences.recent()) {
-        QString title = QFileInfo(paths.first()).fileName().replace('&', "&&");
-        if (paths.size() > 1)
-            title = tr("%1 and %2 more").arg(title, QString::number(paths.size() - 1));
-        QAction* action = m_actions.recent->addAction(title);
-        action->setStatusTip(paths.first());
-        connect(action, &QAction::triggered, this, [this, paths] { openPaths(paths); });
-    }
-    if (m_actions.recent->isEmpty())
-        m_actions.recent->addAction(tr("Nothing yet"))->setEnabled(false);
 }
 
 void MainWindow::showCurrentImage()
@@ -404,10 +277,11 @@ void MainWindow::enableActions()
     m_progress->setVisible(isBusy);
     m_tuning.enableActions();
     m_kernels.enableActions();
+    m_diagnosing.enableActions();
     m_actions.connectBoard->setEnabled(!isBusy);
-    m_results->setTuning(m_controller.isTuning());
+    m_results->setOccupied(m_controller.isOccupied());
     for (QAction* action : {m_actions.saveSession, m_actions.exportTrials, m_actions.exportSamples, m_actions.exportT4,
-                            m_actions.exportBenchmark, m_actions.exportProject})
+                            m_actions.exportBenchmark, m_actions.exportProject, m_actions.exportReport})
         action->setEnabled(canExport);
     for (const auto& [kind, action] : m_actions.exportChart)
         action->setEnabled(canExport);
@@ -432,22 +306,6 @@ void MainWindow::closeEvent(QCloseEvent* event)
     if (m_controller.machine())
         m_preferences.remember(m_sideBar->selection(), m_sideBar->sampling(), *m_controller.machine());
     QMainWindow::closeEvent(event);
-}
-
-void MainWindow::dragEnterEvent(QDragEnterEvent* event)
-{
-    const QList<QUrl> urls = event->mimeData()->urls();
-    if (!urls.isEmpty() && std::all_of(urls.begin(), urls.end(), std::mem_fn(&QUrl::isLocalFile)))
-        event->acceptProposedAction();
-}
-
-void MainWindow::dropEvent(QDropEvent* event)
-{
-    QStringList paths;
-    for (const QUrl& url : event->mimeData()->urls())
-        paths << url.toLocalFile();
-    openPaths(paths);
-    event->acceptProposedAction();
 }
 
 } // namespace jetdyno

@@ -1,10 +1,13 @@
 #pragma once
 
 #include "ui/trials/open_session.h"
+#include "ui/window/diagnose_commands.h"
 #include "ui/window/exporter.h"
+#include "ui/window/file_commands.h"
 #include "ui/window/file_dialogs.h"
 #include "ui/window/kernel_commands.h"
 #include "ui/window/offers.h"
+#include "ui/window/restorer.h"
 #include "ui/window/run_controller.h"
 #include "ui/window/tuning_commands.h"
 #include "ui/window/window_actions.h"
@@ -31,6 +34,8 @@ struct Startup {
     std::optional<Binding> binding;
     std::optional<ThemeChoice> theme;
     std::optional<ChartKind> chart;
+    /// In place of the guided cases' own.
+    std::optional<SceneSpec> caseScene;
 };
 
 /// Wires the parts together.
@@ -49,7 +54,10 @@ public:
     ResultsView& results() const { return *m_results; }
 
     /// One session, or a .cu file, images and folders.
-    void openPaths(const QStringList& paths);
+    void openPaths(const QStringList& paths) { m_files.openPaths(paths); }
+    /// What is typed counts first, and an InputError of the effect is reported.
+    void whenTriggered(QAction* action, const std::function<void()>& effect);
+    const std::optional<SceneSpec>& caseScene() const { return m_caseScene; }
 
     /// Whether the machine is known, the images are loaded and nothing is running.
     bool isIdle() const;
@@ -64,24 +72,18 @@ signals:
 
 protected:
     void closeEvent(QCloseEvent* event) override;
-    void dragEnterEvent(QDragEnterEvent* event) override;
-    void dropEvent(QDropEvent* event) override;
 
 private:
-    void connectFileActions();
+    void connectImagesAndSession();
     void connectRunning();
     void connectViewActions();
-    void connectExports();
+    void connectExports(const Catalogue& catalogue);
     void start(const Startup& startup);
 
-    bool openSession(const QString& path, bool mayBeNew = false);
-    void showLatest();
-    void restore(const std::vector<int>& rows);
     void continuePlan(const PendingPlan& pending);
     void run(const Sampling& extras);
     void askForBoard();
-    void askForScene();
-    void fillRecentMenu();
+
     void showCurrentImage();
     void showSessionState();
     void enableActions();
@@ -98,10 +100,13 @@ private:
     Offers m_offers;
     TuningCommands m_tuning;
     KernelCommands m_kernels;
+    DiagnoseCommands m_diagnosing;
+    Restorer m_restorer;
+    FileCommands m_files;
     QProgressBar* m_progress;
     QLabel* m_sessionLabel;
     std::string m_lastProblem;
-    QString m_sessionToOpen;
+    std::optional<SceneSpec> m_caseScene;
 };
 
 } // namespace jetdyno

@@ -40,7 +40,7 @@ Offers::Offers(Notice& strip, RunController& controller, OpenSession& session, S
 
 void Offers::refresh()
 {
-    if (m_controller.isTuning())
+    if (m_controller.isOccupied())
         return;
     m_strip.hide();
     m_showsWinner = false;

@@ -1,24 +1,32 @@
 #include "ui/window/results_view.h"
 
 #include "ui/common/notice.h"
+#include "ui/findings/findings_panel.h"
+#include "ui/findings/start_page.h"
 #include "ui/plots/charts_panel.h"
 #include "ui/preview/preview_panel.h"
+#include "ui/trials/open_session.h"
 #include "ui/trials/trial_table.h"
 #include "ui/trials/verdict_banner.h"
 
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
 namespace jetdyno {
 
-ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
-    : QWidget(parent), m_trials(trials), m_notice(new Notice("notice")), m_offer(new Notice("offer")),
-      m_verdict(new VerdictBanner), m_table(new TrialTable(trials)),
+ResultsView::ResultsView(OpenSession& session, const Catalogue& catalogue, QWidget* parent)
+    : QWidget(parent), m_session(session), m_catalogue(catalogue), m_trials(session.model()),
+      m_notice(new Notice("notice")), m_offer(new Notice("offer")), m_verdict(new VerdictBanner),
+      m_table(new TrialTable(m_trials)),
       m_charts(new ChartsPanel([this] { return shownTrials(); }, [this] { return study(); })),
+      m_startPage(new StartPage), m_chartsOrStart(new QStackedWidget), m_findings(new FindingsPanel),
       m_previews(new PreviewPanel), m_splitter(new QSplitter(Qt::Vertical)), m_pages(new QTabWidget)
 {
-    m_splitter->addWidget(m_charts);
+    m_chartsOrStart->addWidget(m_startPage);
+    m_chartsOrStart->addWidget(m_charts);
+    m_splitter->addWidget(m_chartsOrStart);
     m_splitter->addWidget(m_previews);
     m_splitter->addWidget(m_table);
     m_splitter->setHandleWidth(6);
@@ -33,7 +41,15 @@ ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
     m_pages->setObjectName("pages");
     m_pages->setDocumentMode(true);
     m_pages->setTabBarAutoHide(true);
-    m_pages->addTab(m_splitter, tr("Results"));
+    auto* results = new QSplitter;
+    results->addWidget(m_splitter);
+    results->addWidget(m_findings);
+    results->setHandleWidth(8);
+    results->setChildrenCollapsible(false);
+    results->setStretchFactor(0, 1);
+    results->setSizes({600, 19 * fontMetrics().height()});
+    m_findings->hide();
+    m_pages->addTab(results, tr("Results"));
 
     m_refreshSoon.setSingleShot(true);
     connect(&m_refreshSoon, &QTimer::timeout, this, &ResultsView::refresh);
@@ -43,9 +59,9 @@ ResultsView::ResultsView(TrialModel& trials, QWidget* parent)
         m_haveTrialsChanged = true;
         m_refreshSoon.start(0);
     };
-    connect(&trials, &TrialModel::dataChanged, this, trialsChanged);
-    connect(&trials, &TrialModel::rowsRemoved, this, trialsChanged);
-    connect(&trials, &TrialModel::modelReset, this, trialsChanged);
+    connect(&m_trials, &TrialModel::dataChanged, this, trialsChanged);
+    connect(&m_trials, &TrialModel::rowsRemoved, this, trialsChanged);
+    connect(&m_trials, &TrialModel::modelReset, this, trialsChanged);
 }
 
 void ResultsView::setEditor(QWidget* editor)
@@ -72,9 +88,21 @@ void ResultsView::showEditor(bool shown)
     m_pages->setCurrentIndex(shown ? 1 : 0);
 }
 
-void ResultsView::setTuning(bool isTuning)
+void ResultsView::setFigure(Figure figure)
 {
-    if (std::exchange(m_isTuning, isTuning) != isTuning)
+    m_figure = figure;
+    m_refreshSoon.start(0);
+}
+
+void ResultsView::showFindings(bool shown)
+{
+    m_wantsFindings = shown;
+    m_refreshSoon.start(0);
+}
+
+void ResultsView::setOccupied(bool isOccupied)
+{
+    if (std::exchange(m_isOccupied, isOccupied) != isOccupied)
         m_refreshSoon.start(0);
 }
 
@@ -87,8 +115,9 @@ std::vector<NumberedTrial> ResultsView::study() const
     const Trial& anchor = *shown.back().trial;
     for (const NumberedTrial& entry : numberFromOne(listOf(m_trials.trials()))) {
         const Trial& trial = *entry.trial;
-        if (anchor.tune ? trial.tune && trial.tune->planId == anchor.tune->planId
-                        : !trial.tune && trial.config.workload == anchor.config.workload)
+        if (anchor.tune         ? trial.tune && trial.tune->planId == anchor.tune->planId
+            : anchor.experiment ? trial.experiment && trial.experiment->id == anchor.experiment->id
+                                : !trial.tune && trial.config.workload == anchor.config.workload)
             members.push_back(entry);
     }
     std::stable_partition(members.begin(), members.end(),
@@ -109,8 +138,30 @@ TrialList ResultsView::shownTrialList() const
     return shown;
 }
 
+void ResultsView::showAnswer(const TrialList& shown)
+{
+    const bool isMeasuring = m_isOccupied || m_trials.isFollowingRun();
+    const std::optional<Machine>& machine = m_session.machine();
+    const std::optional<ExperimentMark> mark = shown.empty() ? std::nullopt : shown.back()->experiment;
+    m_findings->setWaiting(isMeasuring);
+    if (isMeasuring && mark)
+        m_verdict->displayUnderway(*shown.back());
+    if (isMeasuring)
+        return;
+    const Answer answer = shown.empty() || !machine
+                              ? Answer{}
+                              : answerFor(shown, listOf(m_trials.trials()), *machine, m_catalogue, m_figure);
+    m_findings->display(answer, m_trials.trials());
+    if (mark)
+        m_verdict->showVerdict(answer.verdict, false);
+}
+
 void ResultsView::refresh()
 {
+    const bool hasTrials = m_trials.rowCount() > 0;
+    m_chartsOrStart->setCurrentIndex(hasTrials ? 1 : 0);
+    m_findings->setVisible(hasTrials && m_wantsFindings);
+
     const TrialList shown = shownTrialList();
     const std::optional<TuneMark> mark = shown.empty() ? std::nullopt : shown.back()->tune;
     // A tuning's finals, or whatever it is measuring, stand for the whole of it.
@@ -120,13 +171,15 @@ void ResultsView::refresh()
         TrialList trials;
         for (const NumberedTrial& entry : study())
             trials.push_back(entry.trial);
-        m_verdict->displayTuning(trials, mark->objective, m_isTuning);
+        m_verdict->displayTuning(trials, mark->objective, m_isOccupied);
     } else {
         m_verdict->display(shown);
     }
+    showAnswer(shown);
     const std::string key = shown.empty() ? ""
-                                          : mark.value_or(TuneMark{}).planId + describeWorkload(shown.back()->config) +
-                                                describe(shown.back()->inputs);
+                                          : mark.value_or(TuneMark{}).planId +
+                                                shown.back()->experiment.value_or(ExperimentMark{}).id +
+                                                describeWorkload(shown.back()->config) + describe(shown.back()->inputs);
     const bool isOtherStudy = std::exchange(m_studyKey, key) != key;
     m_charts->refresh(std::exchange(m_haveTrialsChanged, false) || isOtherStudy);
 }

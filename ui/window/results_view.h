@@ -1,17 +1,22 @@
 #pragma once
 
 #include "core/measure/trial.h"
+#include "core/workload/workload.h"
 
 #include <QSplitter>
 #include <QTimer>
 #include <QWidget>
 
+class QStackedWidget;
 class QTabWidget;
 
 namespace jetdyno {
 
 class ChartsPanel;
+class FindingsPanel;
 class Notice;
+class OpenSession;
+class StartPage;
 class PreviewPanel;
 class TrialModel;
 class TrialTable;
@@ -22,11 +27,13 @@ class ResultsView : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ResultsView(TrialModel& trials, QWidget* parent = nullptr);
+    ResultsView(OpenSession& session, const Catalogue& catalogue, QWidget* parent = nullptr);
 
     Notice& notice() const { return *m_notice; }
     Notice& offer() const { return *m_offer; }
     ChartsPanel& charts() const { return *m_charts; }
+    FindingsPanel& findings() const { return *m_findings; }
+    StartPage& startPage() const { return *m_startPage; }
     PreviewPanel& previews() const { return *m_previews; }
     TrialTable& table() const { return *m_table; }
     QSplitter& splitter() const { return *m_splitter; }
@@ -40,29 +47,39 @@ public:
     /// Valid until the model next changes.
     std::vector<NumberedTrial> shownTrials() const;
     TrialList shownTrialList() const;
-    /// The tuning that the last shown trial belongs to or, if none, the session's other trials of its workload. Those
-    /// of that trial's job come last.
+    /// The tuning or experiment that the last shown trial belongs to or, if none, the session's other trials of its
+    /// workload. Those of that trial's job come last.
     std::vector<NumberedTrial> study() const;
 
-    /// Whether a tuning is underway, whose verdict may yet change.
-    void setTuning(bool isTuning);
+    void setFigure(Figure figure);
+    void showFindings(bool shown);
+    /// Whether a tuning or an experiment is underway, whose verdict may yet change.
+    void setOccupied(bool isOccupied);
 
 private:
     void refresh();
+    void showAnswer(const TrialList& shown);
 
+    OpenSession& m_session;
+    const Catalogue& m_catalogue;
     TrialModel& m_trials;
     Notice* m_notice;
     Notice* m_offer;
     VerdictBanner* m_verdict;
     TrialTable* m_table;
     ChartsPanel* m_charts;
+    StartPage* m_startPage;
+    QStackedWidget* m_chartsOrStart;
+    FindingsPanel* m_findings;
     PreviewPanel* m_previews;
     QSplitter* m_splitter;
     QTabWidget* m_pages;
     QWidget* m_editor = nullptr;
     /// Folds the many changes of one update into one refresh.
     QTimer m_refreshSoon;
-    bool m_isTuning = false;
+    bool m_isOccupied = false;
+    bool m_wantsFindings = true;
+    Figure m_figure = Figure::Total;
     bool m_haveTrialsChanged = true;
     /// What the study was last drawn for.
     std::string m_studyKey;

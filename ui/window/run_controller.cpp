@@ -54,6 +54,7 @@ void RunController::openDevice(std::optional<int> gpuIndex)
 void RunController::connectTo(const std::string& host, std::optional<int> gpuIndex)
 {
     m_host = host;
+    m_labTask.reset();
     m_waiting.reset();
     openDevice(gpuIndex);
 }
@@ -61,6 +62,7 @@ void RunController::connectTo(const std::string& host, std::optional<int> gpuInd
 void RunController::runWith(const Sampling& extras)
 {
     m_extras = extras;
+    m_labTask.reset();
     m_plan.reset();
     m_sideBar.commitTyping();
     request(Scope::Everything);
@@ -69,6 +71,13 @@ void RunController::runWith(const Sampling& extras)
 void RunController::carryOut(const Plan& plan)
 {
     m_plan = plan;
+    request(Scope::Everything);
+}
+
+void RunController::experiment(LabTask task)
+{
+    m_plan.reset();
+    m_labTask = std::move(task);
     request(Scope::Everything);
 }
 
@@ -87,6 +96,7 @@ void RunController::stop()
 
 void RunController::pause()
 {
+    m_labTask.reset();
     m_waiting.reset();
     m_plan.reset();
     m_bridge.stop();
@@ -121,6 +131,10 @@ void RunController::startIfReady()
 {
     if (m_waiting && m_machine && !m_switchingTo && !m_sideBar.images().isLoading()) {
         try {
+            if (std::optional<LabTask> task = std::exchange(m_labTask, std::nullopt)) {
+                m_waiting.reset();
+                return startExperiment(std::move(*task));
+            }
             if (m_plan && m_plan->sweep) {
                 m_waiting.reset();
                 return startTuning(*std::exchange(m_plan, std::nullopt));
@@ -151,6 +165,8 @@ void RunController::switchPower(const PowerProfile& profile)
 
 void RunController::workerStopped()
 {
+    if (std::exchange(m_isExperimenting, false))
+        emit rivalsChanged(m_session.model().lastQuestion());
     if (m_tuning)
         finishTuning(std::move(*m_tuning));
     if (const auto wanted = std::exchange(m_switchingTo, std::nullopt); wanted && *wanted != m_board.held) {
@@ -177,6 +193,18 @@ void RunController::startTuning(const Plan& plan)
     if (const std::string warning = tuning.warning(); !warning.empty())
         emit failed(warning);
     m_bridge.tune(tuning.task(m_sideBar.images().inputs()), m_catalogue, m_session.path().toStdString());
+}
+
+void RunController::startExperiment(LabTask task)
+{
+    const ImageSet shown = m_sideBar.images().inputs();
+    std::string sessionPath = m_session.pathForRun(m_machine.value());
+    m_isExperimenting = true;
+    m_keptRows.clear();
+    m_finishedRows.clear();
+    emit runStarted();
+    m_bridge.experiment(std::move(task), shown, m_catalogue, std::move(sessionPath));
+    emit busyChanged();
 }
 
 void RunController::finishTuning(OpenTuning tuning)
@@ -283,7 +311,7 @@ void RunController::take(const RunUpdate& update)
         m_session.noteFailedSave();
     if (!update.started.empty() && model.rowCount() > rowsBefore)
         emit rivalsChanged(withKeptRows());
-    if (update.ended && (wasUnderway || !update.started.empty()) && !m_bridge.worker().isRunning() && !m_tuning)
+    if (update.ended && (wasUnderway || !update.started.empty()) && !m_bridge.worker().isRunning() && !isOccupied())
         m_finishedRows = withKeptRows();
 
     if (update.machine)

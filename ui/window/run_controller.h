@@ -35,6 +35,8 @@ public:
     void runWith(const Sampling& extras);
     /// The same, for a plan whose settings the side bar shows. It ends the plan if it runs to its end.
     void carryOut(const Plan& plan);
+    /// The same, for a diagnosis, a try or a case.
+    void experiment(LabTask task);
     void giveBackLeftover();
     void stop();
     /// Stops, and leaves a tuning pending.
@@ -50,6 +52,8 @@ public:
     bool isBusy() const { return m_bridge.isRunning() || m_waiting; }
 
     bool isTuning() const { return m_tuning.has_value(); }
+    /// Whether many runs in a row are underway, which nothing but Stop should cut short.
+    bool isOccupied() const { return isTuning() || m_isExperimenting; }
 
 signals:
     void machineChanged();
@@ -80,6 +84,7 @@ private:
     void takeMachine(const RunUpdate& update);
     void start(Scope scope);
     void startTuning(const Plan& plan);
+    void startExperiment(LabTask task);
     void finishTuning(OpenTuning tuning);
     void leaveOutWhatIsMeasured(RunRequest& request);
     void take(const RunUpdate& update);
@@ -101,6 +106,9 @@ private:
     std::optional<PowerProfile> m_switchingTo;
     std::optional<Plan> m_plan;
     std::optional<OpenTuning> m_tuning;
+    /// What the waiting run is, unless it is a plain one or a plan.
+    std::optional<LabTask> m_labTask;
+    bool m_isExperimenting = false;
 
     /// Finished rows that a live run does not measure again, and the conditions under which they were measured.
     std::vector<int> m_keptRows;

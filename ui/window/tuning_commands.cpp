@@ -21,30 +21,18 @@ TuningCommands::TuningCommands(MainWindow& window, const Catalogue& catalogue, W
                                FileDialogs& dialogs, Exporter& exporter)
     : m_window(window), m_catalogue(catalogue), m_actions(actions), m_dialogs(dialogs), m_exporter(exporter)
 {
-    whenTriggered(actions.tune, [this] {
+    window.whenTriggered(actions.tune, [this] {
         m_window.kernels().prepareToMeasure();
         start(usualSweep());
     });
-    whenTriggered(actions.sweep, [this] {
+    window.whenTriggered(actions.sweep, [this] {
         m_window.kernels().prepareToMeasure();
         askForSweep();
     });
-    whenTriggered(actions.pause, [this] { m_window.controller().pause(); });
-    whenTriggered(actions.compareTrials, [this] { compareSelected(); });
-    whenTriggered(actions.compareSession, [this] { compareWithSession(); });
+    window.whenTriggered(actions.pause, [this] { m_window.controller().pause(); });
+    window.whenTriggered(actions.compareTrials, [this] { compareSelected(); });
+    window.whenTriggered(actions.compareSession, [this] { compareWithSession(); });
     window.results().table().addAction(actions.compareTrials);
-}
-
-void TuningCommands::whenTriggered(QAction* action, const std::function<void()>& effect)
-{
-    connect(action, &QAction::triggered, this, [this, effect] {
-        try {
-            m_window.sideBar().commitTyping();
-            effect();
-        } catch (const InputError& error) {
-            m_window.report(error.what());
-        }
-    });
 }
 
 void TuningCommands::enableActions()
@@ -54,8 +42,8 @@ void TuningCommands::enableActions()
     m_actions.tune->setEnabled(isIdle);
     m_actions.sweep->setEnabled(isIdle);
     m_actions.pause->setVisible(isTuning);
-    m_actions.run->setEnabled(!isTuning);
-    m_actions.live->setEnabled(!isTuning);
+    m_actions.run->setEnabled(!m_window.controller().isOccupied());
+    m_actions.live->setEnabled(!m_window.controller().isOccupied());
     for (QAction* action : {m_actions.compareTrials, m_actions.compareSession})
         action->setEnabled(isIdle && !m_window.session().trials().empty());
 }

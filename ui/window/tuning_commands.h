@@ -30,7 +30,6 @@ private:
     void compareSelected();
     void compareWithSession();
     void showComparison(CompareDialog::Party baseline, CompareDialog::Party candidate);
-    void whenTriggered(QAction* action, const std::function<void()>& effect);
 
     MainWindow& m_window;
     const Catalogue& m_catalogue;

@@ -15,12 +15,14 @@ namespace jetdyno {
 void connectViewCommands(const WindowActions& actions, ResultsView& results, Theme& theme)
 {
     ChartsPanel* charts = &results.charts();
-    const auto applyOptions = [&actions, charts] {
+    const auto applyOptions = [&actions, &results, charts] {
+        results.setFigure(static_cast<Figure>(actions.figure->currentIndex()));
         charts->setOptions(static_cast<Figure>(actions.figure->currentIndex()), actions.logTime->isChecked());
     };
     applyOptions();
     QObject::connect(actions.figure, &QComboBox::currentIndexChanged, charts, applyOptions);
     QObject::connect(actions.logTime, &QAction::toggled, charts, applyOptions);
+    QObject::connect(actions.showFindings, &QAction::toggled, &results, &ResultsView::showFindings);
     QObject::connect(actions.sweepCharts, &QAction::toggled, charts, &ChartsPanel::showStudy);
     QObject::connect(charts, &ChartsPanel::currentChanged, actions.sweepCharts,
                      [&actions](int page) { actions.sweepCharts->setChecked(page > 0); });
@@ -41,8 +43,11 @@ void connectViewCommands(const WindowActions& actions, ResultsView& results, The
     }
 }
 
-void connectExportCommands(const WindowActions& actions, ResultsView& results, Exporter& exporter)
+void connectExportCommands(const WindowActions& actions, ResultsView& results, Exporter& exporter,
+                           const Catalogue& catalogue)
 {
+    QObject::connect(actions.exportReport, &QAction::triggered, &exporter, [&] { exporter.askForReport(catalogue); });
+    QObject::connect(actions.exportProject, &QAction::triggered, &exporter, [&] { exporter.saveProject(catalogue); });
     for (const auto& [kind, action] : actions.exportChart)
         QObject::connect(action, &QAction::triggered, &exporter,
                          [&exporter, chosen = kind] { exporter.saveChart(chosen); });
@@ -63,6 +68,7 @@ void restoreView(const QSettings& settings, const WindowActions& actions, Result
 {
     results.splitter().restoreState(settings.value("window/splitter").toByteArray());
     actions.figure->setCurrentIndex(std::max(actions.figure->findData(settings.value("view/figure", "total_ms")), 0));
+    actions.showFindings->setChecked(settings.value("view/findings", true).toBool());
     actions.logTime->setChecked(settings.value("view/log_time").toBool());
     for (const auto& [choice, action] : actions.theme) {
         if (theme ? choice == *theme : toQt(nameOf(choice)) == settings.value("view/theme", "desktop"))
@@ -74,6 +80,7 @@ void rememberView(QSettings& settings, const WindowActions& actions, const Resul
 {
     settings.setValue("window/splitter", results.splitter().saveState());
     settings.setValue("view/figure", actions.figure->currentData());
+    settings.setValue("view/findings", actions.showFindings->isChecked());
     settings.setValue("view/log_time", actions.logTime->isChecked());
     settings.setValue("view/theme", toQt(nameOf(theme)));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/workload/workload.h"
 #include "ui/window/window_actions.h"
 
 class QSettings;
@@ -11,7 +12,8 @@ class Exporter;
 class ResultsView;
 
 void connectViewCommands(const WindowActions& actions, ResultsView& results, Theme& theme);
-void connectExportCommands(const WindowActions& actions, ResultsView& results, Exporter& exporter);
+void connectExportCommands(const WindowActions& actions, ResultsView& results, Exporter& exporter,
+                           const Catalogue& catalogue);
 
 /// A theme that is given wins over the remembered one.
 void restoreView(const QSettings& settings, const WindowActions& actions, ResultsView& results,

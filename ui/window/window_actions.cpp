@@ -1,5 +1,6 @@
 #include "ui/window/window_actions.h"
 
+#include "core/cases/guided_case.h"
 #include "ui/common/icons.h"
 #include "ui/common/qt_text.h"
 #include "ui/plots/charts_panel.h"
@@ -49,6 +50,7 @@ WindowActions::WindowActions(QMainWindow& window)
     QMenuBar& bar = *window.menuBar();
     buildFileMenu(*bar.addMenu(tr("&File")));
     buildRunMenu(*bar.addMenu(tr("&Run")));
+    buildCasesMenu(*bar.addMenu(tr("&Cases")));
     buildViewMenu(*bar.addMenu(tr("&View")));
     QMenu& exportMenu = *bar.addMenu(tr("&Export"));
     buildExportMenu(exportMenu);
@@ -97,6 +99,8 @@ void WindowActions::buildRunMenu(QMenu& menu)
     coldStart = add(menu, "coldStart", tr("C&old Start"));
     sanitize = add(menu, "sanitize", tr("Run under Compute Saniti&zer"));
     menu.addSeparator();
+    diagnose = add(menu, "diagnose", tr("&Diagnose"), Qt::CTRL | Qt::Key_Y);
+    diagnose->setToolTip(tr("Find out why it is slow, by trying the fixes, within 30 s (Ctrl+Y)"));
     tune = add(menu, "tune", tr("&Tune"), Qt::CTRL | Qt::Key_T);
     tune->setToolTip(tr("Find the best block, memory mode and threads for these images (Ctrl+T)"));
     sweep = add(menu, "sweep", tr("S&weep…"), Qt::CTRL | Qt::SHIFT | Qt::Key_T);
@@ -114,6 +118,16 @@ void WindowActions::buildRunMenu(QMenu& menu)
     connectBoard->setToolTip(tr("Measure on a board through ssh (Ctrl+B)"));
 }
 
+void WindowActions::buildCasesMenu(QMenu& menu)
+{
+    for (const GuidedCase& guided : guidedCases())
+        cases[guided.name].measure = add(menu, "case-" + toQt(guided.name), toQt(guided.title));
+    menu.addSeparator();
+    QMenu& recordings = *menu.addMenu(tr("As &Recorded on an H100"));
+    for (const GuidedCase& guided : guidedCases())
+        cases[guided.name].showRecording = add(recordings, "recording-" + toQt(guided.name), toQt(guided.title));
+}
+
 void WindowActions::buildViewMenu(QMenu& menu)
 {
     for (const ChartKind kind : allValues<ChartKind>()) {
@@ -126,6 +140,9 @@ void WindowActions::buildViewMenu(QMenu& menu)
     }
     menu.addSeparator();
     showEditor = add(menu, "showEditor", tr("&Editor or Results"), Qt::Key_F4);
+    showFindings = add(menu, "showFindings", tr("&Findings"), Qt::Key_F6);
+    showFindings->setCheckable(true);
+    showFindings->setChecked(true);
     sweepCharts = add(menu, "sweepCharts", tr("&Sweep Charts"), Qt::CTRL | Qt::Key_K);
     sweepCharts->setIconText(tr("Whole sweep"));
     sweepCharts->setToolTip(
@@ -148,6 +165,8 @@ void WindowActions::buildViewMenu(QMenu& menu)
 
 void WindowActions::buildExportMenu(QMenu& menu)
 {
+    exportReport = add(menu, "exportReport", tr("&Report, as HTML or for a Forum…"), Qt::CTRL | Qt::SHIFT | Qt::Key_R);
+    menu.addSeparator();
     for (const ChartKind kind : allValues<ChartKind>())
         exportChart[kind] = add(menu, "export-" + toQt(nameOf(kind)), tr("Chart: %1…").arg(chartTitle(kind)));
     exportChart[ChartKind::Histogram]->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_E);
@@ -183,10 +202,10 @@ void WindowActions::buildToolBar(QMainWindow& window, QMenu& exportMenu)
         button->setObjectName(action->objectName());
         button->setAutoRaise(false);
         button->setFocusPolicy(Qt::TabFocus);
-        button->setMinimumWidth(84);
+        button->setMinimumWidth(72);
         addGap(4);
     };
-    for (QAction* action : {run, tune, sweep, stop, pause})
+    for (QAction* action : {run, diagnose, tune, sweep, stop, pause})
         addButton(action);
     makeBold(bar.widgetForAction(run));
     addGap(6);

@@ -32,6 +32,7 @@ struct WindowActions {
     QAction* live = nullptr;
     QAction* coldStart = nullptr;
     QAction* sanitize = nullptr;
+    QAction* diagnose = nullptr;
     QAction* tune = nullptr;
     QAction* sweep = nullptr;
     QAction* pause = nullptr;
@@ -40,6 +41,7 @@ struct WindowActions {
 
     QComboBox* figure = nullptr;
     QAction* showEditor = nullptr;
+    QAction* showFindings = nullptr;
     QAction* sweepCharts = nullptr;
     QAction* logTime = nullptr;
     QAction* resetZoom = nullptr;
@@ -48,11 +50,19 @@ struct WindowActions {
 
     std::map<ChartKind, QAction*> exportChart;
     std::map<Processor, QAction*> exportOutput;
+    QAction* exportReport = nullptr;
     QAction* exportTrials = nullptr;
     QAction* exportSamples = nullptr;
     QAction* exportProject = nullptr;
     QAction* exportT4 = nullptr;
     QAction* exportBenchmark = nullptr;
+
+    struct CaseActions {
+        QAction* measure;
+        QAction* showRecording;
+    };
+    /// By the case's name.
+    std::map<std::string, CaseActions> cases;
 
     QAction* aboutMachine = nullptr;
     QAction* about = nullptr;
@@ -60,6 +70,7 @@ struct WindowActions {
 private:
     void buildFileMenu(QMenu& menu);
     void buildRunMenu(QMenu& menu);
+    void buildCasesMenu(QMenu& menu);
     void buildViewMenu(QMenu& menu);
     void buildExportMenu(QMenu& menu);
     void buildToolBar(QMainWindow& window, QMenu& exportMenu);

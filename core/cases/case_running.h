@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/cases/guided_case.h"
+#include "core/diagnose/lab.h"
+
+namespace jetdyno {
+
+struct CaseOptions {
+    /// In place of the case's own, for a board with too little memory for it.
+    std::optional<SceneSpec> scene;
+    std::optional<int> samples;
+    /// Spares rendering them again, if they are what a run needs.
+    ImageSet atHand = {};
+};
+
+/// The scene that a run of the case is on.
+SceneSpec sceneOf(const CaseRun& run, const Catalogue& catalogue, const CaseOptions& options = {});
+
+/// The lab's kind for it.
+std::string kindOf(const GuidedCase& guided);
+
+/// Steps that cannot run are among the lab's problems. Throws InputError without a GPU, or if nothing could run.
+void runCase(const GuidedCase& guided, const CaseOptions& options, Lab& lab);
+
+/// Writes its recording into the user's data folder, and returns the path. Throws InputError.
+std::string unpackRecording(const GuidedCase& guided);
+
+} // namespace jetdyno

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "core/measure/comparison.h"
+#include "core/measure/trial.h"
+
+namespace jetdyno {
+
+/// The ids of causes and endings that no trial finds by itself; finding.h has the rest.
+namespace cause {
+constexpr const char* copyBound = "copy-bound";
+constexpr const char* allocationBound = "allocation-bound";
+constexpr const char* launchBound = "launch-bound";
+constexpr const char* narrowAccess = "narrow-access";
+constexpr const char* blockShape = "block-shape";
+constexpr const char* lowOccupancy = "low-occupancy";
+constexpr const char* gridOversized = "grid-oversized";
+constexpr const char* slowCpuRead = "slow-cpu-read";
+constexpr const char* coldStart = "cold-start";
+constexpr const char* jit = "jit";
+constexpr const char* debugBuild = "debug-build";
+constexpr const char* spills = "spills";
+constexpr const char* doublePrecision = "double-precision";
+constexpr const char* clocksUnlocked = "clocks-unlocked";
+constexpr const char* mixedCores = "mixed-cores";
+constexpr const char* atLimit = "at-limit";
+constexpr const char* stayOnCpu = "stay-on-cpu";
+constexpr const char* cannotTell = "cannot-tell";
+} // namespace cause
+
+/// Something to measure in place of a configuration.
+struct Change {
+    Config config;
+    /// The causes that a user's kernel is first rewritten against; see rewrite.h.
+    std::vector<std::string> rewrites = {};
+    bool startsCold = false;
+
+    bool operator==(const Change& other) const
+    {
+        return config == other.config && rewrites == other.rewrites && startsCold == other.startsCold;
+    }
+};
+
+/// What a trial measured, in terms of the kernel as the user wrote it.
+Change changeOf(const Trial& trial);
+/// "zero-copy, block 32x8": only what differs.
+std::string describeChange(const Config& from, const Change& to);
+
+/// A time before and after a change, both measured.
+struct Gain {
+    /// 0 if it failed before.
+    double beforeMs = 0;
+    double afterMs = 0;
+    Outcome outcome = Outcome::Unclear;
+    /// What the two are times of: "kernel alone".
+    std::string measure;
+};
+
+Gain gainOf(const Trial& before, const Trial& after, Figure figure);
+/// For times that have no interval, and so count as different only beyond a tenth.
+Gain roughGain(double beforeMs, double afterMs, std::string measure);
+/// "5.36 ms → 4.62 ms host to host, 1.16× as fast".
+std::string describe(const Gain& gain);
+
+/// One cause of a trial's slowness or failure, or an ending. It points into the trials that it was derived from.
+struct Advice {
+    std::string id;
+    /// Each is whole sentences.
+    std::string message;
+    std::string evidence;
+    std::string fix;
+    /// The time that it adds to.
+    Figure figure = Figure::Kernel;
+    /// What the fix gained. Until that is known, the most that the measurements leave room for.
+    double lostMs = 0;
+    /// Ways to try the fix, the most promising first. There may be none.
+    std::vector<Change> changes = {};
+    /// Only hardware counters could prove it.
+    bool isLikely = false;
+    /// Nothing points to it, so it is told only once a change has gained.
+    bool isHunch = false;
+    /// It costs a process once, and not every frame.
+    bool isOneOff = false;
+    const Trial* subject = nullptr;
+    /// The best of the changes that have been measured; one that failed only if all did.
+    const Trial* tried = nullptr;
+    std::optional<Gain> gain = {};
+
+    bool isProven() const { return gain && gain->outcome == Outcome::Faster; }
+    bool isEnding() const { return id == cause::atLimit || id == cause::stayOnCpu || id == cause::cannotTell; }
+};
+
+/// "Narrow access, likely".
+std::string titleOf(const Advice& advice);
+/// "loses 740 µs", "loses up to 990 µs", "fails", or nothing.
+std::string describeLoss(const Advice& advice);
+/// The two together.
+std::string headingOf(const Advice& advice);
+/// "block 32x8; block 128x2".
+std::string describeChanges(const Advice& advice);
+std::string describeRuledOut(const Advice& advice);
+/// "Tried zero-copy: 5.36 ms → ...", or nothing.
+std::string describeProof(const Advice& advice);
+
+} // namespace jetdyno

@@ -1,0 +1,116 @@
+#include "core/diagnose/endings.h"
+
+#include "core/support/units.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno {
+namespace {
+
+std::optional<Advice> atTheLimit(const Subject& best, Figure figure)
+{
+    const std::string name = describe(best.config);
+    const double kernel = best.time(Figure::Kernel);
+    const double total = best.time(Figure::Total);
+    if (figure != Figure::Kernel && best.isOnCard() && best.busMs() >= 0.75 * total) {
+        return Advice{cause::atLimit, "The bus to the GPU is the limit.",
+                      fmt::format("{} takes {} host to host, of which the bus needs {} at its measured rate.", name,
+                                  formatDuration(total), formatDuration(std::min(best.busMs(), total))),
+                      "Move fewer bytes, or keep the data on the GPU for more kernels."};
+    }
+    const Ceilings& ceilings = best.trial.conditions.ceilings;
+    if (best.isOnGpu() && best.kernelSlackMs() <= 0 && best.leastKernelMs() <= 2 * ceilings.emptyLaunchMs) {
+        return Advice{cause::atLimit, "For so little work, the cost of a launch is the limit.",
+                      fmt::format("{} takes {} for the kernel, and a kernel that does nothing {}.", name,
+                                  formatDuration(kernel), formatDuration(ceilings.emptyLaunchMs)),
+                      "Only more work in each launch will help."};
+    }
+    if (best.leastKernelMs() > 0 && best.kernelSlackMs() <= 0) {
+        return Advice{cause::atLimit, "The kernel is about as fast as its memory allows.",
+                      fmt::format("{} takes {} for the kernel; copying its bytes would take {}.", name,
+                                  formatDuration(kernel), formatDuration(best.leastKernelMs())),
+                      "Only moving fewer bytes will help: smaller pixels, or fusing it with the next kernel."};
+    }
+    const double rate = best.isOnGpu() ? ceilings.deviceArithmetic : ceilings.hostArithmetic;
+    // A kernel that beats the textbook's count does it another way, whose limit is not known.
+    if (const double share = rate > 0 ? best.trial.operations / kernel / 1e6 / rate : 0; share >= 0.75 && share <= 1) {
+        return Advice{cause::atLimit, "The kernel is about as fast as the arithmetic allows.",
+                      fmt::format("{} takes {} for the kernel; the textbook's operations need {} at the measured rate.",
+                                  name, formatDuration(kernel), formatDuration(share * kernel)),
+                      "Only a method with fewer operations will help."};
+    }
+    return std::nullopt;
+}
+
+Advice cannotTell(const Subject& best, bool followsCauses)
+{
+    return {cause::cannotTell,
+            followsCauses ? "What is left has no cause that shows without hardware counters."
+                          : "None of the usual causes shows, and the rest cannot be told without hardware counters.",
+            fmt::format("{} takes {} for the kernel; copying its bytes would take {}.", describe(best.config),
+                        formatDuration(best.time(Figure::Kernel)), formatDuration(best.leastKernelMs())),
+            std::string("It may simply have that much to compute. Tune searches more settings, and ") +
+                (best.isOnGpu() ? "Nsight Compute" : "perf") + " reads the counters."};
+}
+
+std::optional<Advice> cpuWins(const Trial& gpu, const Trial& cpu, const TrialList& field, Figure figure)
+{
+    const Gain gain = gainOf(gpu, cpu, figure);
+    if (gain.outcome != Outcome::Faster)
+        return std::nullopt;
+    const Trial& resident = *fastestOn(Processor::Gpu, field, Figure::Kernel);
+    const bool winsResident = gainOf(cpu, resident, Figure::Kernel).outcome == Outcome::Faster;
+    Advice advice{cause::stayOnCpu, "The CPU is faster than the best that was measured on the GPU.",
+                  fmt::format("It takes {} {}, against {} for {}.", formatDuration(gain.afterMs), gain.measure,
+                              formatDuration(gain.beforeMs), describe(gpu.config)),
+                  winsResident
+                      ? fmt::format("Stay there, unless the data is on the GPU anyway, where the kernel takes {}.",
+                                    formatDuration(resident.summary[Figure::Kernel].median))
+                      : "Stay there, until the work is larger.",
+                  figure};
+    advice.subject = &gpu;
+    return advice;
+}
+
+} // namespace
+
+const Trial* fastestOn(Processor processor, const TrialList& trials, Figure figure)
+{
+    const Trial* best = nullptr;
+    for (const Trial* trial : trials) {
+        if (trial->config.processor == processor && trial->hasTimes() &&
+            (best == nullptr || trial->summary[figure].median < best->summary[figure].median))
+            best = trial;
+    }
+    return best;
+}
+
+std::vector<Advice> endingsOf(const TrialList& field, const std::vector<Advice>& causes, const Machine& machine,
+                              const Catalogue& catalogue, Figure figure)
+{
+    const Trial* gpu = fastestOn(Processor::Gpu, field, figure);
+    const Trial* cpu = fastestOn(Processor::Cpu, field, figure);
+    const bool hasFailed =
+        std::any_of(causes.begin(), causes.end(), [](const Advice& advice) { return advice.subject->failure; });
+    if (gpu == nullptr && (cpu == nullptr || hasFailed))
+        return {};
+
+    const Subject best(gpu != nullptr ? *gpu : *cpu, machine, catalogue);
+    // While a suspect is untried, there is no saying what it leaves.
+    const bool isOpen = std::any_of(causes.begin(), causes.end(), [](const Advice& advice) {
+        return !advice.isProven() &&
+               (advice.figure == Figure::Kernel || advice.id == noisyMachine || advice.id == cause::launchBound);
+    });
+    std::vector<Advice> endings;
+    if (const std::optional<Advice> limit = atTheLimit(best, figure))
+        endings.push_back(*limit);
+    else if (!isOpen && best.kernelSlackMs() > 0)
+        endings.push_back(cannotTell(best, !causes.empty()));
+    for (Advice& ending : endings)
+        ending.subject = &best.trial;
+    if (const auto ending = gpu != nullptr && cpu != nullptr ? cpuWins(*gpu, *cpu, field, figure) : std::nullopt)
+        endings.push_back(*ending);
+    return endings;
+}
+
+} // namespace jetdyno

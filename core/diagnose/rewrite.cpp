@@ -1,0 +1,96 @@
+#include "core/diagnose/rewrite.h"
+
+#include "core/diagnose/advice.h"
+#include "core/own/source_text.h"
+
+#include <cctype>
+
+namespace jetdyno {
+namespace {
+
+bool isDigitAt(const std::string& text, std::size_t place)
+{
+    return place < text.size() && std::isdigit(static_cast<unsigned char>(text[place])) != 0;
+}
+
+/// Of the name or the number that starts here, or else of this one character.
+std::size_t tokenLengthAt(const std::string& code, std::size_t start)
+{
+    const bool isNumber = isDigitAt(code, start) || (code[start] == '.' && isDigitAt(code, start + 1));
+    std::size_t end = start;
+    for (; end < code.size(); ++end) {
+        const char letter = code[end];
+        const bool isExponentSign = (letter == '+' || letter == '-') && end > start && (code[end - 1] | 0x20) == 'e';
+        if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_' &&
+            !(isNumber && (letter == '.' || isExponentSign)))
+            break;
+    }
+    return std::max<std::size_t>(end - start, 1);
+}
+
+void dropFlags(std::vector<std::string>& flags, const Tokens& names, bool takeValues)
+{
+    for (auto flag = flags.begin(); flag != flags.end();) {
+        const bool hasValueApart = takeValues && !contains(*flag, "=") && flag + 1 != flags.end();
+        flag =
+            mentions(names, split(*flag, '=').front()) ? flags.erase(flag, flag + (hasValueApart ? 2 : 1)) : flag + 1;
+    }
+}
+
+} // namespace
+
+std::string inSinglePrecision(const std::string& source)
+{
+    const std::string code = withoutCommentsOrStrings(source);
+    std::string result;
+    for (std::size_t start = 0, length = 0; start < code.size(); start += length) {
+        length = tokenLengthAt(code, start);
+        const std::string token = code.substr(start, length);
+        if (token == "double")
+            result += "float";
+        else
+            result += source.substr(start, length);
+        if (token.find_first_of(".eE") != std::string::npos && parseNumber(token))
+            result += 'f';
+    }
+    return result;
+}
+
+std::string withoutLaunchBounds(std::string source)
+{
+    const std::string code = withoutCommentsOrStrings(source);
+    for (std::size_t at = code.find("__launch_bounds__"); at < code.size(); at = code.find("__launch_bounds__", at)) {
+        for (int depth = 0; at < code.size(); ++at) {
+            source[at] = code[at] == '\n' ? '\n' : ' ';
+            depth += code[at] == '(' ? 1 : 0;
+            if (code[at] == ')' && --depth <= 0)
+                break;
+        }
+    }
+    return source;
+}
+
+KernelPackage rewritten(const UserKernel& kernel, const std::vector<std::string>& causes)
+{
+    KernelPackage package = kernel.package;
+    Binding& binding = package.binding;
+    if (mentions(causes, cause::debugBuild))
+        dropFlags(binding.flags, {"-G", "--device-debug"}, false);
+    if (mentions(causes, cause::spills)) {
+        dropFlags(binding.flags, {"-maxrregcount", "--maxrregcount"}, true);
+        package.text = withoutLaunchBounds(package.text);
+    }
+    if (mentions(causes, cause::lowOccupancy))
+        binding.flags.emplace_back("--maxrregcount=64");
+    if (mentions(causes, cause::doublePrecision))
+        package.text = inSinglePrecision(package.text);
+
+    // Both fewer digits and an optimiser's fused operations round differently.
+    if (binding.tolerance.empty() && (mentions(causes, cause::doublePrecision) || mentions(causes, cause::debugBuild)))
+        binding.tolerance = nearestPixelType(kernel.mainOutput().type).depth == Depth::F32 ? "0.1%" : "1";
+    if (binding.reference.empty())
+        binding.reference = "rev-" + kernel.revision;
+    return package;
+}
+
+} // namespace jetdyno

@@ -1,0 +1,185 @@
+#include "core/publish/repeat_command.h"
+
+#include "core/cases/guided_case.h"
+#include "core/diagnose/lab.h"
+#include "core/own/user_kernel.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+namespace jetdyno {
+namespace {
+
+class CommandLine {
+public:
+    /// What the axes name is left to them.
+    CommandLine(const std::string& verb, const Axes& axes) : m_words{"jetdyno-cli", verb}, m_axes(axes) {}
+
+    void add(const std::string& word) { m_words.push_back(quotedForShell(word)); }
+    void addFile(const std::string& path) { add(path.rfind('-', 0) == 0 ? "./" + path : path); }
+    void addIf(bool isWanted, const std::string& name, const std::string& value = {})
+    {
+        if (!isWanted || m_axes.count(name) > 0)
+            return;
+        // A value that starts with a dash would be taken for an option.
+        add("--" + name + (value.rfind('-', 0) == 0 ? "=" + value : ""));
+        if (!value.empty() && value.front() != '-')
+            add(value);
+    }
+    void addText(const std::string& name, const std::string& value) { addIf(!value.empty(), name, value); }
+    void addSetting(const std::string& name, const std::string& value)
+    {
+        addIf(m_axes.count(axis::parameterPrefix + lowerCase(name)) == 0, "set", name + "=" + value);
+    }
+    void addAxes()
+    {
+        for (const auto& [name, values] : std::exchange(m_axes, {})) {
+            if (name.rfind(axis::parameterPrefix, 0) == 0)
+                addSetting(name.substr(std::string_view(axis::parameterPrefix).size()), values);
+            else
+                addText(name, values);
+        }
+    }
+    std::string text() const { return join(m_words, " "); }
+
+private:
+    std::vector<std::string> m_words;
+    Axes m_axes;
+};
+
+template <class Enum>
+std::string namesOf(const std::vector<Enum>& values)
+{
+    std::vector<std::string> names(values.size());
+    std::transform(values.begin(), values.end(), names.begin(), nameOf<Enum>);
+    return join(names, ",");
+}
+
+void addBinding(CommandLine& line, Binding binding, bool namesFolders)
+{
+    if (!namesFolders) {
+        for (std::string& folder : binding.includeFolders)
+            folder = std::filesystem::path(folder).filename();
+        binding.reference = std::filesystem::path(binding.reference).filename();
+    }
+    std::vector<std::string> arguments;
+    for (const auto& [name, text] : binding.arguments)
+        arguments.push_back(fmt::format("{}={}", name, text));
+    line.addText("args", join(arguments, ","));
+    line.addText("flags", binding.allFlags());
+    line.addText("shared", binding.sharedBytes);
+    line.addText("grid-formula", binding.grid);
+    line.addText("own-block", binding.block ? toText(*binding.block) : "");
+    line.addText("reference", binding.reference);
+    line.addText("tolerance", binding.tolerance);
+    line.addIf(binding.sizeMultiple != 1, "size-multiple", std::to_string(binding.sizeMultiple));
+}
+
+void addWork(CommandLine& line, const Selection& selection, const Trial& trial, const ImageSource& images,
+             bool namesFolders)
+{
+    const Config& config = trial.config;
+    line.addFile(config.own.isSet() ? config.own.path : config.workload);
+    for (const std::string& path : images.paths)
+        line.addFile(path);
+    line.addText("synthetic",
+                 images.scene && config.parameters.count(lengthParameter) == 0 ? toText(*images.scene) : "");
+    line.addText("truth", images.truth.path);
+    line.addIf(images.truth.scale != 1, "truth-scale", fmt::format("{}", images.truth.scale));
+    line.addText("truth-mask", images.truth.maskPath);
+    for (const auto& [name, value] : selection.parameters) {
+        if (!config.own.isSet() || name != "kernel")
+            line.addSetting(name, value);
+    }
+    if (config.own.isSet())
+        line.addText("kernel", config.parameters.count("kernel") > 0 ? config.parameters.at("kernel") : "");
+    if (config.own.loaded)
+        addBinding(line, config.own.loaded->binding(), namesFolders);
+}
+
+void addRivals(CommandLine& line, const Selection& selection)
+{
+    const std::vector<MemoryMode>& modes = selection.memoryModes;
+    line.addText("on", namesOf(selection.processors));
+    line.addText("variant", selection.own.isSet() ? "" : join(selection.variants, ","));
+    line.addText("memory", selection.allMemoryModes ? "all" : namesOf(modes));
+    line.addText("block", selection.block ? toText(*selection.block) : "");
+    line.addText("grid", selection.grid ? toText(*selection.grid) : "");
+    line.addIf(selection.streams != Selection{}.streams, "streams", std::to_string(selection.streams));
+    line.addIf(!selection.hints, "no-hints");
+    line.addIf(selection.allocatePerFrame, "allocate-per-frame");
+    line.addText("threads", selection.threads ? std::to_string(*selection.threads) : "");
+    line.addIf(selection.cores != "all", "cores", selection.cores);
+
+    const PowerProfile& power = selection.power;
+    line.addText("power", power.modeId ? std::to_string(*power.modeId) : "");
+    line.addIf(power.lockClocks.has_value(), power.lockClocks == true ? "lock-clocks" : "no-lock-clocks");
+    line.addIf(power.fullFan.has_value(), "fan", power.fullFan == true ? "full" : "auto");
+}
+
+void addSampling(CommandLine& line, const Trial& trial)
+{
+    const std::optional<FrameCount>& frames = trial.frames;
+    const bool hasCount = trial.stopReason == StopReason::SampleCount;
+    line.addIf(hasCount, "samples", std::to_string(trial.summary[Figure::Total].count));
+    line.addText("fps", frames && frames->fps ? fmt::format("{}", *frames->fps) : "");
+    line.addText("duration", frames && !hasCount ? fmt::format("{:.1f}s", std::max(frames->spanMs / 1000, 0.1)) : "");
+    line.addIf(!frames && !trial.conditions.flushL2, "no-flush");
+    line.addIf(!frames && trial.energy, "energy");
+    line.addIf(trial.conditions.sensorPeriodMs == 0 && !trial.conditions.target.empty(), "no-sensors");
+}
+
+std::string repeatTuning(const Plan& plan, const Sweep& sweep, const Trial& trial, bool namesFolders)
+{
+    CommandLine line("tune", sweep.axes);
+    addWork(line, plan.selection, trial, plan.images, namesFolders);
+    addRivals(line, plan.selection);
+    line.addAxes();
+    const Budget& budget = sweep.budget;
+    line.addText("objective", nameOf(sweep.objective));
+    line.addText("budget", budget.isUnlimited   ? "all"
+                           : budget.evaluations ? std::to_string(*budget.evaluations)
+                           : budget.durationMs  ? fmt::format("{}s", *budget.durationMs / 1000)
+                                                : "");
+    line.addText("seed", std::to_string(sweep.seed));
+    line.addIf(sweep.shard.count > 1, "shard", fmt::format("{}/{}", sweep.shard.index, sweep.shard.count));
+    addSampling(line, trial);
+    return line.text();
+}
+
+} // namespace
+
+std::string repeatCommand(const TrialList& trials, const Plan* plan, bool namesFolders)
+{
+    const Trial& last = *trials.back();
+    if (const GuidedCase* guided = caseOf(last))
+        return "jetdyno-cli case " + guided->name;
+    if (plan != nullptr && plan->sweep)
+        return repeatTuning(*plan, *plan->sweep, last, namesFolders);
+
+    const Trial& subject = last.experiment ? *trials.front() : last;
+    std::vector<Config> configs;
+    Selection selection;
+    for (const Trial* trial : trials) {
+        const Processor processor = trial->config.processor;
+        if (last.experiment ? trial == &subject : trial->ranWith(last))
+            configs.push_back(trial->config);
+        if (std::count(selection.processors.begin(), selection.processors.end(), processor) == 0)
+            selection.processors.push_back(processor);
+    }
+    selection.adopt(configs);
+
+    CommandLine line(last.experiment ? "diagnose" : "run", {});
+    addWork(line, selection, subject, subject.inputs.source, namesFolders);
+    addRivals(line, selection);
+    addSampling(line, subject);
+    line.addIf(!last.coldStarts.empty(), "cold-start");
+    if (const std::optional<ExperimentMark>& mark = last.experiment) {
+        line.addIf(mark->figure != Figure::Total, "objective", nameOf(objectiveOf(mark->figure)));
+        line.addIf(mark->kind == tryKind && mark->step != ExperimentMark::present, "try", mark->step);
+    }
+    return line.text();
+}
+
+} // namespace jetdyno

@@ -1,0 +1,65 @@
+#include "core/report/answer.h"
+
+#include "core/report/tune_text.h"
+
+#include <fmt/core.h>
+
+namespace jetdyno {
+namespace {
+
+Verdict verdictOn(const Recommendation& recommendation, const Explanation& explanation)
+{
+    Verdict verdict{describe(recommendation), "", recommendation.best->config.processor};
+    const std::vector<Advice>& findings = explanation.findings;
+    verdict.detail = "Diagnosed " + describe(recommendation.present->config) + ".";
+    if (!findings.empty())
+        verdict.detail += " " + findings.front().message;
+    return verdict;
+}
+
+} // namespace
+
+Answer answerFor(const TrialList& shown, const TrialList& all, const Machine& machine, const Catalogue& catalogue,
+                 Figure figure)
+{
+    const Trial& last = *shown.back();
+    Answer answer;
+    if (const GuidedCase* guided = caseOf(last); guided != nullptr && last.experiment) {
+        const TrialList trials = trialsOfExperiment(all, last.experiment->id);
+        if (shown.size() > 1 || trials.size() == 1 || &last == trials.back()) {
+            const CaseStory& story = answer.story.emplace(guided->tell({trials, &machine}));
+            answer.verdict = {story.conclusion.empty() ? guided->title : story.conclusion, guided->summary, {}};
+            return answer;
+        }
+    }
+
+    const std::vector<Podium> podiums = last.tune ? podiumsOf(shown, last.tune->objective) : std::vector<Podium>{};
+    answer.explanation = explain(shown, all, machine, catalogue, last.tune ? figureOf(last.tune->objective) : figure);
+    const std::optional<Recommendation>& recommendation = answer.explanation.recommendation;
+    answer.verdict = recommendation     ? verdictOn(*recommendation, answer.explanation)
+                     : !podiums.empty() ? judgeTuning(podiums.back())
+                                        : judge(shown);
+    return answer;
+}
+
+std::vector<Finding> notesBeside(const Explanation& explanation, const TrialList& trials)
+{
+    std::vector<Finding> notes;
+    std::set<std::string> seen;
+    for (const Trial* trial : trials) {
+        for (Finding finding : trial->findings) {
+            const auto covers = [&](const Advice& advice) {
+                return advice.id == finding.id && advice.subject->config.processor == trial->config.processor &&
+                       advice.subject->config.variant == trial->config.variant;
+            };
+            finding.message =
+                fmt::format("{} {}: {}", titleOf(trial->config.processor), trial->config.variant, finding.message);
+            if (std::none_of(explanation.findings.begin(), explanation.findings.end(), covers) &&
+                seen.insert(finding.message).second)
+                notes.push_back(finding);
+        }
+    }
+    return notes;
+}
+
+} // namespace jetdyno

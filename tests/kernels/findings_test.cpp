@@ -1,0 +1,236 @@
+// The rules, on constructed trials: among them those that only a Jetson could trigger.
+#include "core/diagnose/explanation.h"
+#include "core/diagnose/lab.h"
+#include "core/diagnose/machine_gap.h"
+#include "core/diagnose/rewrite.h"
+#include "core/own/kernel_build.h"
+#include "kernels/catalogue.h"
+#include "tests/support/fixtures.h"
+
+#include <gmock/gmock.h>
+
+namespace jetdyno::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Machine jetson(const std::string& preset)
+{
+    Machine machine;
+    machine.cores = 6;
+    machine.jetPack = "JetPack";
+    machine.gpu.emplace().limits = findDevicePreset(preset);
+    machine.gpu->integrated = true;
+    return machine;
+}
+
+/// Its 6 MB take 0.06 ms at the device's copy rate.
+Trial mappedTrial(double kernelMs)
+{
+    Trial trial = constructedTrial(Processor::Gpu, kernelMs, kernelMs, kernelMs + 1);
+    trial.config.memory = MemoryMode::ZeroCopy;
+    trial.config.block = {256, 1};
+    trial.inputBytes = 5'000'000;
+    trial.outputBytes = 1'000'000;
+    return trial;
+}
+
+Trial atClocks(Trial trial, Seen megahertz)
+{
+    trial.conditions.power = {0, "MAXN", false, 1300};
+    trial.summary.seen[Quantity::GpuClock] = megahertz;
+    return trial;
+}
+
+class Findings : public testing::Test {
+protected:
+    Explanation explainFirst(const TrialList& all) const
+    {
+        return explain({all.front()}, all, machine, builtInWorkloads());
+    }
+
+    static std::vector<std::string> idsOf(const Explanation& explanation)
+    {
+        std::vector<std::string> ids;
+        for (const Advice& advice : explanation.findings)
+            ids.push_back(advice.id);
+        return ids;
+    }
+
+    Machine machine = jetson("agx-orin");
+};
+
+TEST_F(Findings, AKernelAtTheCopyRateGetsOnlyAnEnding)
+{
+    const Trial trial = atClocks(mappedTrial(0.065), {306, 1300, 1300});
+    EXPECT_THAT(idsOf(explainFirst({&trial})), ElementsAre("at-limit"));
+    const Trial computing = mappedTrial(2);
+    EXPECT_THAT(idsOf(explainFirst({&computing})), ElementsAre("cannot-tell"));
+}
+
+TEST_F(Findings, AClockThatStaysLowIsBlamedUntilLockingItGainsNothing)
+{
+    const Trial slow = atClocks(mappedTrial(4), {325, 325, 325});
+    const Explanation suspected = explainFirst({&slow});
+    ASSERT_THAT(idsOf(suspected), ElementsAre("clocks-unlocked"));
+    EXPECT_EQ(describeLoss(suspected.findings[0]), "loses up to 3.00 ms");
+
+    for (const double lockedMs : {1.5, 4.0}) {
+        Trial locked = mappedTrial(lockedMs);
+        locked.config = suspected.findings[0].changes.at(0).config;
+        ASSERT_EQ(locked.config.power.lockClocks, true);
+        const Explanation tried = explainFirst({&slow, &locked});
+        EXPECT_EQ(tried.ruledOut.size(), lockedMs == 4 ? 1 : 0);
+        EXPECT_EQ(describeLoss(tried.findings.at(0)), lockedMs == 4 ? "" : "loses 2.50 ms");
+    }
+
+    Trial alreadyLocked = slow;
+    alreadyLocked.conditions.power.clocksLocked = true;
+    EXPECT_THAT(idsOf(explainFirst({&alreadyLocked})), ElementsAre("cannot-tell"));
+}
+
+TEST_F(Findings, ThrottlingIsNotTakenForTheGovernor)
+{
+    Trial hot = atClocks(mappedTrial(4), {650, 650, 1300});
+    hot.findings = {{throttledClocks, "the clocks were held down"}};
+    const Explanation explanation = explainFirst({&hot});
+    ASSERT_THAT(idsOf(explanation), ElementsAre("throttled"));
+    EXPECT_NEAR(explanation.findings[0].lostMs, 2, 0.01);
+    EXPECT_EQ(explanation.findings[0].changes.at(0).config.power.fullFan, true);
+}
+
+TEST_F(Findings, ThreadsOnTwoKindsOfCoreAreTriedOnEach)
+{
+    machine.coreGroups = {{"cortex-a57", {0, 3, 4, 5}}, {"denver-2", {1, 2}}};
+    Trial trial = constructedTrial(Processor::Cpu, 5, 5, 6);
+    trial.conditions.coresUsed = {0, 1, 3, 4};
+    const Advice advice = explainFirst({&trial}).findings.at(0);
+    EXPECT_EQ(titleOf(advice), "Mixed cores, likely");
+    EXPECT_EQ(describeChanges(advice), "4 threads on 0,3-5; 2 threads on 1-2");
+
+    machine.coreGroups = {{"cluster0", {0, 1, 2}}, {"cluster1", {3, 4, 5}}};
+    EXPECT_THAT(idsOf(explainFirst({&trial})), ElementsAre("cannot-tell"));
+}
+
+TEST_F(Findings, AnUncachedReadOutranksTheKernel)
+{
+    machine = jetson("tx2");
+    Trial trial = mappedTrial(0.065);
+    trial.summary.phases[Phase::Read] = PhaseSpan::between(0, 5);
+    const Advice advice = explainFirst({&trial}).findings.at(0);
+    EXPECT_EQ(advice.id, "slow-cpu-read");
+    EXPECT_THAT(describeChanges(advice), HasSubstr("unified memory with hints"));
+}
+
+TEST_F(Findings, OnSharedMemoryAllOfACopyIsLostAndTheCpuMayStillWin)
+{
+    Trial gpu = constructedTrial(Processor::Gpu, 0.065, 3, 4);
+    gpu.config.block = {256, 1};
+    const Trial cpu = constructedTrial(Processor::Cpu, 1, 1, 2);
+    const Explanation explanation = explain({&cpu, &gpu}, {&cpu, &gpu}, machine, builtInWorkloads());
+    ASSERT_THAT(idsOf(explanation), ElementsAre("copy-bound", "at-limit", "stay-on-cpu"));
+    EXPECT_NEAR(explanation.findings[0].lostMs, 2.935, 0.01);
+    EXPECT_EQ(explanation.findings[0].changes.front().config.memory, MemoryMode::ZeroCopy);
+    EXPECT_THAT(idsOf(explain({&cpu, &gpu}, {}, machine, builtInWorkloads(), Figure::Kernel)), ElementsAre("at-limit"));
+}
+
+TEST_F(Findings, NoFixNamesManagedMemoryOnADiscreteGpu)
+{
+    machine.gpu.value().integrated = false;
+    Trial gpu = constructedTrial(Processor::Gpu, 0.065, 30, 31);
+    gpu.inputBytes = 5'000'000;
+    const Advice advice = explainFirst({&gpu}).findings.at(0);
+    EXPECT_EQ(describeChanges(advice), "streamed memory; zero-copy memory");
+}
+
+TEST_F(Findings, AHunchIsToldOnlyOnceItHasGained)
+{
+    const Trial present = mappedTrial(2);
+    Trial other = mappedTrial(1);
+    other.config.block = {128, 1};
+    EXPECT_THAT(idsOf(explainFirst({&present, &other})), ElementsAre("block-shape", "cannot-tell"));
+    other.inputs.format.width = 10;
+    EXPECT_THAT(idsOf(explainFirst({&present, &other})), ElementsAre("cannot-tell"));
+}
+
+TEST_F(Findings, ADiagnosisRecommendsTheBestThatIsRight)
+{
+    std::vector<Trial> trials{mappedTrial(2), mappedTrial(1), mappedTrial(0.1),
+                              constructedTrial(Processor::Cpu, 1.5, 1.5, 2)};
+    trials[1].config.block = {128, 1};
+    trials[2].config.block = {1024, 1};
+    trials[2].failure = {wrongOutput, "it differs"};
+    for (Trial& trial : trials)
+        trial.experiment = {"one", diagnosisKind, ""};
+    const auto recommended = [&] {
+        return describe(explain(listOf(trials), listOf(trials), machine, builtInWorkloads()).recommendation.value());
+    };
+    EXPECT_EQ(recommended(), "Use block 128x1: 2.00 ms → 1.00 ms host to host, 2.0× as fast.");
+    trials.erase(trials.begin() + 1);
+    EXPECT_THAT(recommended(), HasSubstr("Use CPU tuned, 4 threads"));
+    trials.pop_back();
+    EXPECT_THAT(recommended(), HasSubstr("Keep GPU tuned"));
+}
+
+TEST(MachineGap, GivesEachDifferenceItsShareAndAddsUp)
+{
+    // 0.002 ms of launch, 0.06 ms of memory and 1 ms of computing.
+    Trial a = atClocks(mappedTrial(1.062), {1300, 1300, 1300});
+    Trial b = atClocks(mappedTrial(9), {650, 650, 650});
+    a.launch.value().multiprocessors = 16;
+    b.launch.value().multiprocessors = 8;
+    b.bytesMoved *= 2;
+    b.conditions.ceilings.deviceCopy /= 4;
+    const Machine machine = jetson("agx-orin");
+    std::map<std::string, std::optional<double>> parts;
+    const auto split = [&] {
+        for (const GapPart& part : splitGap(machine, a, machine, b, Figure::Kernel))
+            parts[part.id] = part.ms;
+    };
+
+    split();
+    for (const auto& [id, ms] : {std::pair("image-size", 1.06),
+                                 {"sm-count", 2},
+                                 {"clocks", 4},
+                                 {"bandwidth", 0.36},
+                                 {"warm-up", 0},
+                                 {"unexplained", 0.518}})
+        EXPECT_NEAR(parts.at(id).value_or(-1), ms, 1e-6) << id;
+
+    // B's last third is a millisecond quicker, and its clock was not read.
+    for (std::size_t index = 21; index < b.samples.size(); ++index)
+        b.samples[index].kernelMs = 8;
+    b.summarise();
+    split();
+    EXPECT_NEAR(parts["warm-up"].value_or(0), 1, 0.03);
+    EXPECT_FALSE(parts["clocks"]);
+}
+
+TEST(Rewriting, MakesFloatsOfDoublesAndLeavesTheRest)
+{
+    EXPECT_EQ(
+        inSinglePrecision("double doubled = 1.0 / .5e-3 + 2. * x1.e + 3.f + 0xE + 1e3 + 7; // 0.5 double\n\"1.5\""),
+        "float doubled = 1.0f / .5e-3f + 2.f * x1.e + 3.f + 0xE + 1e3f + 7; // 0.5 double\n\"1.5\"");
+    EXPECT_THAT(words(withoutLaunchBounds("void __launch_bounds__(N * (1 + 1),\n2) k(int)")),
+                ElementsAre("void", "k(int)"));
+}
+
+TEST(CodeTraitsTest, AreThoseOfTheOneEntry)
+{
+    KernelBuild build;
+    build.entry = "mine";
+    build.ptx = ".target sm_87\n.func (.param .b64 func_retval0) unused(\n add.f64 a, b, c;\n"
+                ".func (.param .b64 func_retval0) called(\n mul.f64 a, b, c;\n.visible .entry other(\n "
+                "ld.global.v4.f32 a, b;\n add.f64 a, b, c;\n"
+                ".visible .entry mine(\n.maxntid 256, 1, 1\n ld.param.u64 a, b;\n @%p1 ld.global.nc.v2.u8 a, b;\n"
+                " ld.shared.u32 a, b;\n fma.rn.f64 a, b, c, d;\n cvt.f64.f32 a, b;\n call.uni (r),\n called, \n";
+    const CodeTraits traits = traitsOf(build, {});
+    EXPECT_EQ(std::tuple(traits.widestLoadBytes, traits.doubleInstructions, traits.isDebug, traits.capsRegisters),
+              std::tuple(2, 2, false, true));
+    build.ptx = ".target sm_87, debug\n";
+    EXPECT_TRUE(traitsOf(build, {}).isDebug);
+}
+
+} // namespace
+} // namespace jetdyno::test

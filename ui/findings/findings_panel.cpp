@@ -1,0 +1,150 @@
+#include "ui/findings/findings_panel.h"
+
+#include "ui/common/qt_text.h"
+#include "ui/findings/card.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace jetdyno {
+namespace {
+
+constexpr const char* tryTooltipProperty = "whatItTries";
+
+} // namespace
+
+FindingsPanel::FindingsPanel(QWidget* parent) : QScrollArea(parent)
+{
+    setObjectName("findings");
+    setAccessibleName(tr("Findings"));
+    setFrameShape(QFrame::NoFrame);
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setMinimumWidth(250);
+    display({}, {});
+}
+
+void FindingsPanel::display(const Answer& answer, const std::vector<Trial>& trials)
+{
+    // A button among the old cards may be what has led here.
+    if (QWidget* old = takeWidget())
+        old->deleteLater();
+    auto* page = new QWidget;
+    m_cards = new QVBoxLayout(page);
+    m_cards->setContentsMargins(0, 4, 2, 0);
+    m_cards->setSpacing(6);
+
+    const Explanation& explanation = answer.explanation;
+    if (answer.story)
+        addStory(*answer.story);
+    else
+        addNote("Findings", true);
+    if (explanation.recommendation)
+        addRecommendation(*explanation.recommendation, trials);
+    for (const Advice& advice : explanation.findings)
+        addAdvice(advice, explanation.hasSeveralSubjects && !advice.isEnding(), trials);
+    for (const Advice& advice : explanation.ruledOut)
+        addNote(describeRuledOut(advice));
+    if (!answer.story && explanation.findings.empty())
+        addNote("Nothing to tell of these trials. Diagnose tries the usual fixes, and says which one helps.");
+    m_cards->addStretch();
+    setWidget(page);
+    setWhyNotTry(m_whyNotTry);
+}
+
+void FindingsPanel::setWhyNotTry(const QString& reason)
+{
+    m_whyNotTry = reason;
+    for (QPushButton* button : widget()->findChildren<QPushButton*>()) {
+        if (const QVariant tried = button->property(tryTooltipProperty); tried.isValid()) {
+            button->setEnabled(reason.isEmpty());
+            button->setToolTip(plainTooltip(reason.isEmpty() ? tried.toString() : reason));
+        }
+    }
+}
+
+void FindingsPanel::setWaiting(bool isWaiting)
+{
+    widget()->setEnabled(!isWaiting);
+}
+
+void FindingsPanel::addNote(const std::string& text, bool isHeading)
+{
+    QLabel* label = plainLabel(isHeading ? "findingsHeading" : "findingsNote");
+    label->setText(toQt(text));
+    label->setIndent(2);
+    if (isHeading)
+        makeBold(label);
+    else
+        label->setForegroundRole(QPalette::PlaceholderText);
+    m_cards->addWidget(label);
+}
+
+QWidget* FindingsPanel::useButton(const Trial& trial, const std::vector<Trial>& trials, const QString& name)
+{
+    // The user's file is theirs to change.
+    if (!changeOf(trial).rewrites.empty())
+        return nullptr;
+    auto* button = new QPushButton(tr("Use It"));
+    button->setObjectName("use-" + name);
+    button->setToolTip(plainTooltip(tr("Set the controls to %1").arg(toQt(describe(trial.config)))));
+    connect(button, &QPushButton::clicked, this,
+            [this, row = static_cast<int>(&trial - trials.data())] { emit useRequested(row); });
+    return button;
+}
+
+void FindingsPanel::addRecommendation(const Recommendation& recommendation, const std::vector<Trial>& trials)
+{
+    auto* card = new Card("recommendation", tr("Recommended"), {}, Card::Mood::Gain);
+    card->addText(describe(recommendation));
+    if (recommendation.best != recommendation.present)
+        card->addButtons({useButton(*recommendation.best, trials, "recommendation")});
+    m_cards->addWidget(card);
+}
+
+void FindingsPanel::addAdvice(const Advice& advice, bool namesSubject, const std::vector<Trial>& trials)
+{
+    const QString id = toQt(advice.id);
+    auto* card = new Card("finding-" + id, toQt(titleOf(advice)), toQt(describeLoss(advice)),
+                          advice.subject->failure ? Card::Mood::Failure
+                          : advice.isEnding()     ? Card::Mood::Plain
+                                                  : Card::Mood::Loss);
+    card->addText(namesSubject ? "In " + describe(advice.subject->config) : "", Card::Voice::Muted);
+    card->addText(advice.message);
+    card->addText(advice.evidence, Card::Voice::Muted);
+    card->addText(advice.fix);
+    card->addText(describeProof(advice), Card::Voice::Strong, "proof-" + id);
+
+    if (!advice.changes.empty()) {
+        auto* button = new QPushButton(advice.tried != nullptr ? tr("Try Again") : tr("Try It"));
+        button->setObjectName("try-" + id);
+        button->setAccessibleName(tr("Try the fix for %1").arg(toQt(titleOf(advice))));
+        button->setProperty(tryTooltipProperty,
+                            tr("Measure against this trial: %1").arg(toQt(describeChanges(advice))));
+        const FixToTry fix{advice.id, advice.subject->config, advice.subject->inputs, advice.changes};
+        connect(button, &QPushButton::clicked, this, [this, fix] { emit tryRequested(fix); });
+        card->addButtons(
+            {button, advice.isProven() && advice.tried != nullptr ? useButton(*advice.tried, trials, id) : nullptr});
+    }
+    m_cards->addWidget(card);
+}
+
+void FindingsPanel::addStory(const CaseStory& story)
+{
+    addNote("Step by step", true);
+    int number = 0;
+    for (const CaseStep& step : story.steps) {
+        const Outcome outcome = step.gain.value_or(Gain{}).outcome;
+        ++number;
+        auto* card = new Card(QString("step-%1").arg(number),
+                              QString("%1. %2").arg(QString::number(number), toQt(step.title)), {},
+                              outcome == Outcome::Faster   ? Card::Mood::Gain
+                              : outcome == Outcome::Slower ? Card::Mood::Loss
+                                                           : Card::Mood::Plain);
+        card->addText(step.gain ? describe(*step.gain) : "", Card::Voice::Strong);
+        card->addText(step.text, step.gain ? Card::Voice::Plain : Card::Voice::Muted);
+        m_cards->addWidget(card);
+    }
+}
+
+} // namespace jetdyno

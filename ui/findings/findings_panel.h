@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/report/answer.h"
+
+#include <QScrollArea>
+
+class QVBoxLayout;
+
+namespace jetdyno {
+
+/// All that it takes to try a fix, once the trials that it was derived from have moved.
+struct FixToTry {
+    std::string id;
+    Config present;
+    InputRecord inputs;
+    std::vector<Change> changes;
+};
+
+/// The findings or a case's steps, a card each.
+class FindingsPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit FindingsPanel(QWidget* parent = nullptr);
+
+    /// The answer points into `trials`, and is not kept.
+    void display(const Answer& answer, const std::vector<Trial>& trials);
+    /// An empty reason allows it.
+    void setWhyNotTry(const QString& reason);
+    /// The cards stay, dimmed, while the next answer is being measured.
+    void setWaiting(bool isWaiting);
+
+signals:
+    void tryRequested(const jetdyno::FixToTry& fix);
+    void useRequested(int row);
+
+private:
+    void addAdvice(const Advice& advice, bool namesSubject, const std::vector<Trial>& trials);
+    void addRecommendation(const Recommendation& recommendation, const std::vector<Trial>& trials);
+    void addStory(const CaseStory& story);
+    void addNote(const std::string& text, bool isHeading = false);
+    QWidget* useButton(const Trial& trial, const std::vector<Trial>& trials, const QString& name);
+
+    QVBoxLayout* m_cards = nullptr;
+    QString m_whyNotTry;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QScrollArea>
+
+class QAction;
+class QBoxLayout;
+
+namespace jetdyno {
+
+struct GuidedCase;
+
+/// What stands in for the charts until there is something to chart: the guided cases.
+class StartPage : public QScrollArea {
+    Q_OBJECT
+
+public:
+    explicit StartPage(QWidget* parent = nullptr);
+
+    /// Its buttons trigger the actions, and are enabled as they are.
+    void addCase(const GuidedCase& guided, QAction* measure, QAction* showRecording);
+
+private:
+    QBoxLayout* m_cases;
+};
+
+} // namespace jetdyno

@@ -1,0 +1,127 @@
+#include "ui/window/file_commands.h"
+
+#include "core/session/t4.h"
+#include "ui/common/notice.h"
+#include "ui/common/qt_text.h"
+#include "ui/controls/side_bar.h"
+#include "ui/images/image_panel.h"
+#include "ui/window/main_window.h"
+#include "ui/window/results_view.h"
+
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QInputDialog>
+#include <QMenu>
+#include <QMimeData>
+
+namespace jetdyno {
+
+FileCommands::FileCommands(MainWindow& window, WindowActions& actions, FileDialogs& dialogs, Preferences& preferences,
+                           Restorer& restorer)
+    : m_window(window), m_actions(actions), m_preferences(preferences), m_restorer(restorer)
+{
+    window.setAcceptDrops(true);
+    window.installEventFilter(this);
+    ImagePanel& images = window.sideBar().images();
+    for (QAction* action : {actions.openImages, actions.openFolder, actions.sampleScene})
+        images.addButton(action);
+    connect(actions.openImages, &QAction::triggered, this, [this, &dialogs] { openPaths(dialogs.askForImages()); });
+    connect(actions.openFolder, &QAction::triggered, this, [this, &dialogs] { openPaths(dialogs.askForFolder()); });
+    connect(actions.openSession, &QAction::triggered, this, [this, &dialogs] { openPaths(dialogs.askForSession()); });
+    connect(actions.openTruth, &QAction::triggered, this,
+            [&images, &dialogs] { images.setTruth(dialogs.askForTruth()); });
+    window.whenTriggered(actions.sampleScene, [this] { askForScene(); });
+    connect(actions.newSession, &QAction::triggered, &window.session(), &OpenSession::startNew);
+    connect(actions.recent, &QMenu::aboutToShow, this, &FileCommands::fillRecentMenu);
+    connect(actions.quit, &QAction::triggered, &window, &QWidget::close);
+}
+
+void FileCommands::openPaths(const QStringList& paths)
+{
+    if (paths.isEmpty())
+        return;
+    m_window.results().notice().hide();
+    if (paths.size() == 1 && holdsResults(paths.first().toStdString())) {
+        // A run in progress may be writing its last trials to that very file.
+        m_actions.live->setChecked(false);
+        m_waitingSession = paths.first();
+        return m_window.controller().pause();
+    }
+
+    ImageSource source;
+    for (const QString& path : paths) {
+        if (!namesKernelFile(path.toStdString())) {
+            source.paths.push_back(path.toStdString());
+        } else if (!m_window.controller().isOccupied()) {
+            m_window.kernels().open(path.toStdString());
+            m_window.results().showEditor(true);
+        }
+    }
+    if (!source.paths.empty())
+        m_window.sideBar().images().open(source);
+    m_preferences.addRecent(paths);
+}
+
+bool FileCommands::openSession(const QString& path, bool mayBeNew)
+{
+    try {
+        if (const std::vector<std::string> warnings = m_window.session().open(path, mayBeNew); !warnings.empty())
+            m_window.report(warnings.size() == 1
+                                ? warnings.front()
+                                : warnings.front() + ", and so were " + std::to_string(warnings.size() - 1) + " more");
+    } catch (const InputError& error) {
+        m_window.report(error.what());
+        return false;
+    }
+    m_restorer.showLatest();
+    return true;
+}
+
+bool FileCommands::openWaitingSession()
+{
+    return !m_waitingSession.isEmpty() && openSession(std::exchange(m_waitingSession, {}));
+}
+
+void FileCommands::askForScene()
+{
+    ImagePanel& images = m_window.sideBar().images();
+    const QString text = QInputDialog::getText(
+        &m_window, tr("Sample Scene"),
+        tr("Width x height x frames, and optionally a pixel type.\nFor example: 8000x6000x5, or 3840x2160x8:rgb16"),
+        QLineEdit::Normal, toQt(toText(images.images().source.scene.value_or(defaultScene()))));
+    if (!text.isEmpty())
+        images.open({{}, parseScene(text.trimmed().toStdString())});
+}
+
+void FileCommands::fillRecentMenu()
+{
+    m_actions.recent->clear();
+    for (const QStringList& paths : m_preferences.recent()) {
+        QString title = QFileInfo(paths.first()).fileName().replace('&', "&&");
+        if (paths.size() > 1)
+            title = tr("%1 and %2 more").arg(title, QString::number(paths.size() - 1));
+        QAction* action = m_actions.recent->addAction(title);
+        action->setStatusTip(paths.first());
+        connect(action, &QAction::triggered, this, [this, paths] { openPaths(paths); });
+    }
+    if (m_actions.recent->isEmpty())
+        m_actions.recent->addAction(tr("Nothing yet"))->setEnabled(false);
+}
+
+bool FileCommands::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop)
+        return false;
+    auto* drop = static_cast<QDropEvent*>(event);
+    QStringList paths;
+    for (const QUrl& url : drop->mimeData()->urls())
+        paths << url.toLocalFile();
+    if (paths.isEmpty() || paths.contains(QString()))
+        return false;
+    drop->acceptProposedAction();
+    if (event->type() == QEvent::Drop)
+        openPaths(paths);
+    return true;
+}
+
+} // namespace jetdyno

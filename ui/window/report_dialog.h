@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/publish/publishing.h"
+
+#include <QDialog>
+
+class QCheckBox;
+
+namespace jetdyno {
+
+/// Asks what a report may give away, and whether it goes to a file or to the clipboard.
+class ReportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ReportDialog(bool hasSource, QWidget* parent);
+
+    std::set<Private> included() const;
+    bool wantsClipboard() const { return m_wantsClipboard; }
+
+private:
+    std::map<Private, QCheckBox*> m_boxes;
+    bool m_wantsClipboard = false;
+};
+
+} // namespace jetdyno
