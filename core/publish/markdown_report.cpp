@@ -51,9 +51,14 @@ std::vector<std::vector<std::string>> tableOf(const ReportSection& section)
         std::string name = describe(change.config);
         if (!change.rewrites.empty())
             name += ", with " + describeChange(change.config, change);
-        if (std::any_of(section.listed.begin(), section.listed.end(),
-                        [&](const NumberedTrial& other) { return !other.trial->isRivalOf(trial); }))
-            name = fmt::format("{}: {}", describeWorkload(trial.config), name);
+        for (const auto& parameter : trial.config.parameters) {
+            const auto differs = [&](const NumberedTrial& other) {
+                const Parameters& theirs = other.trial->config.parameters;
+                return theirs.count(parameter.first) > 0 && theirs.at(parameter.first) != parameter.second;
+            };
+            if (std::any_of(section.listed.begin(), section.listed.end(), differs))
+                name += ", " + describeParameters({parameter});
+        }
         const Distribution& total = trial.summary[Figure::Total];
         if (trial.hasTimes()) {
             rows.push_back({std::to_string(entry.number), name, describeMedian(trial.summary[Figure::Kernel]),

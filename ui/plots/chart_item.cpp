@@ -86,8 +86,6 @@ void ChartItem::display(Chart chart, const Colours& colours)
     m_y->setGridLineVisible(!isRows);
     m_x->setTitleText(toQt(m_chart.x.title));
     showCurves();
-    // Qt would keep the height of an axis that had no title before.
-    layout()->invalidate();
     layout()->activate();
     placeOverlay();
 }

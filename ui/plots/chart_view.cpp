@@ -73,6 +73,8 @@ void ChartView::refresh()
         return;
     setSceneRect(viewport()->rect());
     m_item->resize(viewport()->size());
+    // Qt Charts leaves no room for an axis that it lays out while hidden.
+    m_item->show();
     m_item->display(build(), Colours(palette()));
     m_item->setVisible(!shownChart().isEmpty() || m_options.zoom);
     viewport()->update();
