@@ -15,7 +15,9 @@ std::vector<std::string> linesOfEntry(const KernelBuild& build)
 {
     std::map<std::string, std::vector<std::string>> bodies;
     std::string function;
-    for (const std::string& line : split(build.ptx, '\n')) {
+    for (std::string line : split(build.ptx, '\n')) {
+        // A comment before each entry names it, and would pass for a call from the function above.
+        line.resize(std::min(line.find("//"), line.size()));
         if (contains(line, ".entry ") || contains(line, ".func ")) {
             // A function's result may stand in brackets before its name.
             const std::size_t result = contains(line, "retval") ? line.find(')') + 1 : 0;

@@ -97,7 +97,8 @@ std::string plantName(const testing::TestParamInfo<Plant>& info)
     return info.param.name;
 }
 
-// Narrow loads lose less than any copy over PCIe, so those are judged by the kernel alone.
+// Narrow loads and a block of one thread lose no more than the copies over PCIe, so those are judged by the kernel
+// alone.
 INSTANTIATE_TEST_SUITE_P(
     OnCard, PlantedCause,
     testing::Values(Plant{"Pageable", "copy-bound", "mean --memory pageable"},
@@ -107,7 +108,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Plant{"NarrowOwn", "narrow-access",
                           "planted.cu --kernel byteAtATime --block 256 --objective kernel" + huge},
                     Plant{"ThinBlock", "block-shape", "planted.cu --kernel boxSum --block 1x256" + uhd},
-                    Plant{"TinyBlock", "block-shape", "median --block 1" + uhd},
+                    Plant{"TinyBlock", "block-shape", "median --block 1 --objective kernel" + uhd},
                     Plant{"Hoarding", "low-occupancy", "planted.cu --kernel hoardsShared --block 32" + uhd},
                     Plant{"GridOf25Million", "grid-oversized", "saxpy --variant naive --block 8x16 --grid 625x313"},
                     Plant{"FewBlocks", "grid-undersized", "planted.cu --kernel strides --block 256 --grid 4" + uhd},

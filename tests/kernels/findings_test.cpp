@@ -224,7 +224,8 @@ TEST(CodeTraitsTest, AreThoseOfTheOneEntry)
                 ".func (.param .b64 func_retval0) called(\n mul.f64 a, b, c;\n.visible .entry other(\n "
                 "ld.global.v4.f32 a, b;\n add.f64 a, b, c;\n"
                 ".visible .entry mine(\n.maxntid 256, 1, 1\n ld.param.u64 a, b;\n @%p1 ld.global.nc.v2.u8 a, b;\n"
-                " ld.shared.u32 a, b;\n fma.rn.f64 a, b, c, d;\n cvt.f64.f32 a, b;\n call.uni (r),\n called, \n";
+                " ld.shared.u32 a, b;\n fma.rn.f64 a, b, c, d;\n cvt.f64.f32 a, b;\n call.uni (r),\n called, \n"
+                "\t// .globl\tnext\n.visible .entry next(\n ld.global.v4.u32 a, b;\n";
     const CodeTraits traits = traitsOf(build, {});
     EXPECT_EQ(std::tuple(traits.widestLoadBytes, traits.doubleInstructions, traits.isDebug, traits.capsRegisters),
               std::tuple(2, 2, false, true));
