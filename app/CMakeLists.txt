@@ -9,7 +9,7 @@ if(JETDYNO_RUNNER_ONLY)
     return()
 endif()
 
-add_library(jetdyno_options STATIC kernel_options.cpp run_options.cpp run_outputs.cpp)
+add_library(jetdyno_options STATIC arguments.cpp image_options.cpp kernel_options.cpp run_options.cpp run_outputs.cpp)
 jetdyno_layer(jetdyno_options)
 jetdyno_compile_by_folder(jetdyno_options)
 target_link_libraries(jetdyno_options PUBLIC jetdyno_image_files jetdyno_kernels CLI11::CLI11)

@@ -1,5 +1,6 @@
 #include "app/run_options.h"
 
+#include "app/option_kinds.h"
 #include "core/remote/ssh.h"
 #include "core/support/units.h"
 
@@ -9,34 +10,6 @@
 
 namespace jetdyno {
 namespace {
-
-/// An option that may be repeated, and takes one word each time so that it never swallows a file name.
-void addRepeatable(CLI::App& command, const std::string& name, const std::string& typeName, const std::string& help,
-                   const std::function<void(const std::string&)>& take)
-{
-    const auto takeEach = [take](const std::vector<std::string>& values) {
-        for (const std::string& value : values)
-            take(value);
-    };
-    command.add_option_function<std::vector<std::string>>(name, takeEach, help)
-        ->type_name(typeName)
-        ->allow_extra_args(false);
-}
-
-void addList(CLI::App& command, const std::string& name, const std::string& typeName, const std::string& help,
-             const std::function<void(const std::string&)>& take)
-{
-    addRepeatable(command, name, typeName, help, [take](const std::string& list) {
-        for (const std::string& item : split(list, ','))
-            take(item);
-    });
-}
-
-void addText(CLI::App& command, const std::string& name, const std::string& typeName, const std::string& help,
-             const std::function<void(const std::string&)>& take)
-{
-    command.add_option_function<std::string>(name, take, help)->type_name(typeName);
-}
 
 std::pair<std::string, std::string> parseSetting(const std::string& setting)
 {
@@ -101,21 +74,6 @@ void addAxisOptions(CLI::App& command, Axes& axes)
                   [append](const std::string& setting) {
                       append(axis::parameterPrefix + parseSetting(setting).first, parseSetting(setting).second);
                   });
-}
-
-void addTruthOptions(CLI::App& command, TruthFiles& truth)
-{
-    addText(command, "--truth,--homography", "FILE",
-            "For sgm the true disparity as an image, and for orb a homography as nine numbers",
-            [&](const std::string& path) { truth.path = std::filesystem::absolute(path); });
-    addText(command, "--truth-scale", "N", "The true disparity's value for one pixel (default: 1)",
-            [&](const std::string& text) {
-                truth.scale = parseNumber(text).value_or(0);
-                if (!(truth.scale > 0))
-                    throw InputError("the truth's scale must be a positive number, not '" + text + "'");
-            });
-    addText(command, "--truth-mask", "IMAGE", "Judge only the pixels where this is not black",
-            [&](const std::string& path) { truth.maskPath = std::filesystem::absolute(path); });
 }
 
 void addLockAndFanOptions(CLI::App& command, PowerProfile& profile)
@@ -204,6 +162,7 @@ void addWorkOptions(CLI::App& command, RunOptions& options)
     addText(command, "--synthetic", "WxH[xN][:TYPE]",
             "Use the sample scene at this size; TYPE is gray8, rgb16, rgba32f, ...",
             [&](const std::string& text) { options.images.scene = parseScene(text); });
+    addReadingOptions(command, options.images);
     addVariantOption(command, selection);
     addRepeatable(command, "--set", "NAME=VALUE", "A parameter of the workload, or of its tuned kernel",
                   [&](const std::string& setting) {
@@ -288,6 +247,7 @@ void addTuneOptions(CLI::App& command, TuneOptions& options)
     addLockAndFanOptions(command, run.selection.power);
     addGpuOption(command, run.gpuIndex);
     addHostOption(command, run.host);
+    addReadingOptions(command, run.images);
     addTruthOptions(command, run.images.truth);
     addKernelOptions(command, run.kernel);
     addFileOptions(command, run.files);
@@ -309,14 +269,6 @@ void addRunOptions(CLI::App& command, RunOptions& options)
     addGpuOption(command, options.gpuIndex);
     addFileOptions(command, options.files);
     addSessionOption(command, options.files);
-}
-
-void requireOneImageSource(const ImageSource& images)
-{
-    if (!(images.truth == TruthFiles{}) && (images.paths.empty() || images.truth.path.empty()))
-        throw InputError("--truth goes with image files, and --truth-scale and --truth-mask with --truth");
-    if (images.scene && !images.paths.empty())
-        throw InputError("give either images or --synthetic, not both");
 }
 
 } // namespace jetdyno

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/image_options.h"
 #include "app/kernel_options.h"
-#include "core/image/image_set.h"
 #include "core/measure/sampling.h"
 #include "core/publish/publishing.h"
 #include "core/tune/sweep.h"
@@ -64,8 +64,5 @@ void addGpuOption(CLI::App& command, std::optional<int>& gpuIndex);
 
 /// Puts the mode that was named into the selection. Throws InputError.
 void settlePowerMode(RunOptions& options);
-
-/// Throws InputError if both files and a scene are named.
-void requireOneImageSource(const ImageSource& images);
 
 } // namespace jetdyno

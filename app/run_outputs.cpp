@@ -47,7 +47,7 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
     };
     std::set<std::filesystem::path> taken;
     for (const std::string& path : inputs)
-        taken.insert(resolved(path));
+        taken.insert(resolved(fileOfImage(path)));
     for (const std::string& path : {files.session, files.output, files.trialsCsv, files.samplesCsv, files.t4,
                                     files.benchmarkJson, files.difference, files.report}) {
         if (namesKernelFile(path) ||
@@ -62,6 +62,8 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
         if (!path.empty())
             requireWritable(path);
     }
+    for (const auto& [option, path] : files.exports())
+        requireReplaceable(path);
     if (!files.report.empty())
         reportTypeOf(files.report);
     if (!files.project.empty())

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-set(file_sources image/image_file.cpp image/image_loading.cpp own/kernel_files.cpp diagnose/lab.cpp
+file(GLOB codec_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} codecs/*.cpp)
+set(file_sources ${codec_sources} image/image_file.cpp image/image_loading.cpp own/kernel_files.cpp diagnose/lab.cpp
     diagnose/diagnosis.cpp cases/case_running.cpp publish/publishing.cpp)
 list(REMOVE_ITEM sources ${file_sources})
 
@@ -32,4 +33,4 @@ target_compile_definitions(jetdyno_core PRIVATE EIGEN_DONT_PARALLELIZE)
 # Apart from the rest, so that only what reads image files needs OpenCV.
 add_library(jetdyno_image_files STATIC ${file_sources})
 jetdyno_compile_by_folder(jetdyno_image_files)
-target_link_libraries(jetdyno_image_files PUBLIC jetdyno_core PRIVATE OpenCVCodecs::OpenCVCodecs)
+target_link_libraries(jetdyno_image_files PUBLIC jetdyno_core PRIVATE OpenCVCodecs::OpenCVCodecs TIFF::TIFF ZLIB::ZLIB)

@@ -35,7 +35,7 @@ int connect(const std::string& host, bool installs, bool asJson);
 /// Shows how a .cu file is bound and compiles, or with `copyPath` makes one of a built-in kernel.
 int kernel(RunOptions options, const std::string& copyPath, bool showsPtx, bool asJson);
 int workloads(bool asJson);
-int inspect(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson);
+int inspect(const ImageSource& source, const std::string& outputPath, bool asJson);
 /// `useWinner` takes the settings from the last tuning of this work.
 int run(RunOptions options, bool useWinner, bool asJson);
 int tune(TuneOptions options, bool asJson);

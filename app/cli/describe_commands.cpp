@@ -78,22 +78,28 @@ int workloads(bool asJson)
     return exitDone;
 }
 
-int inspect(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson)
+int inspect(const ImageSource& source, const std::string& outputPath, bool asJson)
 {
     Json list = Json::array();
     std::vector<std::vector<std::string>> rows;
     SharedImage image;
-    const std::vector<std::string> files = listImageFiles(paths);
+    const std::vector<std::string> files = listImageFiles(source.paths, source.raw);
     requireSafeToWrite({outputPath}, files);
+    // One at a time, so that any folder fits in memory; but the size that all have is known only from all.
+    const std::optional<Crop> crop = source.crop == Crop{} ? loadImages(source).source.crop : source.crop;
     for (const std::string& path : files) {
-        image = readImage(path);
+        const ImageSet loaded = loadImages({{path}, {}, {}, source.raw, crop});
+        const std::vector<std::string>& conversions = loaded.conversions.at(path);
+        image = loaded.images.front();
         const ValueRange range = valueRange(image->view());
         Json entry = {{"path", path}};
         entry.update(Json(image->format()));
-        entry.update({{"min", range.minimum}, {"max", range.maximum}, {"mean", range.mean}});
+        entry.update(
+            {{"min", range.minimum}, {"max", range.maximum}, {"mean", range.mean}, {"conversions", conversions}});
         list.push_back(entry);
         rows.push_back({path, describe(image->format()),
-                        fmt::format("values {:g} to {:g}, mean {:g}", range.minimum, range.maximum, range.mean)});
+                        fmt::format("values {:g} to {:g}, mean {:g}{}{}", range.minimum, range.maximum, range.mean,
+                                    conversions.empty() ? "" : "; ", join(conversions, "; "))});
     }
     if (!outputPath.empty())
         writeImage(outputPath, image->view());

@@ -62,7 +62,8 @@ void printDiagnosis(const Machine& machine, const TrialList& trials, bool asJson
 
 void printCase(const GuidedCase& guided, const Machine& machine, const TrialList& trials, bool isRecording, bool asJson)
 {
-    const CaseStory story = guided.tell({trials, &machine});
+    const Answer answer = answerFor(trials, trials, machine, builtInWorkloads(), Figure::Total);
+    const CaseStory story = answer.story.value_or(CaseStory{});
     if (asJson) {
         Json steps = Json::array();
         for (const CaseStep& step : story.steps)
@@ -75,7 +76,7 @@ void printCase(const GuidedCase& guided, const Machine& machine, const TrialList
                           {"recorded", isRecording},
                           {"machine", machine},
                           {"steps", steps},
-                          {"conclusion", story.conclusion},
+                          {"conclusion", answer.verdict.headline},
                           {"findings", findingsToJson(explain(firstRun, trials, machine, builtInWorkloads()), {})},
                           {"trials", trialsToJson(trials)}});
     }
@@ -95,7 +96,7 @@ void printCase(const GuidedCase& guided, const Machine& machine, const TrialList
         }
         printIndented(step.text);
     }
-    fmt::print("\n{}\n", story.conclusion);
+    fmt::print("\n{}\n", answer.verdict.headline);
 }
 
 int listCases(bool asJson)

@@ -1,3 +1,4 @@
+#include "app/arguments.h"
 #include "app/cli/commands.h"
 #include "app/cli/output.h"
 
@@ -53,7 +54,7 @@ private:
 
     CLI::App& add(const char* name, const char* help, std::function<int()> action)
     {
-        CLI::App* command = m_app.add_subcommand(name, help);
+        CLI::App* command = m_app.add_subcommand(name, help)->ignore_case();
         command->add_flag("--json", jsonHelp);
         m_actions[command] = std::move(action);
         return *command;
@@ -66,8 +67,9 @@ private:
         add("workloads", "List the workloads and their parameters", [this] { return workloads(m_asJson); });
 
         CLI::App& inspectCommand = add("inspect", "Describe images as they are loaded",
-                                       [this] { return inspect(m_run.images.paths, m_run.files.output, m_asJson); });
+                                       [this] { return inspect(m_run.images, m_run.files.output, m_asJson); });
         inspectCommand.add_option("images", m_run.images.paths, "Image files or folders")->required();
+        addReadingOptions(inspectCommand, m_run.images);
         inspectCommand.add_option("--save-output", m_run.files.output, "Write the last image's pixels")
             ->type_name("FILE");
 
@@ -241,14 +243,7 @@ int dispatch(int argc, char** argv, bool asJson)
     app.set_version_flag("--version", "jetdyno " JETDYNO_VERSION);
     app.require_subcommand(0, 1);
     Commands commands(app, asJson);
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-        return app.exit(request);
-    } catch (const CLI::ParseError& error) {
-        throw InputError(std::string(error.what()) + " (see --help)");
-    }
-    return commands.runChosen();
+    return parseArguments(app, argc, argv) ? commands.runChosen() : exitDone;
 }
 
 } // namespace
@@ -260,7 +255,10 @@ int main(int argc, char** argv)
     // Known before parsing, so that a script gets its one object even for a mistyped flag.
     const bool asJson = std::find(argv + 1, argv + argc, std::string_view("--json")) != argv + argc;
     try {
-        return cli::dispatch(argc, argv, asJson);
+        const int status = cli::dispatch(argc, argv, asJson);
+        if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+            throw InputError("cannot write to standard output, whose disk may be full");
+        return status;
     } catch (const InputError& error) {
         cli::printError(error.what(), asJson);
         return cli::exitBadInput;

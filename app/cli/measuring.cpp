@@ -38,8 +38,8 @@ ImageSource chooseImages(const RunOptions& options, const Workload& workload)
         source.scene = scene;
         return source;
     }
-    source.paths = listImageFiles(options.images.paths);
-    source.truth = options.images.truth;
+    source = options.images;
+    source.paths = listImageFiles(source.paths, source.raw);
     if (workload.maxInputs == 1 && source.paths.size() > 1) {
         printWarning(fmt::format("{} takes one image; using only '{}'", workload.name, source.paths.front()));
         source.paths.resize(1);
@@ -94,10 +94,16 @@ ImageSet Measuring::load(const ImageSource& images, const Selection& selection)
     const std::unique_ptr<Job> job =
         workloadOf(selection, builtInWorkloads()).plan(inputs.format, inputs.count, selection.parameters);
     workloadOf(selection, builtInWorkloads()).requireUsableTruth(loaded);
+    std::vector<std::string> conversions = loaded.describeConversions();
+    conversions.push_back(workloadOf(selection, builtInWorkloads()).describeConversion(inputs.format.pixel));
+    progress.clear();
+    for (const std::string& conversion : conversions) {
+        if (!conversion.empty() && m_stated.insert(conversion).second)
+            fmt::print(stderr, "note: {}\n", conversion);
+    }
     if (!m_files.output.empty())
         requireWritableImage(m_files.output, job->resultPixel());
     if (selection.own.loaded) {
-        progress.clear();
         introduce(*selection.own.loaded, inputs);
         m_machine.requireGpu();
     }

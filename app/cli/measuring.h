@@ -45,6 +45,7 @@ private:
     RunFiles m_files;
     Machine m_machine;
     RunWatcher m_watcher;
+    std::set<std::string> m_stated;
     bool m_hasIntroduced = false;
 };
 

@@ -46,6 +46,13 @@ void settleSingleValues(TuneOptions& options)
         if (scenes.size() == 1)
             axes.erase(axis::image);
     }
+    if (const auto block = axes.find(axis::block); block != axes.end() && !contains(lowerCase(block->second), "x")) {
+        if (const std::vector<int> sides = parseDimensions(block->second);
+            sides.size() == 2 && contains(block->second, ",") && std::int64_t{sides[0]} * sides[1] <= maxBlockThreads)
+            printWarning(fmt::format(
+                "in a sweep, --block {0},{1} is two blocks, of {0} and of {1} threads; for one, write {0}x{1}",
+                sides[0], sides[1]));
+    }
     if (axes.count(axis::block) > 0 && axes.count(axis::blockX) + axes.count(axis::blockY) > 0)
         throw InputError("give either --block, or --block-x and --block-y");
 }

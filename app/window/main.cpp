@@ -3,6 +3,7 @@
 #include "kernels/local_machine.h"
 
 #include <QApplication>
+#include <clocale>
 
 namespace jetdyno {
 namespace {
@@ -24,7 +25,10 @@ int runWindow(int argc, char** argv)
 
     int qtArgumentCount = 1;
     const QApplication application(qtArgumentCount, argv);
+    // Qt has taken the user's locale, in which the C library and NVRTC might write and expect decimal commas.
+    std::setlocale(LC_NUMERIC, "C"); // NOLINT(concurrency-mt-unsafe): no thread of ours has started
     QApplication::setApplicationName("jetdyno");
+    QApplication::setDesktopFileName("jetdyno");
     MainWindow window(builtInWorkloads(), openLocalRunner, options.startup);
     if (options.size || !options.screenshot.empty())
         window.resize(options.size.value_or(Dim2{1280, 720}).x, options.size.value_or(Dim2{1280, 720}).y);

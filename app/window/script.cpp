@@ -2,6 +2,7 @@
 
 #include "app/run_outputs.h"
 #include "core/session/session.h"
+#include "core/support/files.h"
 #include "kernels/catalogue.h"
 #include "ui/common/qt_text.h"
 #include "ui/controls/side_bar.h"
@@ -10,6 +11,7 @@
 
 #include <QAction>
 #include <QApplication>
+#include <QBuffer>
 
 namespace jetdyno {
 
@@ -95,8 +97,13 @@ void Script::saveResults()
 void Script::takeScreenshotAndExit()
 {
     std::string problem = m_window.lastProblem();
-    if (!m_window.grab().save(toQt(m_options.screenshot), "PNG"))
-        problem = "cannot write '" + m_options.screenshot + "'";
+    QBuffer picture;
+    m_window.grab().save(&picture, "PNG");
+    try {
+        writeFile(m_options.screenshot, picture.data().toStdString());
+    } catch (const InputError& error) {
+        problem = error.what();
+    }
     if (!problem.empty())
         std::fprintf(stderr, "error: %s\n", problem.c_str());
     // A recorded session is worth a picture even where its images are gone.

@@ -1,5 +1,6 @@
 #include "app/window/window_options.h"
 
+#include "app/arguments.h"
 #include "app/run_outputs.h"
 #include "core/cases/guided_case.h"
 #include "core/image/image_loading.h"
@@ -18,10 +19,11 @@ void sortArguments(const std::vector<std::string>& arguments, WindowOptions& opt
 {
     const Catalogue& catalogue = builtInWorkloads();
     for (const std::string& argument : arguments) {
-        const bool namesWorkload = std::any_of(catalogue.begin(), catalogue.end(),
-                                               [&](const Workload& workload) { return workload.name == argument; });
+        const bool namesWorkload = std::any_of(catalogue.begin(), catalogue.end(), [&](const Workload& workload) {
+            return workload.name == lowerCase(argument);
+        });
         if (namesWorkload && options.run.selection.workload.empty() && !std::filesystem::exists(argument))
-            options.run.selection.workload = argument;
+            options.run.selection.workload = lowerCase(argument);
         else if (namesKernelFile(argument) && options.startup.kernelPath.empty())
             options.startup.kernelPath = argument;
         else if (!holdsResults(argument))
@@ -63,14 +65,8 @@ bool parse(int argc, char** argv, WindowOptions& options)
     app.add_option("--workload", options.run.selection.workload, "The workload to start with (default: mean)");
     const std::size_t windowOptionCount = app.get_options().size();
     addRunOptions(app, options.run);
-    try {
-        app.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-        app.exit(request);
+    if (!parseArguments(app, argc, argv))
         return false;
-    } catch (const CLI::ParseError& error) {
-        throw InputError(std::string(error.what()) + " (see --help)");
-    }
     if (namesKernelFile(options.run.selection.workload))
         options.startup.kernelPath = std::exchange(options.run.selection.workload, {});
     options.runAtOnce = options.runAtOnce || !options.action.empty();
@@ -95,7 +91,7 @@ void completeStartup(WindowOptions& options)
     const RunOptions& run = options.run;
     requireOneImageSource(run.images);
     run.sampling.validate();
-    std::vector<std::string> inputs = listImageFiles(run.images.paths);
+    std::vector<std::string> inputs = listImageFiles(run.images.paths, run.images.raw);
     inputs.push_back(options.startup.session);
     requireSafeToWrite(run.files, inputs);
     if (!options.screenshot.empty())

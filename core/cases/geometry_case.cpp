@@ -66,7 +66,8 @@ CaseStory tellGeometry(const CaseRecord& record)
                              "25 million threads cost no more than 5,120 here."}),
              record.compare("Back on the CPU", "right", "cpu", Figure::Total,
                             {"5,000 elements are too few to pay for a launch and two copies.",
-                             "Even at 5,000 elements, the CPU is no faster here."}),
+                             "Even at 5,000 elements, the CPU is no faster here.", "",
+                             "Even at 5,000 elements, the GPU wins here."}),
              sizeStep(record)},
             record.trials().empty() ? "" : describeCrossovers(record.trials())};
 }

@@ -4,9 +4,24 @@
 #include "core/diagnose/lab.h"
 #include "core/support/embedded_files.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace jetdyno {
+namespace {
+
+std::string textFor(const Gain& gain, const CaseRecord::Texts& texts)
+{
+    if (gain.outcome == Outcome::Faster)
+        return texts.ifFaster;
+    const bool isFarApart = std::max(gain.beforeMs, gain.afterMs) > 1.1 * std::min(gain.beforeMs, gain.afterMs);
+    if (isFarApart && gain.outcome == Outcome::Slower)
+        return texts.ifSlower;
+    return isFarApart && gain.outcome == Outcome::Unclear ? "The samples are too few or too uneven to tell."
+                                                          : texts.otherwise;
+}
+
+} // namespace
 
 const EmbeddedFiles& embeddedRecordings();
 
@@ -41,7 +56,7 @@ CaseStep CaseRecord::compare(const std::string& title, const std::string& before
     if (first == nullptr || second == nullptr)
         return missing(title, second == nullptr ? after : before, second == nullptr ? texts.needs : "");
     const Gain gain = gainOf(*first, *second, figure);
-    return {title, gain, gain.outcome == Outcome::Faster ? texts.ifFaster : texts.otherwise, first, second};
+    return {title, gain, textFor(gain, texts), first, second};
 }
 
 const std::vector<GuidedCase>& guidedCases()

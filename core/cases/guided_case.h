@@ -45,6 +45,8 @@ public:
         std::string otherwise;
         /// "a Jetson's power modes", if this machine may lack something for it.
         std::string needs = {};
+        /// By more than a tenth.
+        std::string ifSlower = "On this machine that is a step backwards.";
     };
     CaseStep compare(const std::string& title, const std::string& before, const std::string& after, Figure figure,
                      const Texts& texts) const;

@@ -42,7 +42,8 @@ CaseStory tellMean(const CaseRecord& record)
     return {{port, wide,
              record.compare("Zero-copy", "wide", "zero-copy", Figure::Total,
                             {"The kernel reads the frames where they lie, so nothing is copied.",
-                             "Nothing is copied, but here the kernel loses as much in reaching that memory."}),
+                             "Nothing is copied, but here the kernel loses as much in reaching that memory.", "",
+                             "Nothing is copied, but here the kernel loses more than that in reaching the memory."}),
              record.compare("Unified memory", "zero-copy", "unified", Figure::Total,
                             {"Unlike zero-copy memory, the GPU caches this.",
                              "Each byte is read once, so the GPU's cache has nothing to add.", "unified memory"})},
@@ -54,7 +55,8 @@ CaseStory tellMean(const CaseRecord& record)
 GuidedCase meanCase()
 {
     return {"mean", "OpenMP beats my kernel",
-            "The mean of five 48-megapixel frames, a byte a thread, with copies around it. Then wide loads, zero-copy "
+            "The mean of five frames, 48 megapixels each by default, a byte a thread, with copies around it. Then wide "
+            "loads, zero-copy "
             "and unified memory.",
             planMean, tellMean};
 }

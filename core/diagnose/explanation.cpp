@@ -70,8 +70,10 @@ Standing putToTheProof(Advice& advice, const TrialList& relatives)
 
     const Gain gain = gainOf(baselineFor(*advice.tried, *advice.subject, relatives), *advice.tried, advice.figure);
     const bool isWorthIt = gain.beforeMs <= 0 || gain.afterMs <= (advice.isHunch ? 0.85 : 0.95) * gain.beforeMs;
-    if (advice.isHunch && !(isWorthIt && gain.outcome == Outcome::Faster))
-        return Standing::Unsupported;
+    if (advice.isHunch && !(isWorthIt && gain.outcome == Outcome::Faster)) {
+        advice.gain = gain;
+        return tries == advice.changes.size() ? Standing::Refuted : Standing::Unsupported;
+    }
     // One change that gains nothing says little while others are untried, and nothing about what a sensor has seen.
     const bool isFact =
         (advice.id == noisyMachine || advice.id == throttledClocks) && advice.subject->hasFinding(advice.id);

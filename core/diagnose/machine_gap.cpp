@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <tuple>
 
 namespace jetdyno {
 namespace {
@@ -112,7 +113,8 @@ std::vector<GapPart> splitGap(const Machine& machineA, const Trial& a, const Mac
                               Figure figure)
 {
     if (!a.hasTimes() || !b.hasTimes() || a.config.isRecorded() || b.config.isRecorded() ||
-        a.config.workload != b.config.workload || a.config.processor != b.config.processor)
+        a.config.workload != b.config.workload || a.config.processor != b.config.processor ||
+        (a.config.processor == Processor::Gpu && a.config.memory != b.config.memory))
         return {};
     const Subject first(a, machineA, {});
     const SideOfGap from = sideOf(first, figure);
@@ -135,9 +137,14 @@ std::vector<GapPart> splitGap(const Machine& machineA, const Trial& a, const Mac
         [](double clock) { return formatQuantity(Quantity::GpuClock, clock); }, computing);
     add("bandwidth", "Measured bandwidth", from.rates[0], to.rates[0], formatBandwidth,
         [&](double) { return breakdown.changeRates(from, to); });
-    if (figure != Figure::Kernel && first.time(Phase::Upload) > 0 && to.rates[1] > 0)
-        parts.back().evidence +=
-            fmt::format("; upload {} → {}", formatBandwidth(from.rates[1]), formatBandwidth(to.rates[1]));
+    for (const auto& [rate, name, isUsed] :
+         {std::tuple(1U, "upload", figure != Figure::Kernel && first.time(Phase::Upload) > 0),
+          std::tuple(2U, "download", figure != Figure::Kernel && first.time(Phase::Download) > 0),
+          std::tuple(3U, "the host's copy", figure == Figure::Frame && first.isOnGpu())}) {
+        if (isUsed && parts.back().ms && from.rates.at(rate) > 0 && to.rates.at(rate) > 0)
+            parts.back().evidence += fmt::format("; {} {} → {}", name, formatBandwidth(from.rates.at(rate)),
+                                                 formatBandwidth(to.rates.at(rate)));
+    }
 
     const double warmingA = a.summary[figure].median - from.settledMs;
     const double warmingB = b.summary[figure].median - to.settledMs;

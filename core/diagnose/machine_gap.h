@@ -16,7 +16,7 @@ struct GapPart {
 };
 
 /// Splits B's median less A's into parts that add up to it. Empty unless both have times, and are of one work on the
-/// same kind of processor. docs/diagnosing.md gives the method.
+/// same kind of processor and memory. docs/diagnosing.md gives the method.
 std::vector<GapPart> splitGap(const Machine& machineA, const Trial& a, const Machine& machineB, const Trial& b,
                               Figure figure);
 

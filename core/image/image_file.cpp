@@ -1,14 +1,14 @@
 #include "core/image/image_file.h"
 
-#include "core/board/host_memory.h"
+#include "core/codecs/file_header.h"
+#include "core/codecs/opencv_codecs.h"
+#include "core/codecs/tiff_file.h"
 #include "core/support/files.h"
 
-#include <fmt/core.h>
-#include <opencv2/core.hpp>
-#include <opencv2/core/utils/logger.hpp>
-#include <opencv2/imgcodecs.hpp>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
 #include <limits>
 
 namespace jetdyno {
@@ -36,88 +36,105 @@ const FileType* fileTypeOf(const fs::path& path)
     return found != types.end() ? &*found : nullptr;
 }
 
-cv::Mat wrap(const ImageView& view)
+std::optional<Container> containerOfFile(const fs::path& path)
 {
-    const PixelType pixel = view.format.pixel;
-    const int depth =
-        withElementType(pixel.depth, [](auto zero) { return cv::traits::Depth<decltype(zero)>::value + 0; });
-    return {view.format.height, view.format.width, CV_MAKETYPE(depth, pixel.channels),
-            const_cast<std::byte*>(view.data), view.pitch};
+    // Opening a pipe would wait for its writer.
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored))
+        return std::nullopt;
+    std::string start(signatureBytes, '\0');
+    std::ifstream file(path, std::ios::binary);
+    start.resize(static_cast<std::size_t>(file.read(start.data(), signatureBytes).gcount()));
+    return containerOf(start);
 }
 
-/// OpenCV keeps blue first and we keep red first.
-void copySwappingRedAndBlue(const cv::Mat& from, cv::Mat to)
+/// Gives the cause that `action` throws the file's name.
+template <class Action>
+auto naming(const char* verb, const fs::path& path, const Action& action)
 {
-    constexpr std::array swapped{0, 2, 1, 1, 2, 0, 3, 3};
-    if (from.channels() == 1)
-        from.copyTo(to);
-    else
-        cv::mixChannels(&from, 1, &to, 1, swapped.data(), static_cast<std::size_t>(from.channels()));
-}
-
-[[noreturn]] void refuse(const fs::path& path, const std::string& reason)
-{
-    throw InputError(fmt::format("cannot read '{}': {}", path.string(), reason));
-}
-
-cv::Mat decode(const fs::path& path)
-{
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
-    if (error)
-        refuse(path, error.message());
-    if (size == 0)
-        refuse(path, "the file is empty");
-    if (size > static_cast<std::uintmax_t>(std::numeric_limits<int>::max()))
-        refuse(path, "files over 2 GB are not supported");
-
-    std::string bytes = readFile(path);
-    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
-    // IMREAD_UNCHANGED would leave a photograph on its side. The other flags drop alpha, which a JPEG never has.
-    const bool isJpeg = bytes.rfind("\xFF\xD8", 0) == 0;
-    const int flags = isJpeg ? cv::IMREAD_ANYDEPTH | cv::IMREAD_ANYCOLOR : cv::IMREAD_UNCHANGED;
-    cv::Mat decoded;
+    const std::string lead = fmt::format("cannot {} '{}': ", verb, path.string());
     try {
-        decoded = cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()), flags);
-    } catch (const cv::Exception& exception) {
-        refuse(path, "the decoder refused it: " + exception.err);
+        return action();
+    } catch (const InputError& error) {
+        throw InputError((contains(error.what(), lead) ? "" : lead) + error.what());
     }
-    if (decoded.empty()) {
-        refuse(path, cv::haveImageReader(path.string())
-                         ? "it is damaged, or uses a feature of its format that OpenCV cannot decode"
-                         : "it is not an image in a known format (PNG, JPEG, TIFF, BMP, WebP or PNM)");
-    }
-    return decoded;
 }
 
-PixelType pixelTypeOf(const cv::Mat& decoded, const fs::path& path)
+LoadedImage decodeUnknown(const fs::path& path, std::string_view bytes)
 {
-    const int channels = decoded.channels();
-    if (channels != 1 && channels != 3 && channels != 4)
-        refuse(path, fmt::format("it has {} channels; 1, 3 and 4 are supported", channels));
-    switch (decoded.depth()) {
-    case CV_8U:
-        return {channels, Depth::U8};
-    case CV_16U:
-        return {channels, Depth::U16};
-    case CV_32F:
-        return {channels, Depth::F32};
-    default:
-        refuse(path,
-               "its samples are signed integers or doubles; 8- and 16-bit unsigned and 32-bit float are supported");
+    if (SharedImage image = decodeWithOpenCv(bytes))
+        return {image, {"left to OpenCV, since jetdyno does not know its format"}};
+    throw InputError(fmt::format("it is not an image in a known format (PNG, JPEG, TIFF, BMP, WebP or PNM){}",
+                                 hasImageExtension(path) ? ", or its signature is damaged"
+                                                         : "; a camera dump needs its raw layout"));
+}
+
+LoadedImage decode(const fs::path& path, const std::optional<RawLayout>& raw)
+{
+    const std::string file = fileOfImage(path);
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(file, error);
+    if (error)
+        throw InputError(error.message());
+    if (size == 0)
+        throw InputError("the file is empty");
+    if (raw) {
+        raw->requireFileSize(size);
+        requireRoomToDecode(raw->width, raw->height, raw->imageFormat().pixel.bytes());
+        LoadedImage loaded{decodeRaw(readFile(path), *raw)};
+        if (!raw->conversion().empty())
+            loaded.conversions.push_back(raw->conversion());
+        return loaded;
     }
+    const std::optional<Container> container = containerOfFile(file);
+    if (container == Container::Tiff)
+        return readTiffPage(file, file == path ? 0 : std::stoi(path.string().substr(file.size() + 1)) - 1);
+    if (size > static_cast<std::uintmax_t>(std::numeric_limits<int>::max()))
+        throw InputError("only a TIFF or a raw dump can be over 2 GB");
+    const std::string bytes = readFile(path);
+    if (!container)
+        return decodeUnknown(path, bytes);
+
+    const FileHeader header = readFileHeader(*container, bytes);
+    requireRoomToDecode(header.width, header.height, header.bytesPerPixel);
+    LoadedImage loaded{decodeWithOpenCv(bytes), header.conversions};
+    if (!loaded.image)
+        throw InputError("it is damaged or truncated, or uses a feature of its format that OpenCV cannot decode");
+    turnUpright(loaded, header.orientation);
+    return loaded;
 }
 
 } // namespace
 
+LoadedImage loadImage(const fs::path& path, const std::optional<RawLayout>& raw)
+{
+    return naming("read", path, [&] { return decode(path, raw); });
+}
+
 SharedImage readImage(const fs::path& path)
 {
-    const cv::Mat decoded = decode(path);
-    const ImageFormat format{decoded.cols, decoded.rows, pixelTypeOf(decoded, path)};
-    requireHostMemory(static_cast<double>(format.bytes()), fmt::format("loading '{}'", path.string()));
-    auto image = std::make_shared<Image>(format);
-    copySwappingRedAndBlue(decoded, wrap(image->mutableView()));
-    return image;
+    return loadImage(path).image;
+}
+
+std::vector<std::string> listPages(const std::string& path)
+{
+    const int count =
+        containerOfFile(path) == Container::Tiff ? naming("read", path, [&] { return countTiffPages(path); }) : 1;
+    if (count < 2)
+        return {path};
+    std::vector<std::string> pages;
+    for (int page = 1; page <= count; ++page)
+        pages.push_back(fmt::format("{}#{}", path, page));
+    return pages;
+}
+
+std::string fileOfImage(const std::string& path)
+{
+    const std::size_t mark = path.rfind('#');
+    const std::int64_t page = mark == std::string::npos ? 0 : parseInteger(path.substr(mark + 1)).value_or(0);
+    std::error_code ignored;
+    const bool namesPage = page >= 1 && page <= std::numeric_limits<int>::max() && !fs::exists(path, ignored) &&
+                           containerOfFile(path.substr(0, mark)) == Container::Tiff;
+    return namesPage ? path.substr(0, mark) : path;
 }
 
 void requireWritableImage(const fs::path& path, PixelType pixel)
@@ -137,29 +154,17 @@ void requireWritableImage(const fs::path& path, PixelType pixel)
 void writeImage(const fs::path& path, const ImageView& image)
 {
     requireWritableImage(path, image.format.pixel);
-    const cv::Mat ours = wrap(image);
-    const cv::Mat theirs(ours.size(), ours.type());
-    copySwappingRedAndBlue(ours, theirs);
-
-    // Left to itself, OpenCV stores three float channels in a lossy form.
-    constexpr int uncompressed = 1;
-    std::vector<int> options;
-    if (image.format.pixel.depth > Depth::U16)
-        options = {cv::IMWRITE_TIFF_COMPRESSION, uncompressed};
-
-    std::vector<uchar> encoded;
-    try {
-        if (!cv::imencode(fileTypeOf(path)->extension, theirs, encoded, options))
-            throw InputError(fmt::format("cannot write '{}': the encoder failed", path.string()));
-    } catch (const cv::Exception& exception) {
-        throw InputError(fmt::format("cannot write '{}': {}", path.string(), exception.err));
-    }
-    writeFile(path, {reinterpret_cast<const char*>(encoded.data()), encoded.size()});
+    writeFile(path, naming("write", path, [&] { return encodeWithOpenCv(fileTypeOf(path)->extension, image); }));
 }
 
 bool hasImageExtension(const fs::path& path)
 {
     return fileTypeOf(path) != nullptr;
+}
+
+bool hasImageContent(const fs::path& path)
+{
+    return containerOfFile(path).has_value();
 }
 
 } // namespace jetdyno

@@ -1,5 +1,6 @@
 #include "core/image/image_format.h"
 
+#include <cmath>
 #include <fmt/core.h>
 
 namespace jetdyno {
@@ -53,6 +54,14 @@ std::string describe(const ImageFormat& format)
     return fmt::format("{}x{} {} {}", format.width, format.height,
                        byDepth<const char*>(format.pixel.depth, {"8-bit", "16-bit", "float", "integer"}),
                        channelsName(format.pixel.channels));
+}
+
+void requireLoadableSize(std::int64_t width, std::int64_t height)
+{
+    if (const double megapixels = static_cast<double>(width) * static_cast<double>(height) / 1e6;
+        megapixels > mostMegapixels)
+        throw InputError(fmt::format("{}x{} is {:.0f} megapixels, and the limit is {}", width, height,
+                                     std::ceil(megapixels), mostMegapixels));
 }
 
 } // namespace jetdyno

@@ -87,6 +87,11 @@ struct ImageFormat {
     bool operator!=(const ImageFormat& other) const { return !(*this == other); }
 };
 
+/// Of one image from a file.
+constexpr std::int64_t mostMegapixels = 1000;
+/// Throws InputError above that.
+void requireLoadableSize(std::int64_t width, std::int64_t height);
+
 /// "1080x720 8-bit RGB".
 std::string describe(const ImageFormat& format);
 

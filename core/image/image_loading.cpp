@@ -7,13 +7,27 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
+#include <set>
+#include <utility>
 
 namespace jetdyno {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> imagesIn(const fs::path& folder)
+/// Hidden files, backups, and what cameras and editors leave beside a photograph, some of which holds a picture.
+bool isSidecar(const fs::path& path)
+{
+    static const std::set<std::string> extensions{".thm", ".lrv", ".bak", ".orig", ".part", ".tmp",    ".xmp",
+                                                  ".aae", ".pp3", ".dop", ".json", ".txt",  ".xml",    ".yaml",
+                                                  ".yml", ".csv", ".log", ".md",   ".ini",  ".db",     ".dng",
+                                                  ".cr2", ".nef", ".arw", ".pef",  ".srw",  ".jetdyno"};
+    const std::string name = path.filename();
+    return name.front() == '.' || name.back() == '~' || extensions.count(lowerCase(path.extension().string())) > 0;
+}
+
+std::vector<std::string> imagesIn(const fs::path& folder, bool areRaw)
 {
     std::error_code error;
     const fs::directory_iterator entries(folder, error);
@@ -21,19 +35,45 @@ std::vector<std::string> imagesIn(const fs::path& folder)
         throw InputError(fmt::format("cannot read the folder '{}': {}", folder.string(), error.message()));
     std::vector<std::string> files;
     for (const fs::directory_entry& entry : entries) {
-        const bool hidden = entry.path().filename().string().front() == '.';
-        if (!hidden && hasImageExtension(entry.path()) && !entry.is_directory(error))
+        if (isSidecar(entry.path()) || entry.is_directory(error))
+            continue;
+        // A dump is known only by being nothing else.
+        if (areRaw != (hasImageExtension(entry.path()) || (!areRaw && hasImageContent(entry.path()))))
             files.push_back(entry.path().string());
     }
     if (files.empty())
-        throw InputError(fmt::format("the folder '{}' holds no images", folder.string()));
+        throw InputError(fmt::format("the folder '{}' holds no {}", folder.string(), areRaw ? "raw dumps" : "images"));
     std::sort(files.begin(), files.end(), naturalLess);
     return files;
 }
 
+void cropAll(ImageSet& set, Crop crop)
+{
+    if (crop == Crop{}) {
+        crop = {std::numeric_limits<int>::max(), std::numeric_limits<int>::max()};
+        for (const SharedImage& image : set.images)
+            crop = {std::min(crop.width, image->format().width), std::min(crop.height, image->format().height)};
+    }
+    set.source.crop = crop;
+    for (std::size_t index = 0; index < set.images.size(); ++index) {
+        ImageView view = set.images[index]->view();
+        const int width = std::exchange(view.format.width, crop.width);
+        const int height = std::exchange(view.format.height, crop.height);
+        if (width < crop.width || height < crop.height || crop.width < 1 || crop.height < 1)
+            throw InputError(fmt::format("'{}' is {}x{}, and cannot be cropped to {}x{}", set.name(index), width,
+                                         height, crop.width, crop.height));
+        if (width > crop.width || height > crop.height) {
+            set.images[index] = copyOf(view);
+            set.conversions[set.source.paths[index]].push_back(
+                fmt::format("cropped from {}x{} to the top left {}x{}", width, height, crop.width, crop.height));
+        }
+    }
+}
+
 } // namespace
 
-std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAndFolders)
+std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAndFolders,
+                                        const std::optional<RawLayout>& raw)
 {
     std::vector<std::string> files;
     for (const std::string& given : filesAndFolders) {
@@ -41,9 +81,11 @@ std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAnd
         const fs::path path = fs::absolute(given, error);
         if (error)
             throw InputError(fmt::format("cannot read '{}': {}", given, error.message()));
-        const std::vector<std::string> found =
-            fs::is_directory(path, error) ? imagesIn(path) : std::vector{path.string()};
-        files.insert(files.end(), found.begin(), found.end());
+        for (const std::string& file :
+             fs::is_directory(path, error) ? imagesIn(path, raw.has_value()) : std::vector{path.string()}) {
+            const std::vector<std::string> pages = raw ? std::vector{file} : listPages(file);
+            files.insert(files.end(), pages.begin(), pages.end());
+        }
     }
     return files;
 }
@@ -57,7 +99,7 @@ Truth readTruth(const TruthFiles& files, const ImageFormat& format)
                              describe(format));
         return image;
     };
-    if (hasImageExtension(files.path)) {
+    if (hasImageExtension(files.path) || hasImageContent(files.path)) {
         Truth truth{readLikeTheImages(files.path), files.scale,
                     files.maskPath.empty() ? nullptr : readLikeTheImages(files.maskPath)};
         if (valueRange(truth.disparity->view()).maximum <= 0 ||
@@ -68,7 +110,7 @@ Truth readTruth(const TruthFiles& files, const ImageFormat& format)
     }
     if (files.scale != 1 || !files.maskPath.empty())
         throw InputError("a scale and a mask go with a disparity image, which '" + files.path + "' is not");
-    std::string text = readFile(files.path);
+    std::string text(withoutByteOrderMark(readFile(files.path)));
     std::replace_if(
         text.begin(), text.end(),
         [](char letter) {
@@ -94,13 +136,17 @@ ImageSet loadImages(const ImageSource& source, const LoadProgress& progress)
 {
     if (source.scene)
         return renderSceneImages(*source.scene, progress);
-    ImageSet set{{listImageFiles(source.paths), {}}, {}};
+    ImageSet set{source, {}};
+    set.source.paths = listImageFiles(source.paths, source.raw);
     for (const std::string& path : set.source.paths) {
         if (progress)
             progress(static_cast<int>(set.images.size()), static_cast<int>(set.source.paths.size()));
-        set.images.push_back(readImage(path));
+        LoadedImage loaded = loadImage(path, source.raw);
+        set.images.push_back(std::move(loaded.image));
+        set.conversions[path] = std::move(loaded.conversions);
     }
-    set.source.truth = source.truth;
+    if (source.crop)
+        cropAll(set, *source.crop);
     if (!source.truth.path.empty())
         set.truth = std::make_shared<Truth>(readTruth(source.truth, set.images.at(0)->format()));
     return set;

@@ -9,8 +9,10 @@ namespace jetdyno {
 /// Told how many images are ready. It may throw Cancelled.
 using LoadProgress = std::function<void(int ready, int total)>;
 
-/// Absolute paths, with each folder replaced by the images directly inside it, in natural order.
-std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAndFolders);
+/// Absolute paths, with each folder replaced by the images directly inside it, in natural order, and each TIFF by its
+/// pages.
+std::vector<std::string> listImageFiles(const std::vector<std::string>& filesAndFolders,
+                                        const std::optional<RawLayout>& raw = {});
 
 /// Reads the files, or renders the scene, whose frames and pixel type must be set. Throws InputError.
 ImageSet loadImages(const ImageSource& source, const LoadProgress& progress = {});

@@ -29,26 +29,27 @@ ImageSet ImageSet::only(std::size_t index) const
             first.source.scene->frames = 1;
         return first;
     }
-    return {{{source.paths.at(index)}, std::nullopt}, {images.at(index)}};
+    return {{{source.paths.at(index)}, std::nullopt, {}, source.raw, source.crop}, {images.at(index)}, {}, conversions};
 }
 
 InputRecord ImageSet::record() const
 {
     if (images.empty())
         throw InputError("there are no images to work on; open some, or use the sample scene");
-    const auto alike = [&](const SharedImage& image) {
-        return std::count_if(images.begin(), images.end(),
-                             [&](const SharedImage& other) { return other->format() == image->format(); });
-    };
+    std::map<std::string, int> counts;
+    for (const SharedImage& image : images)
+        ++counts[describe(image->format())];
+    const auto alike = [&](const SharedImage& image) { return counts.at(describe(image->format())); };
     const auto typical = std::max_element(images.begin(), images.end(),
                                           [&](const auto& a, const auto& b) { return alike(a) < alike(b); });
     const ImageFormat& format = (*typical)->format();
     for (std::size_t index = 0; index < images.size(); ++index) {
         if (images[index]->format() != format) {
-            throw InputError(
-                fmt::format("the images must match in size, depth and channels: '{}' is {}, but '{}' is {}",
-                            name(index), describe(images[index]->format()),
-                            name(static_cast<std::size_t>(typical - images.begin())), describe(format)));
+            const std::optional<Crop> crop = cropToMatch();
+            throw InputError(fmt::format(
+                "the images must match in size, depth and channels: '{}' is {}, but '{}' is {}{}", name(index),
+                describe(images[index]->format()), name(static_cast<std::size_t>(typical - images.begin())),
+                describe(format), crop ? fmt::format("; --crop cuts all to {}x{}", crop->width, crop->height) : ""));
         }
     }
     return {source, format, static_cast<int>(images.size())};
@@ -60,6 +61,41 @@ std::vector<ImageView> ImageSet::views() const
     for (const SharedImage& image : images)
         views.push_back(image->view());
     return views;
+}
+
+std::optional<Crop> ImageSet::cropToMatch() const
+{
+    if (images.empty())
+        return std::nullopt;
+    const ImageFormat& first = images.front()->format();
+    Crop crop{first.width, first.height};
+    bool differ = false;
+    for (const SharedImage& image : images) {
+        const ImageFormat& format = image->format();
+        if (!(format.pixel == first.pixel))
+            return std::nullopt;
+        differ = differ || format != first;
+        crop = {std::min(crop.width, format.width), std::min(crop.height, format.height)};
+    }
+    return differ ? std::optional(crop) : std::nullopt;
+}
+
+std::vector<std::string> ImageSet::describeConversions() const
+{
+    std::map<std::string, std::vector<std::size_t>> converted;
+    for (std::size_t index = 0; index < source.paths.size(); ++index) {
+        if (const auto made = conversions.find(source.paths[index]); made != conversions.end()) {
+            for (const std::string& conversion : made->second)
+                converted[conversion].push_back(index);
+        }
+    }
+    std::vector<std::string> lines;
+    lines.reserve(converted.size());
+    for (const auto& [conversion, indexes] : converted)
+        lines.push_back(fmt::format("'{}'{}: {}", name(indexes.front()),
+                                    indexes.size() > 1 ? fmt::format(" and {} more", indexes.size() - 1) : "",
+                                    conversion));
+    return lines;
 }
 
 } // namespace jetdyno

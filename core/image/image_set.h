@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/image/image.h"
+#include "core/image/raw_layout.h"
 #include "core/image/sample_scene.h"
 #include "core/image/truth.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,15 +24,26 @@ struct TruthFiles {
     }
 };
 
+/// The top left part of each image. With no size, it is the largest that all of them have.
+struct Crop {
+    int width = 0;
+    int height = 0;
+
+    bool operator==(const Crop& other) const { return width == other.width && height == other.height; }
+};
+
 /// Where a set of images comes from: files, or else the sample scene.
 struct ImageSource {
     std::vector<std::string> paths;
     std::optional<SceneSpec> scene;
     TruthFiles truth = {};
+    std::optional<RawLayout> raw = {};
+    std::optional<Crop> crop = {};
 
     bool operator==(const ImageSource& other) const
     {
-        return paths == other.paths && scene == other.scene && truth == other.truth;
+        return paths == other.paths && scene == other.scene && truth == other.truth && raw == other.raw &&
+               crop == other.crop;
     }
     bool operator!=(const ImageSource& other) const { return !(*this == other); }
 };
@@ -55,6 +68,8 @@ struct ImageSet {
     ImageSource source;
     std::vector<SharedImage> images;
     std::shared_ptr<const Truth> truth = {};
+    /// What loading did to the values of each file, by its path.
+    std::map<std::string, std::vector<std::string>> conversions = {};
 
     /// The file's name, or "frame 3".
     std::string name(std::size_t index) const;
@@ -66,6 +81,10 @@ struct ImageSet {
     InputRecord record() const;
 
     std::vector<ImageView> views() const;
+    /// The size to which all can be cropped, if they differ in size and in nothing else.
+    std::optional<Crop> cropToMatch() const;
+    /// Each conversion once: "'a.jpg' and 2 more: CMYK converted to RGB".
+    std::vector<std::string> describeConversions() const;
 };
 
 } // namespace jetdyno

@@ -35,7 +35,7 @@ Json readBindingFile(const std::string& sourcePath)
     if (!isFile(path))
         return {{"format", bindingFormat}, {"kernel", ""}, {"kernels", Json::object()}};
     try {
-        Json file = Json::parse(readFile(path));
+        Json file = parseJson(readFile(path));
         if (file.at("format").get<int>() > bindingFormat)
             throw InputError("it is from a newer jetdyno");
         file.at("kernel").get<std::string>();
@@ -78,7 +78,7 @@ Json readRevision(const std::string& start)
             (!newest || entry.last_write_time(ignored) > newest->last_write_time(ignored)))
             newest = entry;
     }
-    Json json = Json::parse(newest ? readFile(newest->path()) : "", nullptr, false);
+    Json json = parseJsonOrNull(newest ? readFile(newest->path()) : "");
     if (!json.is_object() || !json.contains("has_reference_image"))
         throw InputError(fmt::format("the version rev-{} is not in '{}', which keeps those that were opened here",
                                      start.substr(0, 6), revisionFolder().string()));

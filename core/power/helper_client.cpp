@@ -27,7 +27,7 @@ std::vector<std::string> helperCommand(Prompt prompt)
             throw InputError(notInstalled);
         return {systemPath(sudo), "-n", installedHelper};
     }
-    const std::string helper = ownFolder() / "jetdyno-power-helper";
+    const std::string helper = powerHelperPath();
     if (!std::filesystem::exists(helper))
         throw InputError("changing power settings needs " + helper + ", which is missing");
     if (isRoot)
@@ -57,7 +57,7 @@ HelperClient::HelperClient(Prompt prompt, const GiveUp& giveUp)
         throw InputError(prompt == Prompt::None
                              ? notInstalled
                              : "authorisation was declined or failed, so nothing that needs root was done");
-    if (Json::parse(*greeting, nullptr, false) != Json{{"protocol", helperProtocolVersion}})
+    if (parseJsonOrNull(*greeting) != Json{{"protocol", helperProtocolVersion}})
         throw InputError("jetdyno-power-helper is from another release than this program");
 }
 
@@ -66,7 +66,7 @@ Json HelperClient::exchange(const HelperRequest& request)
     // The helper limits the time of each of its steps.
     const auto line =
         !m_hasGone && m_process.sendLine(toText(request)) ? m_process.readLine([] { return false; }) : std::nullopt;
-    Json answer = Json::parse(line.value_or(""), nullptr, false);
+    Json answer = parseJsonOrNull(line.value_or(""));
     m_hasGone = !answer.is_object();
     return answer;
 }

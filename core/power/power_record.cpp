@@ -110,7 +110,7 @@ PowerRecord readPowerRecord()
     if (!hasPowerRecord())
         return record;
     try {
-        const Json json = Json::parse(readFile(recordFile()));
+        const Json json = parseJson(readFile(recordFile()));
         record.borrowed = foundFromJson(json.at("borrowed"));
         record.lasting = foundFromJson(json.at("lasting"));
         if (json.at("boot") != bootId()) {

@@ -135,8 +135,10 @@ void complete(ReportSection& section, const Session& session, const Catalogue& c
         for (const Plan& each : *plans)
             plan = last.tune && last.tune->planId == each.id ? &each : plan;
     }
-    section.command =
-        last.config.isRecorded() ? "Another tuner recorded these trials." : repeatCommand(trials, plan, namesFolders);
+    section.command = last.config.isRecorded() ? "Another tuner recorded these trials."
+                                               : repeatCommand(trials, session.machine, plan, namesFolders);
+    if (subject.config.own.isSet() && !subject.config.own.loaded)
+        section.command += "  # the kernel's arguments and flags are missing: its revision is not on this machine";
 }
 
 } // namespace

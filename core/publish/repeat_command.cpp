@@ -56,12 +56,33 @@ std::string namesOf(const std::vector<Enum>& values)
     return join(names, ",");
 }
 
+/// "-include/a/b.h" and "DATA=\"/a/b\"" keep what stands before the path and its last part.
+void dropFolders(std::string& text)
+{
+    while (text.size() > 1 && text.back() == '/')
+        text.pop_back();
+    const std::size_t last = text.rfind('/');
+    if (last == std::string::npos)
+        return;
+    const std::size_t first = text.find('/');
+    const std::size_t lead = text.find_last_of("=\"'", first);
+    const std::size_t start = lead != std::string::npos ? lead + 1 : text.front() == '-' ? first : 0;
+    text.erase(start, last + 1 - start);
+}
+
 void addBinding(CommandLine& line, Binding binding, bool namesFolders)
 {
     if (!namesFolders) {
-        for (std::string& folder : binding.includeFolders)
-            folder = std::filesystem::path(folder).filename();
-        binding.reference = std::filesystem::path(binding.reference).filename();
+        std::for_each(binding.includeFolders.begin(), binding.includeFolders.end(), dropFolders);
+        std::for_each(binding.flags.begin(), binding.flags.end(), dropFolders);
+        dropFolders(binding.reference);
+        for (auto& [name, values] : binding.defines) {
+            // Elsewhere a slash divides.
+            for (std::string& value : values) {
+                if (value.find_first_of("\"'/<") == 0 || contains(value, "\""))
+                    dropFolders(value);
+            }
+        }
     }
     std::vector<std::string> arguments;
     for (const auto& [name, text] : binding.arguments)
@@ -74,6 +95,7 @@ void addBinding(CommandLine& line, Binding binding, bool namesFolders)
     line.addText("reference", binding.reference);
     line.addText("tolerance", binding.tolerance);
     line.addIf(binding.sizeMultiple != 1, "size-multiple", std::to_string(binding.sizeMultiple));
+    line.addIf(binding.deadlineMs != Binding{}.deadlineMs, "deadline", fmt::format("{}", binding.deadlineMs / 1000));
 }
 
 void addWork(CommandLine& line, const Selection& selection, const Trial& trial, const ImageSource& images,
@@ -85,6 +107,11 @@ void addWork(CommandLine& line, const Selection& selection, const Trial& trial, 
         line.addFile(path);
     line.addText("synthetic",
                  images.scene && config.parameters.count(lengthParameter) == 0 ? toText(*images.scene) : "");
+    line.addText("raw", images.raw ? toText(*images.raw) : "");
+    line.addIf(images.crop == Crop{}, "crop");
+    line.addText("crop-to", images.crop && images.crop->width > 0
+                                ? fmt::format("{}x{}", images.crop->width, images.crop->height)
+                                : "");
     line.addText("truth", images.truth.path);
     line.addIf(images.truth.scale != 1, "truth-scale", fmt::format("{}", images.truth.scale));
     line.addText("truth-mask", images.truth.maskPath);
@@ -148,13 +175,32 @@ std::string repeatTuning(const Plan& plan, const Sweep& sweep, const Trial& tria
     return line.text();
 }
 
+std::string repeatCase(const GuidedCase& guided, const Trial& first, const Machine& machine)
+{
+    CommandLine line("case", {});
+    line.add(guided.name);
+    const std::vector<CaseRun> runs = machine.gpu ? guided.plan(machine) : std::vector<CaseRun>{};
+    if (runs.empty())
+        return line.text();
+    const CaseRun& run = runs.front();
+    if (const std::optional<SceneSpec>& used = first.inputs.source.scene; used && !run.scene.empty()) {
+        const SceneSpec usual = parseScene(run.scene);
+        line.addIf(used->width != usual.width || used->height != usual.height, "synthetic",
+                   fmt::format("{}x{}", used->width, used->height));
+    }
+    const auto samples = static_cast<int>(first.summary[Figure::Total].count);
+    line.addIf(first.stopReason == StopReason::SampleCount && run.sampling.samples != samples, "samples",
+               std::to_string(samples));
+    return line.text();
+}
+
 } // namespace
 
-std::string repeatCommand(const TrialList& trials, const Plan* plan, bool namesFolders)
+std::string repeatCommand(const TrialList& trials, const Machine& machine, const Plan* plan, bool namesFolders)
 {
     const Trial& last = *trials.back();
     if (const GuidedCase* guided = caseOf(last))
-        return "jetdyno-cli case " + guided->name;
+        return repeatCase(*guided, *trials.front(), machine);
     if (plan != nullptr && plan->sweep)
         return repeatTuning(*plan, *plan->sweep, last, namesFolders);
 
@@ -169,6 +215,13 @@ std::string repeatCommand(const TrialList& trials, const Plan* plan, bool namesF
             selection.processors.push_back(processor);
     }
     selection.adopt(configs);
+    const auto opponent = std::find_if(trials.begin(), trials.end(),
+                                       [](const Trial* trial) { return trial->config.processor == Processor::Cpu; });
+    if (last.experiment && subject.config.processor == Processor::Gpu && opponent != trials.end()) {
+        selection.cores = (*opponent)->config.cores.empty() ? "all" : toText((*opponent)->config.cores);
+        if (const int threads = (*opponent)->config.threads; threads != machine.cores)
+            selection.threads = threads;
+    }
 
     CommandLine line(last.experiment ? "diagnose" : "run", {});
     addWork(line, selection, subject, subject.inputs.source, namesFolders);

@@ -32,13 +32,7 @@ std::uint64_t fromLittleEndian(std::string_view bytes)
 
 Json parseHead(std::string_view text)
 {
-    // Copying a value recurses through it.
-    const auto limitDepth = [](int depth, Json::parse_event_t, Json&) {
-        if (depth > 32)
-            throw ChannelError("a message is nested too deeply");
-        return true;
-    };
-    Json head = Json::parse(text, limitDepth, false);
+    Json head = parseJsonOrNull(text);
     if (!head.is_object() || !head.value("type", Json()).is_string())
         throw ChannelError("a message is not of the protocol");
     return head;

@@ -121,8 +121,9 @@ PowerReport carryOutOn(const std::string& host, const PowerCommand& command)
 void installRunner(const std::string& host)
 {
     const fs::path folder = programsFor(runOnBoard(host, "uname -m"));
-    for (const char* name : {"jetdyno-runner", "jetdyno-power-helper"})
-        copyToBoard(host, name, readFile(folder / name));
+    copyToBoard(host, "jetdyno-runner", readFile(folder / "jetdyno-runner"));
+    copyToBoard(host, "jetdyno-power-helper",
+                readFile(folder == ownFolder() ? powerHelperPath() : folder / "jetdyno-power-helper"));
     copyToBoard(host, "install-power-helper", embeddedResources().at("install-power-helper"));
 }
 

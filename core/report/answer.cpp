@@ -2,10 +2,23 @@
 
 #include "core/report/tune_text.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace jetdyno {
 namespace {
+
+/// The findings are only about the trial that was diagnosed, but a gain is as doubtful as either of its sides.
+Verdict withCaution(Verdict verdict, const TrialList& trials)
+{
+    const auto busy =
+        std::count_if(trials.begin(), trials.end(), [](const Trial* trial) { return trial->hasFinding(noisyMachine); });
+    if (busy > 0)
+        verdict.headline +=
+            fmt::format(" The machine was busy during {} of {} trials, so measure again before you rely on this.", busy,
+                        trials.size());
+    return verdict;
+}
 
 Verdict verdictOn(const Recommendation& recommendation, const Explanation& explanation)
 {
@@ -28,7 +41,8 @@ Answer answerFor(const TrialList& shown, const TrialList& all, const Machine& ma
         const TrialList trials = trialsOfExperiment(all, last.experiment->id);
         if (shown.size() > 1 || trials.size() == 1 || &last == trials.back()) {
             const CaseStory& story = answer.story.emplace(guided->tell({trials, &machine}));
-            answer.verdict = {story.conclusion.empty() ? guided->title : story.conclusion, guided->summary, {}};
+            answer.verdict =
+                withCaution({story.conclusion.empty() ? guided->title : story.conclusion, guided->summary, {}}, trials);
             return answer;
         }
     }
@@ -36,7 +50,9 @@ Answer answerFor(const TrialList& shown, const TrialList& all, const Machine& ma
     const std::vector<Podium> podiums = last.tune ? podiumsOf(shown, last.tune->objective) : std::vector<Podium>{};
     answer.explanation = explain(shown, all, machine, catalogue, last.tune ? figureOf(last.tune->objective) : figure);
     const std::optional<Recommendation>& recommendation = answer.explanation.recommendation;
-    answer.verdict = recommendation     ? verdictOn(*recommendation, answer.explanation)
+    answer.verdict = recommendation
+                         ? withCaution(verdictOn(*recommendation, answer.explanation),
+                                       last.experiment ? trialsOfExperiment(all, last.experiment->id) : shown)
                      : !podiums.empty() ? judgeTuning(podiums.back())
                                         : judge(shown);
     return answer;

@@ -133,6 +133,12 @@ ComparedPair comparePair(const Machine& beforeOn, TrialList before, const Machin
         pair.comparison = compareRuns(after, before, objective, isOneMachine);
         if (!isOneMachine && objective < Objective::P99)
             pair.gap = splitGap(beforeOn, *before.back(), afterOn, *after.back(), figureOf(objective));
+        // The parts are those of the latest runs, and the costs those of all the runs.
+        if (!pair.gap.empty()) {
+            const Figure figure = figureOf(objective);
+            const double ofLatest = after.back()->summary[figure].median - before.back()->summary[figure].median;
+            pair.gap.back().ms = pair.gap.back().ms.value_or(0) + (*pair.candidateCost - *pair.baselineCost - ofLatest);
+        }
         const HostChange change = hostChange(after, before);
         constexpr double worthTelling = 1.1;
         if (change.copying > worthTelling)

@@ -23,6 +23,10 @@ void to_json(Json& json, const ImageSource& source)
     json = {{"paths", source.paths}, {"synthetic", source.scene ? Json(toText(*source.scene)) : Json()}};
     if (const TruthFiles& truth = source.truth; !truth.path.empty())
         json["truth"] = {{"path", truth.path}, {"scale", truth.scale}, {"mask", truth.maskPath}};
+    if (source.raw)
+        json["raw"] = toText(*source.raw);
+    if (source.crop)
+        json["crop"] = {source.crop->width, source.crop->height};
 }
 
 void from_json(const Json& json, ImageSource& source)
@@ -30,6 +34,10 @@ void from_json(const Json& json, ImageSource& source)
     json.at("paths").get_to(source.paths);
     if (const auto truth = json.find("truth"); truth != json.end())
         source.truth = {truth->at("path"), truth->at("scale"), truth->at("mask")};
+    if (json.contains("raw"))
+        source.raw = parseRawLayout(json.at("raw").get<std::string>());
+    if (const auto crop = json.find("crop"); crop != json.end())
+        source.crop = Crop{crop->at(0), crop->at(1)};
     if (!json.at("synthetic").is_null())
         source.scene = parseScene(json.at("synthetic").get<std::string>());
 }

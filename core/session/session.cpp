@@ -41,10 +41,14 @@ struct Record {
     bool isDamaged = false;
 };
 
+bool isBlank(std::string_view line)
+{
+    return withoutByteOrderMark(line).find_first_not_of(" \t\r") == std::string::npos;
+}
+
 void parseRecord(std::string_view line, SessionPart part, Record& record)
 {
-    if (line.find_first_not_of(" \t\r") == std::string::npos ||
-        (part == SessionPart::Plans && line.rfind(R"({"type":"trial")", 0) == 0))
+    if (isBlank(line) || (part == SessionPart::Plans && line.rfind(R"({"type":"trial")", 0) == 0))
         return;
     try {
         const Json json = parseQuickly(line);
@@ -71,9 +75,16 @@ std::vector<std::string_view> linesOf(std::string_view text)
 
 Machine readHeader(std::string_view line, const fs::path& path)
 {
-    const Json header = Json::parse(line, nullptr, false);
-    if (!header.is_object() || header.value("type", Json()) != headerType)
-        throw InputError(fmt::format("'{}' is not a jetdyno session", path.string()));
+    const Json header = parseJsonOrNull(line);
+    if (!header.is_object() || header.value("type", Json()) != headerType) {
+        const bool isUtf16 = line.substr(0, 2) == "\xFF\xFE" || line.substr(0, 2) == "\xFE\xFF";
+        const bool isDamaged = contains(line, headerType) || contains(line, R"({"type":)");
+        throw InputError(
+            fmt::format("'{}' {}", path.string(),
+                        isUtf16     ? "has been saved as UTF-16, and a session must be UTF-8"
+                        : isDamaged ? "is damaged: its first line, which names the machine, is cut short or missing"
+                                    : "is not a jetdyno session, or its start is damaged"));
+    }
     try {
         if (const int format = header.at("format").get<int>(); format > formatVersion) {
             throw InputError(
@@ -126,10 +137,12 @@ Session readSession(const fs::path& path, SessionPart part)
 Session parseSession(std::string_view text, const fs::path& path, SessionPart part)
 {
     const std::vector<std::string_view> lines = linesOf(text);
-    Session session{readHeader(lines.front(), path), {}, {}, {}};
+    const auto header = std::find_if_not(lines.begin(), lines.end() - 1, isBlank);
+    Session session{readHeader(*header, path), {}, {}, {}};
+    const auto firstRecord = static_cast<std::size_t>(header - lines.begin()) + 1;
     std::vector<Record> records(lines.size());
 #pragma omp parallel for schedule(dynamic, 16) if (part == SessionPart::Everything && lines.size() > 64)
-    for (std::size_t index = 1; index < lines.size(); ++index)
+    for (std::size_t index = firstRecord; index < lines.size(); ++index)
         parseRecord(lines[index], part, records[index]);
 
     std::vector<Plan>& pending = session.pending;
@@ -173,7 +186,8 @@ void requireAppendable(const fs::path& path, const Machine& machine)
         return;
     std::string line;
     std::ifstream file(path);
-    std::getline(file, line);
+    while (isBlank(line) && file)
+        std::getline(file, line);
     if (const Machine recorded = readHeader(line, path); !recorded.isSameHardware(machine)) {
         throw InputError(fmt::format("the session '{}' was recorded on {}, not on {}; choose another file",
                                      path.string(), recorded.title(), machine.title()));

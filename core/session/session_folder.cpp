@@ -22,7 +22,7 @@ fs::path notesFile()
 std::vector<std::string> notedSessions()
 {
     try {
-        return Json::parse(readFile(notesFile())).get<std::vector<std::string>>();
+        return parseJson(readFile(notesFile())).get<std::vector<std::string>>();
     } catch (const std::exception&) {
         return {};
     }

@@ -132,6 +132,23 @@ Json resultOf(const Trial& trial)
             {"objectives", {objective == Objective::Energy ? "energy" : "time"}}};
 }
 
+class NewerFormat : public InputError {
+public:
+    using InputError::InputError;
+};
+
+std::string startOf(const std::filesystem::path& path)
+{
+    std::string start(4096, '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
+    return start;
+}
+
+bool isMeantAsSession(const std::filesystem::path& path)
+{
+    return contains(startOf(path), R"("jetdyno-session")") || lowerCase(path.extension().string()) == sessionExtension;
+}
+
 } // namespace
 
 Session readT4(const std::filesystem::path& path)
@@ -143,10 +160,16 @@ Session readT4(const std::filesystem::path& path)
     session.machine.hostName = path.filename().string();
     session.machine.cpu = "T4 results";
     try {
-        const Json json = Json::parse(text);
+        const Json json = parseJson(text);
+        if (const Json version = json.value("schema_version", Json());
+            version.is_string() && parseInteger(split(version.get<std::string>(), '.').front()) > 1)
+            throw NewerFormat(fmt::format("'{}' is of a newer T4: its schema is {}, and this release reads 1.x",
+                                          path.string(), version.get<std::string>()));
         const std::string unit = json.value("metadata", Json::object()).value("timeunit", "");
         for (const Json& result : json.at("results"))
             session.trials.push_back(recordedTrial(result, path.stem().string(), unit));
+    } catch (const NewerFormat&) {
+        throw;
     } catch (const std::exception& error) {
         throw InputError(fmt::format("'{}' is not a T4 results file, or is damaged: {}", path.string(), error.what()));
     }
@@ -175,13 +198,22 @@ bool holdsResults(const std::filesystem::path& path)
     return endsWith(name, sessionExtension) || endsWith(name, ".json") || endsWith(name, ".json.gz");
 }
 
+void requireReplaceable(const std::filesystem::path& path)
+{
+    if (std::error_code ignored; !is_regular_file(path, ignored) || is_empty(path, ignored) ||
+                                 !(isMeantAsSession(path) || contains(startOf(path), R"("schema_version")")))
+        return;
+    try {
+        if (const Session session = readResults(path); !session.warnings.empty())
+            throw InputError(session.warnings.front());
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}; such a file is never overwritten, so choose another name", error.what()));
+    }
+}
+
 Session readResults(const std::filesystem::path& path)
 {
-    std::string start(256, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
-    const bool isSession =
-        contains(start, "jetdyno-session") || lowerCase(path.extension().string()) == sessionExtension;
-    return isSession ? readSession(path) : readT4(path);
+    return isMeantAsSession(path) ? readSession(path) : readT4(path);
 }
 
 } // namespace jetdyno

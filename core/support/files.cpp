@@ -61,16 +61,21 @@ std::string readFile(const fs::path& path, Waiting waiting)
 void writeFile(const fs::path& path, std::string_view content)
 {
     std::error_code ignored;
-    const fs::file_status status = fs::symlink_status(path, ignored);
-    // Renaming over a link or a device would replace it rather than write to it.
-    if (fs::exists(status) && !fs::is_regular_file(status)) {
+    const fs::file_status status = fs::status(path, ignored);
+    // Renaming over a device would replace it, and over /dev/stdout would leave the shell's file behind.
+    const bool isDescriptor = path.string().rfind("/dev/", 0) == 0 || path.string().rfind("/proc/", 0) == 0;
+    if (fs::exists(status) ? !fs::is_regular_file(status) || (isDescriptor && fs::is_symlink(path, ignored))
+                           : fs::is_symlink(path, ignored)) {
         if (const int error = writeDurably(path, O_TRUNC, content))
             fail("write", path, error);
         return;
     }
-    const fs::path temporary = fmt::format("{}.{}.part", path.string(), ::getpid());
+    const fs::path target = fs::exists(status) ? fs::canonical(path, ignored) : path;
+    const fs::path temporary = fmt::format("{}.{}.part", target.string(), ::getpid());
     int error = writeDurably(temporary, O_TRUNC, content);
-    if (error == 0 && ::rename(temporary.c_str(), path.c_str()) != 0)
+    if (fs::exists(status))
+        fs::permissions(temporary, status.permissions(), ignored);
+    if (error == 0 && ::rename(temporary.c_str(), target.c_str()) != 0)
         error = errno;
     if (error != 0) {
         fs::remove(temporary, ignored);

@@ -14,6 +14,11 @@ inline std::string dump(const Json& json, int indent = -1)
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// For text from outside. Copying a value recurses through it, so one that is nested deeply is refused. Throws
+/// InputError or Json::exception.
+Json parseJson(std::string_view text);
+Json parseJsonOrNull(std::string_view text);
+
 template <class Value>
 Json orNull(const std::optional<Value>& value)
 {

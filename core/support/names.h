@@ -36,8 +36,8 @@ inline std::size_t findChoice(std::string_view name, const std::vector<std::stri
         if (lowerCase(choices[index]) == lowerCase(name))
             return index;
     }
-    throw InputError("unknown " + std::string(kind) + " '" + std::string(name) + "'; " +
-                     (choices.empty() ? "there are none" : "choose from " + join(choices, ", ")));
+    throw InputError("unknown " + std::string(kind) + " '" + std::string(name) + "'" + didYouMean(name, choices) +
+                     "; " + (choices.empty() ? "there are none" : "choose from " + join(choices, ", ")));
 }
 
 template <class Enum>

@@ -39,4 +39,10 @@ std::filesystem::path ownFolder()
     return std::filesystem::read_symlink("/proc/self/exe").parent_path();
 }
 
+std::filesystem::path powerHelperPath()
+{
+    const std::filesystem::path installed = ownFolder().parent_path() / "libexec/jetdyno/jetdyno-power-helper";
+    return std::filesystem::exists(installed) ? installed : ownFolder() / installed.filename();
+}
+
 } // namespace jetdyno

@@ -37,6 +37,23 @@ std::string naturalKey(std::string_view text)
     return lowerCase(key);
 }
 
+/// Letters to add, drop, replace, or swap with their neighbour.
+std::size_t editDistance(std::string_view from, std::string_view to)
+{
+    std::vector costs(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+    for (std::size_t i = 0; i <= from.size(); ++i) {
+        for (std::size_t j = 0; j <= to.size(); ++j) {
+            std::size_t& cost = costs[i][j] = i + j;
+            if (i > 0 && j > 0)
+                cost = std::min({costs[i - 1][j] + 1, costs[i][j - 1] + 1,
+                                 costs[i - 1][j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
+                cost = std::min(cost, costs[i - 2][j - 2] + 1);
+        }
+    }
+    return costs.back().back();
+}
+
 } // namespace
 
 std::string lowerCase(std::string_view text)
@@ -132,6 +149,24 @@ std::vector<int> parseDimensions(std::string_view text)
         dimensions.push_back(static_cast<int>(*value));
     }
     return dimensions;
+}
+
+std::string didYouMean(std::string_view typed, const std::vector<std::string>& choices)
+{
+    constexpr std::size_t longest = 64;
+    // One number is never a slip for another.
+    if (typed.size() < 3 || typed.size() > longest || parseNumber(typed))
+        return {};
+    std::size_t toBeat = typed.size() > 5 ? 3 : 2;
+    std::string suggestion;
+    for (const std::string& choice : choices) {
+        if (const std::size_t distance = editDistance(lowerCase(typed), lowerCase(choice.substr(0, 2 * longest)));
+            distance < toBeat) {
+            toBeat = distance;
+            suggestion = " (did you mean '" + choice + "'?)";
+        }
+    }
+    return suggestion;
 }
 
 bool naturalLess(std::string_view left, std::string_view right)

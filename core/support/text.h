@@ -42,6 +42,9 @@ std::optional<double> parseNumber(std::string_view text);
 /// Reads "32x8", "32X8", "32,8" or "32×8". Empty unless every part is an integer from 1 to INT_MAX.
 std::vector<int> parseDimensions(std::string_view text);
 
+/// " (did you mean 'median'?)" if one of the choices is a slip of the finger away, and otherwise nothing.
+std::string didYouMean(std::string_view typed, const std::vector<std::string>& choices);
+
 /// Orders "frame2" before "frame10".
 bool naturalLess(std::string_view left, std::string_view right);
 

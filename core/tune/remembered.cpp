@@ -74,7 +74,7 @@ std::optional<Remembered> recallWinner(const Config& work, const InputRecord& in
     std::optional<Remembered> found;
     try {
         for (const std::string& line : split(readFile(winnersFile()), '\n')) {
-            const Json json = contains(line, key) ? Json::parse(line, nullptr, false) : Json();
+            const Json json = contains(line, key) ? parseJsonOrNull(line) : Json();
             if (json.is_object() && !json.at("configs").empty()) {
                 found = {json.at("configs").get<std::vector<Config>>(),
                          parseName<Objective>(json.at("objective").get<std::string>()), json.at("cost").get<double>()};

@@ -75,6 +75,14 @@ std::string Workload::describeInputs() const
                                     : fmt::format("{} to {} images", minInputs, maxInputs);
 }
 
+std::string Workload::describeConversion(PixelType pixel) const
+{
+    if (colourUse == ColourUse::Gray && pixel.channels > 1)
+        return fmt::format("{} converts {} to gray, as (77 R + 150 G + 29 B) / 256{}", name,
+                           pixel.channels == 4 ? "RGBA" : "RGB", pixel.channels == 4 ? ", ignoring alpha" : "");
+    return colourUse == ColourUse::WithoutAlpha && pixel.channels == 4 ? name + " ignores alpha" : "";
+}
+
 void Workload::requireInputCount(int count) const
 {
     if (count < minInputs || count > maxInputs)

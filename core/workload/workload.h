@@ -14,6 +14,9 @@ namespace jetdyno {
 /// What an output can be judged against. For a disparity, the sample scene is a stereo pair.
 enum class TruthKind { None, Disparity, Homography };
 
+/// What a workload makes of a pixel's channels.
+enum class ColourUse { EveryChannel, WithoutAlpha, Gray };
+
 /// A workload's declaration. Controls, flags and self-tests are all built from it.
 struct Workload {
     std::string name;
@@ -23,6 +26,7 @@ struct Workload {
     /// What the sample scene gives it unless the user says otherwise.
     int sceneFrames = 1;
     PixelType scenePixel;
+    ColourUse colourUse = ColourUse::EveryChannel;
     /// Set if it takes no images, but works on arrays that its complete parameters decide.
     std::function<SceneSpec(const Parameters&)> ownScene;
     std::vector<Parameter> parameters;
@@ -67,6 +71,8 @@ struct Workload {
 
     /// "one image", or "2 to 256 images".
     std::string describeInputs() const;
+    /// What it does to such pixels before its own work; empty if nothing.
+    std::string describeConversion(PixelType pixel) const;
     void requireInputCount(int count) const;
     /// Throws InputError if the images come with a truth that it cannot use.
     void requireUsableTruth(const ImageSet& inputs) const;

@@ -269,6 +269,7 @@ Workload compactWorkload()
                                  {{"filter", "gpu"}, {"kept", "100%"}},
                                  {{"filter", "gpu"}, {"layout", "soa"}, {"kept", "50%"}}};
     workload.deviceText = cuda::flattenedDeviceSource;
+    workload.colourUse = ColourUse::WithoutAlpha;
     workload.makeJob = [](const ImageFormat& format, int, const Parameters& parameters) -> std::unique_ptr<Job> {
         if (filterPlace.textIn(parameters) == "gpu")
             return std::make_unique<SelectionJob>(format, parameters);

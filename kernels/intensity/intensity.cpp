@@ -123,6 +123,7 @@ Workload intensityWorkload()
     workload.defaultBlock = {256, 1};
     workload.selfTestSettings = {{}, {{"formula", "sum"}}, {{"formula", "luma"}}};
     workload.deviceText = cuda::flattenedDeviceSource;
+    workload.colourUse = ColourUse::WithoutAlpha;
     workload.makeJob = [](const ImageFormat& format, int, const Parameters& parameters) {
         return std::make_unique<IntensityJob>(format, parseName<Formula>(parameters.at("formula")));
     };

@@ -211,6 +211,7 @@ Workload orbWorkload()
     workload.truth = TruthKind::Homography;
     workload.interpret = interpret;
     workload.deviceText = cuda::flattenedDeviceSource;
+    workload.colourUse = ColourUse::Gray;
     workload.makeJob = [](const ImageFormat& format, int count, const Parameters& parameters) -> std::unique_ptr<Job> {
         return std::make_unique<OrbJob>(format, count, featureCount.valueIn(parameters));
     };

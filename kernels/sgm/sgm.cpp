@@ -205,6 +205,7 @@ Workload sgmWorkload()
                                   {"median", "off"}}};
     workload.selfTestSize = {141, 5};
     workload.deviceText = cuda::flattenedDeviceSource;
+    workload.colourUse = ColourUse::Gray;
     workload.makeJob = [](const ImageFormat& format, int, const Parameters& parameters) {
         return std::make_unique<SgmJob>(format, settingsFrom(parameters));
     };

@@ -108,7 +108,9 @@ TEST_F(Explaining, AReportKeepsSecretsAndKeepsNamesAsText)
     const std::string image = folder / "secret place/<img src=x> `|.png";
     writeImage(image, renderScene({40, 20, gray8}, 0)->view());
     const std::string session = folder / "s.jetdyno";
-    cliJson({"run", kernel, image, "--samples", "6", "--session", session});
+    const std::string place = folder / "secret place/";
+    cliJson(
+        {"run", kernel, image, "--samples", "6", "--session", session, "-I", place, "-D", "WHERE=\"" + place + "x\""});
     std::string text = readFile(session);
     const std::string key = R"("machine":{"name":")";
     writeFile(session, text.insert(text.find(key) + key.size(), "hidden-host-"));

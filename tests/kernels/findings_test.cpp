@@ -7,6 +7,8 @@
 #include "kernels/catalogue.h"
 #include "tests/support/fixtures.h"
 
+#include "core/report/answer.h"
+#include "core/report/session_comparison.h"
 #include <gmock/gmock.h>
 
 namespace jetdyno::test {
@@ -173,6 +175,29 @@ TEST_F(Findings, ADiagnosisRecommendsTheBestThatIsRight)
     EXPECT_THAT(recommended(), HasSubstr("Keep GPU tuned"));
 }
 
+TEST_F(Findings, ACaseSaysWhenItsStepLosesOrItsMachineWasBusy)
+{
+    const auto stepTo = [](const std::string& name, double ms) {
+        Trial trial = mappedTrial(ms);
+        ExperimentMark& mark = trial.experiment.emplace();
+        mark.kind = "case:mean";
+        mark.step = name;
+        return trial;
+    };
+    const Trial mistake = stepTo("mistake", 2);
+    for (const auto& [ms, text] :
+         {std::pair(1.0, "keeps the memory busy"), {2.0, "nothing clear"}, {4.0, "backwards"}}) {
+        Trial wide = stepTo("wide", ms);
+        const auto answer = [&] {
+            return answerFor({&mistake, &wide}, {&mistake, &wide}, machine, builtInWorkloads(), Figure::Total);
+        };
+        EXPECT_THAT(answer().story.value().steps.at(1).text, HasSubstr(text));
+        EXPECT_THAT(answer().verdict.headline, testing::Not(HasSubstr("was busy")));
+        wide.findings = {{noisyMachine, "threads waited"}};
+        EXPECT_THAT(answer().verdict.headline, HasSubstr("busy during 1 of 2 trials"));
+    }
+}
+
 TEST(MachineGap, GivesEachDifferenceItsShareAndAddsUp)
 {
     // 0.002 ms of launch, 0.06 ms of memory and 1 ms of computing.
@@ -205,6 +230,19 @@ TEST(MachineGap, GivesEachDifferenceItsShareAndAddsUp)
     split();
     EXPECT_NEAR(parts["warm-up"].value_or(0), 1, 0.03);
     EXPECT_FALSE(parts["clocks"]);
+
+    Machine other = machine;
+    other.cores = 4;
+    other.cpu = "another";
+    const Trial earlier = atClocks(mappedTrial(3), {1300, 1300, 1300});
+    const ComparedPair pooled = compareSides({machine, {&earlier, &a}}, {other, {&b}}, Objective::Kernel).pairs.at(0);
+    double sum = 0;
+    for (const GapPart& part : pooled.gap)
+        sum += part.ms.value_or(0);
+    EXPECT_NEAR(sum, pooled.candidateCost.value() - pooled.baselineCost.value(), 1e-9);
+
+    b.config.memory = MemoryMode::Pinned;
+    EXPECT_TRUE(splitGap(machine, a, machine, b, Figure::Kernel).empty());
 }
 
 TEST(Rewriting, MakesFloatsOfDoublesAndLeavesTheRest)

@@ -183,7 +183,9 @@ private slots:
         for (const Trial& trial : driver.trials())
             QCOMPARE(trial.status(), "ok");
         driver.answerDialog("exportProject", path("home"));
-        driver.waitUntil([&] { return std::filesystem::exists(path("home/input.raw")); });
+        driver.waitUntil([&] {
+            return std::filesystem::exists(path("home/input.raw")) && std::filesystem::exists(path("home/mine.cu"));
+        });
         QVERIFY(contains(readFile(path("home/mine.cu")), "::intensityTuned<<<"));
 
         driver.choose("workload", "mean");

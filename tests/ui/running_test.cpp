@@ -55,6 +55,7 @@ private slots:
         QCOMPARE(user.trials().at(1).config.tuning.at("paths_block"), "32");
         QVERIFY(user.text("detail").contains("% bad pixels"));
         QVERIFY(user.text("geometryFigures").contains("of memory"));
+        user.window().results().charts().bringForward(ChartKind::Phases);
         QCOMPARE(user.window().results().charts().view(ChartKind::Phases).shownChart().legend.back().label, "refine");
 
         user.choose("workload", "orb");

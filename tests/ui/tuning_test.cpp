@@ -62,6 +62,7 @@ private slots:
             headline = user.text("headline");
             QVERIFY2(headline.startsWith("Best of 80: GPU tuned"), qPrintable(headline));
             QVERIFY(chartOf(user, ChartKind::HeatMap).isVisible());
+            user.window().results().charts().bringForward(ChartKind::BestSoFar);
             QVERIFY(!chartOf(user, ChartKind::BestSoFar).shownChart().isEmpty());
             QVERIFY(user.window().session().pending().empty());
         }

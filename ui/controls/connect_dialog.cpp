@@ -1,6 +1,7 @@
 #include "ui/controls/connect_dialog.h"
 
 #include "core/remote/ssh.h"
+#include "ui/common/availability.h"
 #include "ui/common/colours.h"
 #include "ui/common/qt_text.h"
 
@@ -68,7 +69,7 @@ void ConnectDialog::attempt(bool installs)
     const std::string host = m_host->text().trimmed().toStdString();
     say(installs ? tr("Copying…") : tr("Connecting…"), false);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_host, m_connect, m_install})
-        widget->setEnabled(false);
+        setWhyDisabled(widget, tr("Waiting for the board"));
     // Detached, so that closing the dialog never waits for a board that does not answer.
     std::packaged_task<Outcome()> task([host, installs] {
         try {
@@ -95,7 +96,7 @@ void ConnectDialog::attempt(bool installs)
 void ConnectDialog::showOutcome(const std::string& host, const Outcome& outcome)
 {
     for (QWidget* widget : std::initializer_list<QWidget*>{m_host, m_connect, m_install})
-        widget->setEnabled(!outcome.machine);
+        setWhyDisabled(widget, reasonIf(outcome.machine.has_value(), tr("The board has answered")));
     m_install->setVisible(outcome.lacksRunner);
     if (outcome.lacksRunner)
         return say(tr("%1.\nCopying puts it into %2 there, and needs no root.")

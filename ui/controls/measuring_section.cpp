@@ -1,4 +1,5 @@
 #include "ui/controls/measuring_section.h"
+#include "ui/common/availability.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -96,11 +97,13 @@ void MeasuringSection::display(const Selection& selection, const Sampling& sampl
 void MeasuringSection::enableWhatApplies()
 {
     const Sampling chosen = sampling();
-    m_samples->setEnabled(!chosen.durationMs);
-    m_timeLimit->setEnabled(!chosen.samples && !chosen.isUnbroken());
+    setWhyDisabled(m_samples,
+                   reasonIf(chosen.durationMs.has_value(), tr("The duration decides how many samples there are")));
+    setWhyDisabled(m_timeLimit, reasonIf(chosen.samples || chosen.isUnbroken(),
+                                         tr("A count of samples, a frame rate or a duration takes its place")));
     m_quiet->setHidden(chosen.isUnbroken());
     m_flush->setHidden(chosen.isUnbroken());
-    m_energy->setEnabled(chosen.sensors != SensorUse::Off);
+    setWhyDisabled(m_energy, reasonIf(chosen.sensors == SensorUse::Off, tr("Energy needs the sensors")));
 }
 
 } // namespace jetdyno

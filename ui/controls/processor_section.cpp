@@ -1,5 +1,6 @@
 #include "ui/controls/processor_section.h"
 
+#include "ui/common/availability.h"
 #include "ui/common/colours.h"
 #include "ui/common/icons.h"
 #include "ui/common/qt_text.h"
@@ -21,7 +22,7 @@ ProcessorSection::ProcessorSection(QWidget* parent)
     : FormSection(parent), m_onCpu(makeCheckBox("onCpu", tr("CPU"), tr("Measure on the CPU"))),
       m_threads(makeSpinBox("threads", tr("CPU threads"), 1, maxThreads)),
       m_cores(makeComboBox("cores", tr("The cores to hold the threads on: all, a group, or a list such as 0,3-5"))),
-      m_onGpu(makeCheckBox("onGpu", tr("GPU"), {})),
+      m_onGpu(makeCheckBox("onGpu", tr("GPU"), tr("Measure on the GPU"))),
       m_device(makeComboBox("device", tr("The GPU to use, or without one the board to check the geometry against"))),
       m_blockX(makeSpinBox("blockX", tr("Block width in threads"), 1, maxBlockThreads)),
       m_blockY(makeSpinBox("blockY", tr("Block height in threads"), 1, maxBlockThreads)),
@@ -85,7 +86,6 @@ void ProcessorSection::setMachine(const Machine& machine)
             m_device->addItem(tr("Preset: %1").arg(toQt(preset.limits.name)), toQt(preset.id));
         m_device->setCurrentIndex(m_device->findData(defaultDevicePreset));
     }
-    m_onGpu->setToolTip(plainTooltip(machine.gpu ? tr("Measure on the GPU") : toQt(asSentence(machine.noGpuReason))));
     offerMemoryModes();
 }
 
@@ -161,8 +161,7 @@ void ProcessorSection::display(const Selection& selection, const Workload& workl
     m_isGpuOnly = workload.isOwn;
     m_onGpu->setChecked(m_onGpu->isChecked() || m_isGpuOnly);
     m_onCpu->setChecked(!m_isGpuOnly && (!m_onGpu->isChecked() || selection.wants(Processor::Cpu)));
-    m_onCpu->setEnabled(!m_isGpuOnly);
-    m_onCpu->setToolTip(m_isGpuOnly ? tr("A kernel of your own runs only on the GPU") : tr("Measure on the CPU"));
+    setWhyDisabled(m_onCpu, reasonIf(m_isGpuOnly, tr("A kernel of your own runs only on the GPU")));
     offerMemoryModes();
     m_threadsByDefault = m_machine.cores;
     m_threads->setValue(m_threadsByDefault);
@@ -194,13 +193,14 @@ void ProcessorSection::enableWhatApplies()
     // The last processor that is on cannot be turned off.
     if (!m_onCpu->isChecked() && !m_onGpu->isChecked())
         (m_isGpuOnly ? m_onGpu : m_onCpu)->setChecked(true);
-    m_onGpu->setEnabled(m_machine.gpu.has_value());
+    setWhyDisabled(m_onGpu,
+                   reasonIf(!m_machine.gpu, tr("There is no GPU to use: %1").arg(toQt(m_machine.noGpuReason))));
     m_threads->setSuffix(m_threads->value() == 1 ? tr(" thread") : tr(" threads"));
-    m_threads->setEnabled(m_onCpu->isChecked());
-    m_cores->setEnabled(m_onCpu->isChecked());
-    m_gridX->setEnabled(!m_autoGrid->isChecked());
-    m_gridY->setEnabled(!m_autoGrid->isChecked());
-    m_memory->setEnabled(m_onGpu->isChecked());
+    for (QWidget* field : std::initializer_list<QWidget*>{m_threads, m_cores})
+        setWhyDisabled(field, reasonIf(!m_onCpu->isChecked(), tr("This is for runs on the CPU")));
+    for (QWidget* field : {m_gridX, m_gridY})
+        setWhyDisabled(field, reasonIf(m_autoGrid->isChecked(), tr("Clear “auto” to set the grid yourself")));
+    setWhyDisabled(m_memory, reasonIf(!m_onGpu->isChecked(), tr("Memory modes are for runs on the GPU")));
     const auto uses = [&](MemoryMode mode) { return m_onGpu->isChecked() && m_memory->box(nameOf(mode))->isChecked(); };
     m_streams->parentWidget()->setVisible(uses(MemoryMode::Streamed));
     m_hints->parentWidget()->setVisible(uses(MemoryMode::Unified));

@@ -1,5 +1,6 @@
 #include "ui/controls/side_bar.h"
 
+#include "ui/common/availability.h"
 #include "ui/controls/measuring_section.h"
 #include "ui/controls/power_section.h"
 #include "ui/controls/processor_section.h"
@@ -28,7 +29,7 @@ SideBar::SideBar(const Catalogue& catalogue, QWidget* parent)
         layout->addWidget(rule);
         m_powerRule = section == m_power ? rule : m_powerRule;
         layout->addWidget(section);
-        section->setEnabled(false);
+        setWhyDisabled(section, tr("The machine has not answered yet"));
         if (section == m_workload)
             connect(section, &FormSection::changed, this, &SideBar::followWorkload);
         connect(section, &FormSection::changed, this, &SideBar::changed);
@@ -114,7 +115,7 @@ void SideBar::setMachine(const Machine& machine, const PowerModes& modes, const 
     m_power->setVisible(m_power->hasModes());
     m_powerRule->setVisible(m_power->hasModes());
     for (FormSection* section : findChildren<FormSection*>())
-        section->setEnabled(true);
+        setWhyDisabled(section, {});
 }
 
 void SideBar::commitTyping()

@@ -2,6 +2,7 @@
 
 #include "core/support/units.h"
 #include "core/tune/sweep_points.h"
+#include "ui/common/availability.h"
 #include "ui/common/colours.h"
 #include "ui/common/qt_text.h"
 
@@ -59,7 +60,7 @@ SweepDialog::SweepDialog(const Sweep& initial, Selection selection, InputRecord 
     connect(soon, &QTimer::timeout, this, &SweepDialog::check);
     for (QLineEdit* field : findChildren<QLineEdit*>()) {
         connect(field, &QLineEdit::textChanged, soon, [this, soon] {
-            m_start->setEnabled(true);
+            setWhyDisabled(m_start, {});
             soon->start(150);
         });
     }
@@ -137,11 +138,11 @@ void SweepDialog::check()
                             : budget.isUnlimited || tried >= points * stages
                                 ? tr("Every one is measured.")
                                 : tr("The search tries %1 of them.").arg(tried)));
-        m_start->setEnabled(true);
+        setWhyDisabled(m_start, {});
     } catch (const InputError& error) {
         m_summary->setText(toQt(asSentence(error.what())));
         colours.setColor(QPalette::WindowText, Colours(palette()).error);
-        m_start->setEnabled(false);
+        setWhyDisabled(m_start, m_summary->text());
     }
     m_summary->setPalette(colours);
 }

@@ -11,6 +11,7 @@
 #include <QScrollBar>
 #include <QToolButton>
 
+#include <QPushButton>
 #include <algorithm>
 #include <utility>
 
@@ -18,7 +19,7 @@ namespace jetdyno {
 
 ImagePanel::ImagePanel(QWidget* parent)
     : QWidget(parent), m_header(new QHBoxLayout), m_list(new QListWidget), m_summary(plainLabel("imageSummary")),
-      m_progress(new QProgressBar)
+      m_crop(new QPushButton), m_progress(new QProgressBar)
 {
     auto* title = new QLabel(tr("Images"));
     makeBold(title);
@@ -45,6 +46,9 @@ ImagePanel::ImagePanel(QWidget* parent)
     m_progress->setFormat(tr("Loading %v of %m"));
     m_progress->setFixedHeight(fontMetrics().height() + 2);
     m_progress->hide();
+    m_crop->setObjectName("cropImages");
+    m_crop->setToolTip(tr("Use the top left part of each; the files stay as they are"));
+    m_crop->hide();
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
@@ -52,9 +56,15 @@ ImagePanel::ImagePanel(QWidget* parent)
     layout->addLayout(m_header);
     layout->addWidget(m_list);
     layout->addWidget(m_summary);
+    layout->addWidget(m_crop);
     layout->addWidget(m_progress);
 
     connect(remove, &QAction::triggered, this, &ImagePanel::removeCurrent);
+    connect(m_crop, &QPushButton::clicked, this, [this] {
+        ImageSource source = m_images.source;
+        source.crop = m_images.cropToMatch();
+        open(source);
+    });
     connect(m_list, &QListWidget::currentRowChanged, this, [this] {
         summarise();
         emit currentImageChanged();
@@ -82,8 +92,10 @@ void ImagePanel::addButton(QAction* action)
 void ImagePanel::setWorkload(const Workload& workload, const std::optional<SceneSpec>& ownScene)
 {
     m_workload = &workload;
-    if (!m_ownScene && !isLoading() && !m_images.images.empty())
-        m_usersSource = {m_images.source.paths, m_openScene, m_images.source.truth};
+    if (!m_ownScene && !isLoading() && !m_images.images.empty()) {
+        m_usersSource = m_images.source;
+        m_usersSource.scene = m_openScene;
+    }
     if (!(std::exchange(m_ownScene, ownScene) == ownScene))
         load(ownScene ? ImageSource{{}, ownScene} : m_usersSource);
     else if (!isLoading() && !suitsWorkload())
@@ -129,7 +141,9 @@ void ImagePanel::setTruth(const TruthFiles& truth)
         return;
     if (m_images.source.paths.empty())
         return emit failed("a ground truth goes with image files, so open those first");
-    open({m_images.source.paths, {}, truth});
+    ImageSource source = m_images.source;
+    source.truth = truth;
+    open(source);
 }
 
 void ImagePanel::restore(const InputRecord& inputs)
@@ -168,8 +182,13 @@ void ImagePanel::adopt(const LoadedImages& images)
         for (std::size_t index = 0; index < m_images.images.size(); ++index) {
             const QString name = toQt(m_images.name(index));
             auto* item = new QListWidgetItem(untintedIcon(QPixmap::fromImage(images.thumbnails[index])),
-                                             QFileInfo(name).completeBaseName(), m_list);
-            item->setToolTip(plainTooltip(name + "\n" + toQt(describe(m_images.images[index]->format()))));
+                                             name.contains('#') ? name : QFileInfo(name).completeBaseName(), m_list);
+            QStringList facts{name, toQt(describe(m_images.images[index]->format()))};
+            if (!m_images.source.paths.empty()) {
+                for (const std::string& conversion : m_images.conversions[m_images.source.paths[index]])
+                    facts << toQt(asSentence(conversion));
+            }
+            item->setToolTip(plainTooltip(facts.join('\n')));
         }
         m_list->setCurrentRow(0);
     }
@@ -205,21 +224,36 @@ void ImagePanel::removeCurrent()
     emit changed();
 }
 
+QString ImagePanel::describeInputs() const
+{
+    const ImageSet used = inputs();
+    const InputRecord record = used.record();
+    const QString inUse = toQt(describe(record)) + (used.truth ? tr(", with truth") : "");
+    QStringList lines{m_ownScene                                    ? tr("Its own arrays, %1").arg(inUse)
+                      : m_images.source.scene                       ? tr("Sample scene, %1").arg(inUse)
+                      : used.images.size() < m_images.images.size() ? tr("Using the selected one, %1").arg(inUse)
+                                                                    : inUse};
+    for (const std::string& conversion : used.describeConversions())
+        lines << toQt(conversion);
+    constexpr int mostLines = 3;
+    if (lines.size() > mostLines + 1)
+        lines = lines.first(mostLines) << tr("More is in each image's tooltip");
+    if (const std::string conversion = m_workload->describeConversion(record.format.pixel); !conversion.empty())
+        lines << toQt(conversion);
+    return lines.join('\n');
+}
+
 void ImagePanel::summarise()
 {
-    if (m_images.images.empty())
-        return m_summary->setText(tr("Drop images or a folder here"));
+    const std::optional<Crop> crop = inputs().cropToMatch();
+    m_crop->setVisible(crop.has_value());
+    if (crop)
+        m_crop->setText(tr("Crop All to %1x%2").arg(crop->width).arg(crop->height));
     try {
-        const QString inUse = toQt(describe(inputs().record())) + (inputs().truth ? tr(", with truth") : "");
-        if (m_ownScene)
-            m_summary->setText(tr("Its own arrays, %1").arg(inUse));
-        else if (m_images.source.scene)
-            m_summary->setText(tr("Sample scene, %1").arg(inUse));
-        else
-            m_summary->setText(
-                inputs().images.size() < m_images.images.size() ? tr("Using the selected one, %1").arg(inUse) : inUse);
+        m_summary->setText(m_images.images.empty() ? tr("Drop images or a folder here") : describeInputs());
     } catch (const InputError& mismatch) {
-        m_summary->setText(toQt(asSentence(mismatch.what())));
+        // The button stands for the option that the message names.
+        m_summary->setText(toQt(asSentence(toQt(mismatch.what()).section("; --crop", 0, 0).toStdString())));
     }
 }
 

@@ -9,6 +9,7 @@ class QHBoxLayout;
 class QLabel;
 class QListWidget;
 class QProgressBar;
+class QPushButton;
 
 namespace jetdyno {
 
@@ -52,10 +53,12 @@ private:
     void endLoading();
     void removeCurrent();
     void summarise();
+    QString describeInputs() const;
 
     QHBoxLayout* m_header;
     QListWidget* m_list;
     QLabel* m_summary;
+    QPushButton* m_crop;
     QProgressBar* m_progress;
     ImageLoader m_loader;
     const Workload* m_workload = nullptr;

@@ -40,10 +40,17 @@ void ChartsPanel::resizeEvent(QResizeEvent* event)
     const bool isNarrow = width() < 50 * fontMetrics().height();
     for (const auto& [left, right, ownTabs] : m_pages) {
         QTabWidget* from = isNarrow ? right : left;
+        if (from->count() == (isNarrow ? 0 : ownTabs))
+            continue;
+        QWidget* const wasInFront = from->currentWidget();
+        // Of two charts, the one that the user has turned to stays.
+        const bool staysInFront = !isNarrow || (right->currentIndex() > 0 && left->currentIndex() == 0);
         for (const int kept = isNarrow ? 0 : ownTabs; from->count() > kept;) {
             const QString title = from->tabText(kept);
             (isNarrow ? left : right)->addTab(from->widget(kept), title);
         }
+        if (QTabWidget* to = isNarrow ? left : right; staysInFront && to->indexOf(wasInFront) >= 0)
+            to->setCurrentWidget(wasInFront);
         right->setHidden(isNarrow);
     }
 }

@@ -3,6 +3,7 @@
 #include "core/cases/case_running.h"
 #include "core/diagnose/diagnosis.h"
 #include "core/image/image_loading.h"
+#include "ui/common/availability.h"
 #include "ui/common/qt_text.h"
 #include "ui/controls/side_bar.h"
 #include "ui/findings/start_page.h"
@@ -32,8 +33,8 @@ void DiagnoseCommands::enableActions()
 {
     const std::optional<Machine>& machine = m_window.controller().machine();
     const std::optional<Machine>& recordedOn = m_window.session().machine();
-    const QString busy = m_window.isIdle() ? QString() : tr("Wait for what is running, or press Stop");
-    m_actions.diagnose->setEnabled(busy.isEmpty());
+    const QString busy = reasonIf(!m_window.isIdle(), whileRunning());
+    setWhyDisabled(m_actions.diagnose, busy);
     m_window.results().findings().setWhyNotTry(
         machine && recordedOn && !recordedOn->isSameHardware(*machine)
             ? tr("These trials are from another machine; press Diagnose to measure this one")
@@ -41,11 +42,8 @@ void DiagnoseCommands::enableActions()
 
     const QString whyNotCase =
         machine && !machine->gpu ? tr("This needs a GPU: %1").arg(toQt(machine->noGpuReason)) : busy;
-    for (const GuidedCase& guided : guidedCases()) {
-        QAction* measure = m_actions.cases.at(guided.name).measure;
-        measure->setEnabled(whyNotCase.isEmpty());
-        measure->setStatusTip(whyNotCase.isEmpty() ? toQt(guided.summary) : whyNotCase);
-    }
+    for (const auto& [name, actions] : m_actions.cases)
+        setWhyDisabled(actions.measure, whyNotCase);
 }
 
 Figure DiagnoseCommands::shownFigure() const

@@ -35,6 +35,7 @@ void Exporter::write(const QString& path, const std::function<void()>& writer)
     if (path.isEmpty())
         return;
     try {
+        requireReplaceable(path.toStdString());
         writer();
         QMetaObject::invokeMethod(this, [this, path] { emit saved(path); });
     } catch (const std::exception& error) {

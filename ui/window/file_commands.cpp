@@ -27,6 +27,10 @@ FileCommands::FileCommands(MainWindow& window, WindowActions& actions, FileDialo
         images.addButton(action);
     connect(actions.openImages, &QAction::triggered, this, [this, &dialogs] { openPaths(dialogs.askForImages()); });
     connect(actions.openFolder, &QAction::triggered, this, [this, &dialogs] { openPaths(dialogs.askForFolder()); });
+    connect(actions.openRaw, &QAction::triggered, this, [&images, &dialogs] {
+        if (const ImageSource source = dialogs.askForRawDumps(); source.raw)
+            images.open(source);
+    });
     connect(actions.openSession, &QAction::triggered, this, [this, &dialogs] { openPaths(dialogs.askForSession()); });
     connect(actions.openTruth, &QAction::triggered, this,
             [&images, &dialogs] { images.setTruth(dialogs.askForTruth()); });

@@ -1,6 +1,8 @@
 #include "ui/window/file_dialogs.h"
 
 #include "core/image/image_file.h"
+#include "ui/common/qt_text.h"
+#include "ui/images/raw_dialog.h"
 
 #include <QFileDialog>
 #include <QInputDialog>
@@ -29,13 +31,37 @@ QStringList FileDialogs::askForImages()
     return ask(dialog);
 }
 
+ImageSource FileDialogs::askForRawDumps()
+{
+    QFileDialog files(&m_window, QObject::tr("Open Raw Camera Dumps"), lastFolder());
+    files.setFileMode(QFileDialog::ExistingFiles);
+    const QStringList paths = ask(files);
+    if (paths.isEmpty())
+        return {};
+    RawLayout suggestion{1920, 1080, RawFormat::Nv12};
+    try {
+        suggestion = parseRawLayout(m_preferences.store().value("images/raw").toString().toStdString());
+    } catch (const InputError&) {
+        // None has been opened yet.
+    }
+    RawDialog dialog(paths.first(), suggestion, &m_window);
+    if (dialog.exec() != QDialog::Accepted)
+        return {};
+    ImageSource source{{}, {}, {}, dialog.rawLayout()};
+    for (const QString& path : paths)
+        source.paths.push_back(path.toStdString());
+    std::sort(source.paths.begin(), source.paths.end(), naturalLess);
+    m_preferences.store().setValue("images/raw", toQt(toText(dialog.rawLayout())));
+    return source;
+}
+
 TruthFiles FileDialogs::askForTruth()
 {
     TruthFiles truth{askForFile(QObject::tr("Open a True Disparity or a Homography"), QObject::tr("All files (*)"))
                          .value(0)
                          .toStdString()};
     bool isAccepted = true;
-    if (hasImageExtension(truth.path))
+    if (hasImageContent(truth.path))
         truth.scale = QInputDialog::getDouble(&m_window, QObject::tr("Ground Truth"),
                                               QObject::tr("The value for one pixel of disparity:"), 1, 0.01, 65536, 2,
                                               &isAccepted);

@@ -16,6 +16,8 @@ public:
     FileDialogs(QWidget& window, Preferences& preferences) : m_window(window), m_preferences(preferences) {}
 
     QStringList askForImages();
+    /// With their layout.
+    ImageSource askForRawDumps();
     QStringList askForFolder();
     QStringList askForSession();
     QStringList askForKernel();

@@ -2,6 +2,7 @@
 
 #include "core/own/kernel_files.h"
 #include "core/own/user_job.h"
+#include "ui/common/availability.h"
 #include "ui/common/notice.h"
 #include "ui/common/qt_text.h"
 #include "ui/controls/side_bar.h"
@@ -296,15 +297,14 @@ void KernelCommands::showTitle()
 void KernelCommands::enableActions()
 {
     const std::optional<Machine>& machine = m_window.controller().machine();
-    const bool isOccupied = m_window.controller().isOccupied();
-    m_actions.openKernel->setEnabled(!isOccupied);
-    m_actions.copyKernel->setEnabled(!isOccupied && !isChosen());
-    m_actions.showEditor->setEnabled(!m_document.path().empty());
-    m_actions.coldStart->setEnabled(!isOccupied);
-    const bool canSanitize = machine && machine->gpu && machine->hasSanitizer;
-    m_actions.sanitize->setEnabled(canSanitize && !isOccupied);
-    m_actions.sanitize->setStatusTip(canSanitize ? QString()
-                                                 : tr("This needs a GPU, and the CUDA toolkit's compute-sanitizer"));
+    const QString busy = reasonIf(m_window.controller().isOccupied(), whileRunning());
+    setWhyDisabled(m_actions.openKernel, busy);
+    setWhyDisabled(m_actions.copyKernel, reasonIf(isChosen(), tr("Choose a built-in workload first"), busy));
+    setWhyDisabled(m_actions.showEditor, reasonIf(m_document.path().empty(), tr("Open a kernel of your own first")));
+    setWhyDisabled(m_actions.coldStart, busy);
+    setWhyDisabled(m_actions.sanitize,
+                   reasonIf(!machine || !machine->gpu || !machine->hasSanitizer,
+                            tr("This needs a GPU, and the CUDA toolkit's compute-sanitizer"), busy));
 }
 
 } // namespace jetdyno

@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include "ui/common/availability.h"
 #include "ui/common/drawing_heap.h"
 #include "ui/common/icons.h"
 #include "ui/common/notice.h"
@@ -271,22 +272,25 @@ void MainWindow::enableActions()
 {
     // Writing a file would disturb a run, and would catch its trials half made.
     const bool isBusy = m_controller.isBusy();
-    const bool canExport = !isBusy && !m_session.trials().empty();
-    m_actions.stop->setEnabled(isBusy);
-    m_actions.newSession->setEnabled(!isBusy);
+    const QString busy = reasonIf(isBusy, whileRunning());
+    const QString whyNotExport = reasonIf(m_session.trials().empty(), beforeAnyTrial(), busy);
+    setWhyDisabled(m_actions.stop, reasonIf(!isBusy, tr("Nothing is running")));
+    setWhyDisabled(m_actions.newSession, busy);
     m_progress->setVisible(isBusy);
     m_tuning.enableActions();
     m_kernels.enableActions();
     m_diagnosing.enableActions();
-    m_actions.connectBoard->setEnabled(!isBusy);
+    setWhyDisabled(m_actions.connectBoard, busy);
     m_results->setOccupied(m_controller.isOccupied());
     for (QAction* action : {m_actions.saveSession, m_actions.exportTrials, m_actions.exportSamples, m_actions.exportT4,
                             m_actions.exportBenchmark, m_actions.exportProject, m_actions.exportReport})
-        action->setEnabled(canExport);
+        setWhyDisabled(action, whyNotExport);
     for (const auto& [kind, action] : m_actions.exportChart)
-        action->setEnabled(canExport);
+        setWhyDisabled(action, whyNotExport);
     for (const auto& [processor, action] : m_actions.exportOutput)
-        action->setEnabled(!isBusy && m_results->previews().outputs().sides.count(processor) > 0);
+        setWhyDisabled(action,
+                       reasonIf(m_results->previews().outputs().sides.count(processor) == 0,
+                                tr("There is no such output yet; run on the %1").arg(toQt(titleOf(processor))), busy));
 }
 
 void MainWindow::report(const std::string& problem)

@@ -1,5 +1,6 @@
 #include "ui/window/report_dialog.h"
 
+#include "ui/common/availability.h"
 #include "ui/common/qt_text.h"
 
 #include <QBoxLayout>
@@ -27,8 +28,7 @@ ReportDialog::ReportDialog(bool hasSource, QWidget* parent) : QDialog(parent)
         box->setObjectName("with-" + toQt(nameOf(part)));
         layout->addWidget(box);
     }
-    m_boxes[Private::Source]->setEnabled(hasSource);
-    m_boxes[Private::Source]->setToolTip(hasSource ? QString() : tr("These trials ran no kernel of yours"));
+    setWhyDisabled(m_boxes[Private::Source], reasonIf(!hasSource, tr("These trials ran no kernel of yours")));
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* save = buttons->addButton(tr("&Save…"), QDialogButtonBox::AcceptRole);

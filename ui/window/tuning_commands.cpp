@@ -2,6 +2,7 @@
 
 #include "core/session/t4.h"
 #include "core/tune/sweep_points.h"
+#include "ui/common/availability.h"
 #include "ui/common/qt_text.h"
 #include "ui/controls/side_bar.h"
 #include "ui/controls/sweep_dialog.h"
@@ -37,15 +38,14 @@ TuningCommands::TuningCommands(MainWindow& window, const Catalogue& catalogue, W
 
 void TuningCommands::enableActions()
 {
-    const bool isTuning = m_window.controller().isTuning();
-    const bool isIdle = m_window.isIdle();
-    m_actions.tune->setEnabled(isIdle);
-    m_actions.sweep->setEnabled(isIdle);
-    m_actions.pause->setVisible(isTuning);
-    m_actions.run->setEnabled(!m_window.controller().isOccupied());
-    m_actions.live->setEnabled(!m_window.controller().isOccupied());
+    const QString busy = reasonIf(!m_window.isIdle(), whileRunning());
+    setWhyDisabled(m_actions.tune, busy);
+    setWhyDisabled(m_actions.sweep, busy);
+    m_actions.pause->setVisible(m_window.controller().isTuning());
+    for (QAction* action : {m_actions.run, m_actions.live})
+        setWhyDisabled(action, reasonIf(m_window.controller().isOccupied(), whileRunning()));
     for (QAction* action : {m_actions.compareTrials, m_actions.compareSession})
-        action->setEnabled(isIdle && !m_window.session().trials().empty());
+        setWhyDisabled(action, reasonIf(m_window.session().trials().empty(), beforeAnyTrial(), busy));
 }
 
 Sweep TuningCommands::usualSweep() const

@@ -39,7 +39,10 @@ QCheckBox* switchFor(QAction* action)
     box->setToolTip(action->toolTip());
     QObject::connect(box, &QCheckBox::toggled, action, &QAction::setChecked);
     QObject::connect(action, &QAction::toggled, box, &QCheckBox::setChecked);
-    QObject::connect(action, &QAction::enabledChanged, box, &QWidget::setEnabled);
+    QObject::connect(action, &QAction::changed, box, [action, box] {
+        box->setEnabled(action->isEnabled());
+        box->setToolTip(action->toolTip());
+    });
     return box;
 }
 
@@ -66,6 +69,7 @@ void WindowActions::buildFileMenu(QMenu& menu)
     openImages->setIconText(tr("Files…"));
     openFolder = add(menu, "openFolder", tr("Open &Folder…"), Qt::CTRL | Qt::SHIFT | Qt::Key_O);
     openFolder->setIconText(tr("Folder…"));
+    openRaw = add(menu, "openRaw", tr("Open Ra&w Camera Dumps…"));
     openTruth = add(menu, "openTruth", tr("Open Ground &Truth…"));
     sampleScene = add(menu, "sampleScene", tr("Sample S&cene…"));
     sampleScene->setIconText(tr("Sample…"));
@@ -120,8 +124,10 @@ void WindowActions::buildRunMenu(QMenu& menu)
 
 void WindowActions::buildCasesMenu(QMenu& menu)
 {
-    for (const GuidedCase& guided : guidedCases())
+    for (const GuidedCase& guided : guidedCases()) {
         cases[guided.name].measure = add(menu, "case-" + toQt(guided.name), toQt(guided.title));
+        cases[guided.name].measure->setStatusTip(toQt(guided.summary));
+    }
     menu.addSeparator();
     QMenu& recordings = *menu.addMenu(tr("As &Recorded on an H100"));
     for (const GuidedCase& guided : guidedCases())

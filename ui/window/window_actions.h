@@ -16,6 +16,7 @@ struct WindowActions {
 
     QAction* openImages = nullptr;
     QAction* openFolder = nullptr;
+    QAction* openRaw = nullptr;
     QAction* openTruth = nullptr;
     QAction* sampleScene = nullptr;
     QAction* openKernel = nullptr;

@@ -1,0 +1,210 @@
+#include "tests/fuzz/fuzz_targets.h"
+
+#include "core/board/power_modes.h"
+#include "core/cases/guided_case.h"
+#include "core/codecs/file_header.h"
+#include "core/diagnose/explanation.h"
+#include "core/image/raw_layout.h"
+#include "core/own/proposal.h"
+#include "core/remote/messages.h"
+#include "core/report/csv.h"
+#include "core/report/verdict.h"
+#include "core/session/t4.h"
+#include "core/support/files.h"
+#include "core/support/units.h"
+#include "core/tune/sweep.h"
+#include "core/tune/value_lists.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/kernels.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace jetdyno::test {
+namespace {
+
+using namespace std::string_literals;
+
+/// Any other exception is a fault.
+template <class... Action>
+void allowingInputErrors(const Action&... actions)
+{
+    (inputErrorOf(actions), ...);
+}
+
+void feedSession(std::string_view text)
+{
+    allowingInputErrors([&] {
+        const Session session = parseSession(text, "fuzzed.jetdyno");
+        const TrialList trials = listOf(session.trials);
+        trialsCsv(session.machine, numberFromOne(trials));
+        samplesCsv(numberFromOne(trials));
+        toT4(session.machine, trials);
+        explain(trials, trials, session.machine, {});
+    });
+}
+
+std::vector<std::string> sessionSeeds()
+{
+    const TemporaryFolder folder;
+    std::vector<std::string> seeds;
+    for (const GuidedCase& guided : guidedCases()) {
+        Session session = parseSession(recordingOf(guided), guided.name);
+        session.trials.resize(std::min<std::size_t>(session.trials.size(), 2));
+        for (Trial& trial : session.trials) {
+            trial.samples.resize(3);
+            trial.readings.resize(std::min<std::size_t>(trial.readings.size(), 2));
+        }
+        Selection selection;
+        selection.workload = "mean";
+        const Plan plan = makeTuningPlan({{}, defaultScene()}, selection, {}, {}, session.machine);
+        writeSession(folder / "seed", session.machine, listOf(session.trials), {plan});
+        seeds.push_back(readFile(folder / "seed"));
+    }
+    return seeds;
+}
+
+/// Both ends of a channel, in a file in memory.
+class Wire {
+public:
+    Wire() = default;
+    Wire(const Wire&) = delete;
+    Wire& operator=(const Wire&) = delete;
+    ~Wire() { ::close(m_file); }
+
+    std::string path() const { return "/proc/self/fd/" + std::to_string(m_file); }
+    Channel& channel() { return m_channel; }
+
+private:
+    int m_file = ::memfd_create("wire", 0);
+    Channel m_channel{m_file, m_file, false, 1};
+};
+
+template <class Value>
+void readPart(const Json& head, const char* key)
+{
+    if (head.contains(key))
+        head.at(key).get<Value>();
+}
+
+void feedProtocol(std::string_view bytes)
+{
+    Wire wire;
+    appendToFile(wire.path(), bytes);
+    ImageReceiver images;
+    try {
+        wire.channel().receiveGreeting([] {});
+        for (;;) {
+            const Message message = wire.channel().receive([] {});
+            images.take(message);
+            readPart<RunRequest>(message.head, "request");
+            readPart<Trial>(message.head, "trial");
+            readPart<Machine>(message.head, "machine");
+            readPart<BoardStatus>(message.head, "board");
+            readPart<KernelSource>(message.head, "source");
+            readPart<KernelBuild>(message.head, "build");
+        }
+    } catch (const std::exception&) {
+        // Either end gives the link up on any exception, and says so.
+    }
+}
+
+const std::string powerModesSeed = R"(< PARAM TYPE=FILE NAME=CPU_ONLINE >
+CORE_0 /sys/devices/system/cpu/cpu0/online
+< PARAM TYPE=CLOCK NAME=GPU >
+MAX_FREQ /sys/gpu/max_freq
+< POWER_MODEL ID=0 NAME=MAXN >
+CPU_ONLINE CORE_0 1
+CPU_ONLINE CORE_11 0
+TPC_POWER_GATING TPC_PG_MASK 240
+CPU_A78_0 MAX_FREQ 1728000
+GPU MAX_FREQ -1
+EMC MAX_FREQ 2133000000
+< POWER_MODEL ID=1 NAME=15W >
+/sys/devices/system/cpu/cpu1/online 0
+< PM_CONFIG DEFAULT=1 >
+)";
+
+std::string protocolSeed(const Session& session)
+{
+    Wire wire;
+    Channel& channel = wire.channel();
+    const Trial& trial = session.trials.front();
+    channel.sendGreeting();
+    ImageSender().send(channel, {imageOf<std::uint8_t>({2, 2, gray8}, {1, 2, 3, 4})}, 0);
+    channel.send({{"type", "run"}, {"request", RunRequest{{}, {trial.config}, {}}}});
+    channel.send({{"type", "finished"}, {"trial", trial}});
+    channel.send({{"type", "build"},
+                  {"source", KernelSource{"a.cu", "k", {{"N", "1"}}, OwnSource{"text", {"-G"}}}},
+                  {"build", KernelBuild{}}});
+    channel.send({{"type", "answer"},
+                  {"machine", session.machine},
+                  {"board", {{"modes", powerModesSeed}, {"state", PowerState{}}, {"leftover", ""}}}});
+    return readFile(wire.path());
+}
+
+void feedPowerModes(std::string_view text)
+{
+    const PowerModes modes = parsePowerModes(text);
+    for (const PowerMode& mode : modes.modes)
+        allowingInputErrors([&] { modes.needsReboot(modes.choose(mode.name), std::nullopt); });
+}
+
+void feedSignatures(std::string_view text)
+{
+    allowingInputErrors([&] {
+        const SourceOutline outline(text, {{"RADIUS", "2"}});
+        for (const std::string& name : outline.kernelNames())
+            allowingInputErrors([&] { propose(outline.signatureOf(name), outline); });
+    });
+}
+
+void feedRanges(std::string_view bytes)
+{
+    const std::string text(bytes);
+    allowingInputErrors([&] { parseNumbers(text, Stride::ByOne, "x"); }, [&] { parseShapes(text, "x"); },
+                        [&] { parseScenes(text); }, [&] { parseBudget(text); }, [&] { parseShard(text); },
+                        [&] { parseDuration(text); }, [&] { parseGrid(text); }, [&] { parseCoreList(text); },
+                        [&] { parseRawLayout(text); },
+                        [&] {
+                            evaluate(text, {{"width", 640}});
+                        });
+}
+
+void feedImageHeader(std::string_view bytes)
+{
+    if (const std::optional<Container> container = containerOf(bytes); container && container != Container::Tiff)
+        allowingInputErrors([&] { readFileHeader(*container, bytes); });
+}
+
+} // namespace
+
+std::vector<FuzzTarget> fuzzTargets()
+{
+    const std::vector<std::string> sessions = sessionSeeds();
+    const TemporaryFolder folder;
+    std::vector<std::string> kernels{
+        "namespace a { using T = float4; template <int N = 3, class E> __global__ void __launch_bounds__(64) "
+        "k(const E* __restrict__ in, T out[], int w) {} }\n#if N > 2\n#define M (N << 1)\n#endif\n"
+        "void f() { dim3 b(M, 2); a::k<4, int><<<1, b, 16>>>(x, y, 5); }"};
+    for (const char* name : {"box_blur.cu", "saxpy.cu", "faulty.cu"})
+        kernels.push_back(readFile(copyKernel(folder, name)));
+    return {{"session", feedSession, sessions},
+            {"protocol", feedProtocol, {protocolSeed(parseSession(sessions.front(), "seed"))}},
+            {"modes", feedPowerModes, {powerModesSeed}},
+            {"signatures", feedSignatures, kernels},
+            {"ranges",
+             feedRanges,
+             {"32,48..256:16", "16..128x1..8,32×8", "320x240..5120x3840x5:rgb8", "30s", "2/3", "0,3-5",
+              "640x480:nv12:768", "ceil_div(width, 4) * sizeof(float) << 1"}},
+            {"headers",
+             feedImageHeader,
+             {"P5 # c\n2 1 255\nab",
+              "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\0\0\0\0\x3A\x7E\x9B\x55\0\0\0\0IEND"s,
+              "\xFF\xD8\xFF\xE1\0\x1E"
+              "Exif\0\0II*\0\x08\0\0\0\1\0\x12\1\3\0\1\0\0\0\6\0\0\0\xFF\xC0\0\x08\x08\0\1\0\1\1\xFF\xD9"s,
+              "RIFF\x16\0\0\0WEBPVP8X\x0A\0\0\0\0\0\0\0\1\0\0\1\0\0"s,
+              "BM\0\0\0\0\0\0\0\0\x1A\0\0\0\x0C\0\0\0\1\0\1\0\1\0\x18\0abcd"s}}};
+}
+
+} // namespace jetdyno::test

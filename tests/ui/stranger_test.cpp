@@ -1,0 +1,170 @@
+#include "core/image/image_file.h"
+#include "core/support/files.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/common/qt_text.h"
+#include "ui/controls/side_bar.h"
+#include "ui/images/image_panel.h"
+
+#include <QAbstractButton>
+#include <QAccessible>
+#include <QApplication>
+#include <QComboBox>
+#include <QDialog>
+#include <QScrollBar>
+#include <QSpinBox>
+#include <QTest>
+#include <QTimer>
+
+#include <clocale>
+
+namespace jetdyno::test {
+
+class StrangerTest : public WindowFixture {
+    Q_OBJECT
+
+    static QString nameOf(const QObject& object)
+    {
+        return object.metaObject()->className() + (" " + object.objectName());
+    }
+
+    static QStringList disabledWithoutReason(const QWidget& window)
+    {
+        QStringList silent;
+        for (const QAction* action : window.findChildren<QAction*>()) {
+            if (!action->isEnabled() && action->isVisible() && !action->objectName().isEmpty() &&
+                action->statusTip().isEmpty())
+                silent << nameOf(*action);
+        }
+        for (const QWidget* widget : window.findChildren<QWidget*>()) {
+            const bool isArrowOfTabs = widget->parent()->inherits("QTabBar");
+            if (widget->isVisible() && !widget->isEnabled() && widget->parentWidget()->isEnabled() &&
+                widget->toolTip().isEmpty() && !isArrowOfTabs)
+                silent << nameOf(*widget);
+        }
+        return silent;
+    }
+
+    /// Goes round with the Tab key, and lists the controls that it misses or that have no name.
+    static QStringList outOfReach(QWidget& window)
+    {
+        QSet<QWidget*> reached;
+        for (int step = 0; step < 200; ++step) {
+            QTest::keyClick(window.focusWidget() != nullptr ? window.focusWidget() : &window, Qt::Key_Tab);
+            reached << window.focusWidget();
+        }
+        QStringList faults;
+        for (QWidget* widget : window.findChildren<QWidget*>()) {
+            const bool isControl = widget->inherits("QAbstractButton") || widget->inherits("QAbstractSpinBox") ||
+                                   widget->inherits("QComboBox") ||
+                                   (widget->inherits("QAbstractItemView") && !widget->inherits("QHeaderView"));
+            if (!isControl || !widget->isVisible() || !widget->isEnabled() || widget->parent()->inherits("QTabBar"))
+                continue;
+            if (!reached.contains(widget))
+                faults << "missed " + nameOf(*widget);
+            if (widget->inherits("QComboBox")
+                    ? widget->accessibleName().isEmpty()
+                    : QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
+                faults << "unnamed " + nameOf(*widget);
+        }
+        return faults;
+    }
+
+private slots:
+    void mixedSizesAreNamedAndCropped()
+    {
+        WindowDriver user;
+        const QString burst = writeBurst(3);
+        writeImage(path("burst/1.png"), renderScene({100, 50, rgb8}, 1)->view());
+        user.drop({burst});
+        QVERIFY(user.text("imageSummary").contains("'1.png' is 100x50"));
+        QCOMPARE(user.find<QAbstractButton>("cropImages").text(), "Crop All to 90x50");
+        user.click("cropImages");
+        user.waitUntilIdle();
+        QVERIFY(user.text("imageSummary").contains("'0.png' and 1 more: cropped from 90x60"));
+        QVERIFY(!user.find<QAbstractButton>("cropImages").isVisible());
+        user.run();
+        QCOMPARE(describe(user.trials().back().inputs), "3 × 90x50 8-bit RGB");
+    }
+
+    void aRawDumpOpensOnceItsLayoutFits()
+    {
+        WindowDriver user;
+        user.choose("workload", "intensity");
+        user.waitUntilIdle();
+        QString firstAnswer;
+        QTimer typist;
+        connect(&typist, &QTimer::timeout, [&] {
+            if (const QWidget* dialog = QApplication::activeModalWidget();
+                dialog == nullptr || dialog->objectName() != "rawDialog")
+                return;
+            user.type("rawWidth", 60);
+            user.type("rawHeight", 40);
+            firstAnswer = user.text("rawFit");
+            user.type("rawPitch", 64);
+        });
+        typist.start(10);
+        user.answerDialog("openRaw", m_home->folder.write("frame.yuv", std::string(std::size_t{64} * 60, 'd')));
+        user.waitUntilIdle();
+        QVERIFY(firstAnswer.contains("a pitch of 64 would fit"));
+        QVERIFY(user.text("imageSummary").startsWith("60x40 8-bit RGB\n'frame.yuv': NV12 converted to RGB"));
+        user.run();
+        QCOMPARE(toText(user.trials().back().inputs.source.raw.value()), "60x40:nv12:64");
+    }
+
+    void whateverIsDisabledSaysWhy()
+    {
+        {
+            WindowDriver user;
+            QCOMPARE(disabledWithoutReason(user.window()), QStringList());
+            QCOMPARE(user.find<QAction>("exportTrials").statusTip(), "Nothing has been measured yet; press Run");
+            user.click("diagnose");
+            QCOMPARE(disabledWithoutReason(user.window()), QStringList());
+            user.click("stop");
+            user.waitUntilIdle();
+            QVERIFY(user.find<QAction>("tune").toolTip().startsWith("Find the best block"));
+        }
+        m_home->standIn.reset();
+        const NoGpu noGpu;
+        WindowDriver user;
+        QCOMPARE(disabledWithoutReason(user.window()), QStringList());
+    }
+
+    void everyControlHasANameAndTheTabKeyReachesIt()
+    {
+        WindowDriver user;
+        QCOMPARE(outOfReach(user.window()).join(", "), "");
+        user.run();
+        QCOMPARE(outOfReach(user.window()).join(", "), "");
+    }
+
+    void aDecimalCommaChangesNoExport()
+    {
+        WindowDriver user;
+        user.run();
+        const auto exported = [&] {
+            std::string all;
+            for (const char* action : {"exportTrials", "exportSamples", "exportT4", "exportBenchmark"}) {
+                std::filesystem::remove(path("export.txt"));
+                user.answerDialog(action, path("export.txt"));
+                all += readFile(path("export.txt"));
+            }
+            return all;
+        };
+        const std::string before = exported();
+        if (!std::filesystem::exists("/usr/share/i18n/locales/de_DE"))
+            QSKIP("the locales package is not installed");
+        QCOMPARE(runProcess({"localedef", "-i", "de_DE", "-f", "UTF-8", path("de_DE.UTF-8")}).status, 0);
+        const ScopedVariable locales("LOCPATH", path(""));
+        QVERIFY(std::setlocale(LC_NUMERIC, "de_DE.UTF-8") != nullptr);
+        QLocale::setDefault(QLocale(QLocale::German));
+        const std::string after = exported();
+        std::setlocale(LC_NUMERIC, "C");
+        QLocale::setDefault(QLocale::c());
+        QCOMPARE(after, before);
+    }
+};
+
+} // namespace jetdyno::test
+
+QTEST_MAIN(jetdyno::test::StrangerTest)
+#include "stranger_test.moc"
