@@ -27,15 +27,15 @@ Rgb colourOf(const Ink& ink, Rgb background)
     }
     if (const auto* phase = std::get_if<Phase>(&ink.subject)) {
         // In the order of Phase; a kernel takes its processor's colour instead.
-        constexpr std::array<Rgb, 6> phases{0xB4BAC4, 0xC678B0, 0x1F9E84, 0x000000, 0xD9C04A, 0x727A88};
+        constexpr std::array<Rgb, 6> phases{0xB4BAC4, 0xC678B0, 0x1F9E84, 0x000000, 0xDFCD47, 0x727A88};
         return phases.at(static_cast<std::size_t>(*phase));
     }
 
     // Every trial of a processor stays within that processor's family of colours.
-    constexpr std::array<Rgb, 4> cpu{0xE2711D, 0x9A4310, 0xF2B45C, 0xC9553F};
-    constexpr std::array<Rgb, 4> cpuOnDark{0xF0913A, 0xFFD19A, 0xB5601C, 0xF07A62};
-    constexpr std::array<Rgb, 6> gpu{0x1878CC, 0x123C78, 0x4FBDE0, 0x6C63D6, 0x0E8296, 0x93AEE8};
-    constexpr std::array<Rgb, 6> gpuOnDark{0x4AA8F0, 0xBBDDFF, 0x3CCFDC, 0x9A90F5, 0x2F70C4, 0x7FA3B8};
+    constexpr std::array<Rgb, 4> cpu{0xE2711D, 0x9A4310, 0xF2B45C, 0xC05740};
+    constexpr std::array<Rgb, 4> cpuOnDark{0xF0913A, 0xFFD19A, 0xB5601C, 0xF07862};
+    constexpr std::array<Rgb, 6> gpu{0x1878CC, 0x123C78, 0x51C6D7, 0x685DDC, 0x0E9294, 0x93AEE8};
+    constexpr std::array<Rgb, 6> gpuOnDark{0x4AA8F0, 0xBBDDFF, 0x3CD1D7, 0x9587FF, 0x2F70C4, 0x7D9FB6};
     const auto shade = static_cast<std::size_t>(ink.shade);
     const auto pick = [&](const auto& family) {
         // Each time round, the family is paler.

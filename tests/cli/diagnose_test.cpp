@@ -108,7 +108,8 @@ TEST_F(Explaining, AReportKeepsSecretsAndKeepsNamesAsText)
     const std::string image = folder / "secret place/<img src=x> `|.png";
     writeImage(image, renderScene({40, 20, gray8}, 0)->view());
     const std::string session = folder / "s.jetdyno";
-    const std::string place = folder / "secret place/";
+    const std::string place = folder / "secret place/include/";
+    folder.write("secret place/include/unused.h", "");
     cliJson(
         {"run", kernel, image, "--samples", "6", "--session", session, "-I", place, "-D", "WHERE=\"" + place + "x\""});
     std::string text = readFile(session);

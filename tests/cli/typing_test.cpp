@@ -69,9 +69,11 @@ TEST_F(Typing, AnExportNeverReplacesADamagedSession)
 TEST_F(Typing, ABindingSurvivesAByteOrderMarkAndCarriageReturns)
 {
     const std::string kernel = copyKernel(m_folder, "box_blur.cu");
-    const Json bound = cliJson({"kernel", kernel, "--tolerance", "3", "--save-binding"});
+    const Json proposed = cliJson({"kernel", kernel});
+    const Json bound = cliJson({"kernel", kernel, "--own-block", "8x2", "--save-binding"});
+    ASSERT_NE(bound.at("block"), proposed.at("block"));
     writeFile(kernel + ".binding", "\xEF\xBB\xBF\r\n" + join(split(readFile(kernel + ".binding"), '\n'), "\r\n\r\n"));
-    EXPECT_EQ(cliJson({"kernel", kernel}).at("binding"), bound.at("binding"));
+    EXPECT_EQ(cliJson({"kernel", kernel}).at("block"), bound.at("block"));
 }
 
 } // namespace

@@ -200,9 +200,10 @@ private slots:
         WindowDriver driver;
         driver.find<QAction>("coldStart").trigger();
         driver.waitUntilIdle();
-        const ChartsPanel& charts = driver.window().results().charts();
+        ChartsPanel& charts = driver.window().results().charts();
         // Five steps for each of the GPU's three forms of code, and two for the CPU.
         QCOMPARE(charts.view(ChartKind::ColdStart).shownChart().boxes.size(), 17U);
+        charts.bringForward(ChartKind::FirstFrames);
         QCOMPARE(charts.view(ChartKind::FirstFrames).shownChart().curves.size(), 4U);
         driver.run();
         QVERIFY(driver.trials().back().coldStarts.empty());

@@ -63,7 +63,7 @@ private slots:
         user.waitUntilIdle();
         user.answerDialog("openTruth", m_home->folder.write("same.txt", "1 0 0 0 1 0 0 0 1"));
         user.run();
-        QVERIFY(user.text("imageSummary").endsWith("with truth"));
+        QVERIFY(user.text("imageSummary").contains(", with truth"));
         QVERIFY(user.text("detail").contains(" correct"));
     }
 

@@ -139,7 +139,6 @@ void BindingForm::displayArguments(const KernelDocument& document, const std::op
             [](const KernelParameter& parameter, const ArgumentRow& row) { return parameter.name == row.name; })) {
         for (; !m_arguments.empty(); m_arguments.pop_back())
             m_form->removeRow(static_cast<int>(m_arguments.size()));
-        QWidget* before = m_kernel;
         for (const KernelParameter& parameter : parameters) {
             const ArgumentRow row{parameter.name, makeField("argument-" + toQt(parameter.name), {}),
                                   plainLabel("value-" + toQt(parameter.name))};
@@ -147,7 +146,6 @@ void BindingForm::displayArguments(const KernelDocument& document, const std::op
             m_arguments.push_back(row);
             m_form->insertRow(static_cast<int>(m_arguments.size()), toQt(parameter.name),
                               sideBySide(row.field, row.value, 1));
-            setTabOrder(std::exchange(before, row.field), row.field);
         }
     }
     std::optional<KernelCall> call;

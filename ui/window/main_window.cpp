@@ -15,6 +15,7 @@
 #include "ui/window/results_view.h"
 #include "ui/window/view_commands.h"
 
+#include "ui/common/tab_order.h"
 #include <QAction>
 #include <QFileInfo>
 #include <QHBoxLayout>
@@ -298,6 +299,11 @@ void MainWindow::report(const std::string& problem)
     m_lastProblem = problem;
     m_results->notice().report(problem);
     emit stateChanged();
+}
+
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    return focusNextAsSeen(*this, next);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
