@@ -24,10 +24,32 @@ std::string suggestionFor(const CLI::App& app)
     return {};
 }
 
+/// CLI11 would read 010 as octal.
+std::string withoutLeadingZeros(std::string number)
+{
+    while (number.size() > 1 && number.front() == '0' && std::isdigit(static_cast<unsigned char>(number[1])) != 0)
+        number.erase(0, 1);
+    return number;
+}
+
+void makeLenient(CLI::App& command)
+{
+    for (CLI::Option* option : command.get_options()) {
+        if (option->get_snames().empty())
+            option->ignore_case();
+        if (const std::string type = split(option->get_type_name(), ':').front();
+            type == "INT" || type == "UINT" || type == "N")
+            option->transform(withoutLeadingZeros);
+    }
+}
+
 } // namespace
 
 bool parseArguments(CLI::App& app, int argc, char** argv)
 {
+    makeLenient(app);
+    for (CLI::App* command : app.get_subcommands({}))
+        makeLenient(*command);
     try {
         app.parse(argc, argv);
         return true;

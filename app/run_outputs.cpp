@@ -62,8 +62,11 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
         if (!path.empty())
             requireWritable(path);
     }
-    for (const auto& [option, path] : files.exports())
+    for (const auto& [option, path] : files.exports()) {
         requireReplaceable(path);
+        if (holdsSession(path))
+            throw InputError("'" + path + "' is a session, which an export never overwrites; choose another name");
+    }
     if (!files.report.empty())
         reportTypeOf(files.report);
     if (!files.project.empty())

@@ -33,4 +33,4 @@ target_compile_definitions(jetdyno_core PRIVATE EIGEN_DONT_PARALLELIZE)
 # Apart from the rest, so that only what reads image files needs OpenCV.
 add_library(jetdyno_image_files STATIC ${file_sources})
 jetdyno_compile_by_folder(jetdyno_image_files)
-target_link_libraries(jetdyno_image_files PUBLIC jetdyno_core PRIVATE OpenCVCodecs::OpenCVCodecs TIFF::TIFF ZLIB::ZLIB)
+target_link_libraries(jetdyno_image_files PUBLIC jetdyno_core PRIVATE OpenCVCodecs::OpenCVCodecs JPEG::JPEG TIFF::TIFF ZLIB::ZLIB)

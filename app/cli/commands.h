@@ -28,6 +28,7 @@ struct CompareOptions {
     std::string candidate;
     Objective objective = Objective::Total;
     std::optional<std::string> failAbove;
+    std::string csv;
 };
 
 int info(const std::string& host, std::optional<int> gpuIndex, bool asJson);

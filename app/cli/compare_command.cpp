@@ -7,6 +7,9 @@
 
 #include <fmt/core.h>
 
+#include "app/run_outputs.h"
+#include "core/report/comparison_csv.h"
+#include "core/support/files.h"
 #include <algorithm>
 
 namespace jetdyno::cli {
@@ -117,6 +120,7 @@ void printAsText(const SessionComparison& result)
 int compare(const CompareOptions& options, bool asJson)
 {
     const double threshold = parseThreshold(options.failAbove.value_or("0"));
+    requireSafeToWrite({"", options.csv}, {options.baseline, options.candidate});
     const Session baseline = readSide(options.baseline);
     const Session candidate = readSide(options.candidate);
     const SessionComparison result = compareSides({baseline.machine, listOf(baseline.trials)},
@@ -136,6 +140,8 @@ int compare(const CompareOptions& options, bool asJson)
                                            [&](const ComparedPair& pair) { return pair.isRegression(threshold); }) +
                                  std::count_if(result.onlyInBaseline.begin(), result.onlyInBaseline.end(),
                                                [](const Trial* trial) { return !trial->tune && trial->hasTimes(); });
+    if (!options.csv.empty())
+        writeFile(options.csv, comparisonCsv(result));
     if (asJson) {
         Json pairs = Json::array();
         for (const ComparedPair& pair : result.pairs)

@@ -178,6 +178,7 @@ private:
         compareCommand.add_option("A", m_compare.baseline, "A session or T4 file, or one of its trials as FILE:NUMBER")
             ->required();
         compareCommand.add_option("B", m_compare.candidate, "The same")->required();
+        compareCommand.add_option("--csv", m_compare.csv, "Write one row for each pair")->type_name("FILE");
         compareCommand
             .add_option_function<std::string>(
                 "--objective", [this](const std::string& name) { m_compare.objective = parseObjective(name); },

@@ -16,6 +16,7 @@
 
 #include <fmt/core.h>
 
+#include "core/own/kernel_files.h"
 #include <algorithm>
 
 namespace jetdyno::cli {
@@ -41,6 +42,7 @@ ImageSource chooseImages(const RunOptions& options, const Workload& workload)
     source = options.images;
     source.paths = listImageFiles(source.paths, source.raw);
     if (workload.maxInputs == 1 && source.paths.size() > 1) {
+        requireSafeToWrite(options.files, source.paths);
         printWarning(fmt::format("{} takes one image; using only '{}'", workload.name, source.paths.front()));
         source.paths.resize(1);
     }
@@ -84,6 +86,8 @@ ImageSet Measuring::load(const ImageSource& images, const Selection& selection)
         requireExpandable(selection, builtInWorkloads(), m_machine);
     std::vector<std::string> read = images.paths;
     read.insert(read.end(), {images.truth.path, images.truth.maskPath});
+    if (selection.own.loaded && selection.own.loaded->package.referenceImage)
+        read.push_back(referencePathOf(selection.own.loaded->package));
     requireSafeToWrite(m_files, read);
     if (!m_machine.gpu && selection.processors.empty() && !selection.own.isSet())
         printWarning("running on the CPU alone: " + m_machine.noGpuReason);

@@ -55,7 +55,7 @@ CaseStory tellMean(const CaseRecord& record)
 GuidedCase meanCase()
 {
     return {"mean", "OpenMP beats my kernel",
-            "The mean of five frames, 48 megapixels each by default, a byte a thread, with copies around it. Then wide "
+            "The mean of five large frames, a byte a thread, with copies around it. Then wide "
             "loads, zero-copy "
             "and unified memory.",
             planMean, tellMean};

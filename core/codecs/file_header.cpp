@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include "core/codecs/file_bytes.h"
 #include <algorithm>
 #include <utility>
 
@@ -12,37 +13,6 @@ namespace jetdyno {
 namespace {
 
 using namespace std::string_view_literals;
-
-[[noreturn]] void throwDamaged(const std::string& how)
-{
-    throw InputError("it is damaged: " + how);
-}
-
-std::string_view partOf(std::string_view file, std::uint64_t at, std::uint64_t count)
-{
-    if (at > file.size() || count > file.size() - at)
-        throwDamaged("the file is truncated");
-    return file.substr(at, count);
-}
-
-std::uint32_t numberAt(std::string_view file, std::uint64_t at, unsigned count, bool isBigEndian)
-{
-    const std::string_view bytes = partOf(file, at, count);
-    std::uint32_t value = 0;
-    for (unsigned index = 0; index < count; ++index)
-        value = value << 8U | static_cast<unsigned char>(bytes[isBigEndian ? index : count - 1 - index]);
-    return value;
-}
-
-std::uint32_t bigAt(std::string_view file, std::uint64_t at, unsigned count)
-{
-    return numberAt(file, at, count, true);
-}
-
-std::uint32_t littleAt(std::string_view file, std::uint64_t at, unsigned count)
-{
-    return numberAt(file, at, count, false);
-}
 
 /// At once, so that a picture over the limit is refused for that and not for whatever else is wrong with it.
 void setSize(FileHeader& header, std::int64_t width, std::int64_t height)
@@ -135,7 +105,6 @@ void readJpegFrame(unsigned marker, std::string_view segment, FileHeader& header
         header.conversions.emplace_back("CMYK converted to RGB, without a colour profile");
 }
 
-/// To its end, since libjpeg would fill what is missing with gray.
 FileHeader readJpeg(std::string_view file)
 {
     constexpr unsigned endOfImage = 0xD9;
@@ -171,9 +140,9 @@ FileHeader readBmp(std::string_view file)
     if (compression == 0 || compression == 3)
         partOf(file, littleAt(file, 10, 4),
                static_cast<std::uint64_t>((header.width * bits + 31) / 32 * 4 * header.height));
-    if (bits <= 16)
-        header.conversions.emplace_back(bits == 16 ? "5- and 6-bit values widened to 8 bits"
-                                                   : "palette expanded to its colours");
+    if (bits <= 8)
+        header.conversions.emplace_back("palette expanded to its colours");
+    header.needsColourAskedFor = isOs2;
     return header;
 }
 
@@ -222,10 +191,16 @@ FileHeader readPnm(std::string_view file)
     if (white < 1 || white > 65535)
         throwDamaged(fmt::format("its largest value is given as {}", white));
     header.bytesPerPixel = std::size_t{kind % 3 == 0 ? 3U : 1U} * (white > 255 ? 2 : 1);
-    if (const auto columns = static_cast<std::uint64_t>(width); !isText && header.height > 0)
-        partOf(file, at + 1,
-               (isBitmap ? (columns + 7) / 8 : columns * header.bytesPerPixel) *
-                   static_cast<std::uint64_t>(header.height));
+    if (const auto columns = static_cast<std::uint64_t>(width); !isText && header.height > 0) {
+        const std::uint64_t bytes =
+            (isBitmap ? (columns + 7) / 8 : columns * header.bytesPerPixel) * static_cast<std::uint64_t>(header.height);
+        const std::string_view rest = file.substr(at + 1 + partOf(file, at + 1, bytes).size());
+        if (file.substr(at, 2) == "\r\n" && !rest.empty())
+            throwDamaged(
+                "its header ends in CRLF, as when a file is written in text mode, so its pixels may be shifted");
+        if (containerOf(rest) == Container::Pnm)
+            header.conversions.emplace_back("only the first of its pictures is used");
+    }
     if (white != 255 && white != 65535)
         header.conversions.push_back(fmt::format(white < 255 && (isText || isBitmap)
                                                      ? "values up to {} scaled to 8 bits"

@@ -21,6 +21,8 @@ struct FileHeader {
     /// At most, once decoded.
     std::size_t bytesPerPixel = 4;
     int orientation = 1;
+    /// OpenCV would take it for gray.
+    bool needsColourAskedFor = false;
     std::vector<std::string> conversions = {};
 };
 

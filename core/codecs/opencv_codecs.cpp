@@ -45,13 +45,13 @@ PixelType pixelTypeOf(const cv::Mat& decoded)
 
 } // namespace
 
-SharedImage decodeWithOpenCv(std::string_view file)
+SharedImage decodeWithOpenCv(std::string_view file, bool asColour)
 {
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
     cv::Mat decoded;
     try {
         decoded = cv::imdecode(cv::Mat(1, static_cast<int>(file.size()), CV_8U, const_cast<char*>(file.data())),
-                               cv::IMREAD_UNCHANGED);
+                               asColour ? cv::IMREAD_COLOR : cv::IMREAD_UNCHANGED);
     } catch (const cv::Exception& exception) {
         throw InputError("the decoder refused it: " + exception.err);
     }

@@ -237,6 +237,19 @@ LoadedImage readOtherColours(const TiffFile& file, std::uint32_t width, std::uin
     return {image, {fmt::format("{} converted to 8-bit RGB", stored)}};
 }
 
+void requireOnePicture(const TiffFile& file, const TiffSamples& samples)
+{
+    constexpr unsigned mosaic = 32803;
+    constexpr unsigned linearRaw = 34892;
+    if (samples.photometric == mosaic || samples.photometric == linearRaw)
+        throw InputError("it is a camera's RAW file; develop it first");
+    if (const auto slices = file.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH); slices > 1)
+        throw InputError(
+            fmt::format("it is a volume of {} slices, which is not supported; save them as pages", slices));
+    if (samples.photometric == PHOTOMETRIC_SEPARATED && samples.bits != 8)
+        throw InputError(fmt::format("it is {}-bit CMYK, which is not supported; convert it to RGB", samples.bits));
+}
+
 } // namespace
 
 int countTiffPages(const std::filesystem::path& path)
@@ -261,9 +274,14 @@ LoadedImage readTiffPage(const std::filesystem::path& path, int page)
     const auto width = file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
     const auto height = file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
     const TiffSamples samples(file);
+    requireOnePicture(file, samples);
     LoadedImage loaded = samples.photometric <= PHOTOMETRIC_RGB
                              ? readGrayOrRgb(file, width, height, samples)
                              : readOtherColours(file, width, height, samples.photometric);
+    if (const char* description = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+        page == 0 && TIFFLastDirectory(file.get()) != 0 && contains(description, "ImageJ=") &&
+        contains(description, "\nimages=") && !contains(description, "\nimages=1\n"))
+        loaded.conversions.emplace_back("only the first picture of the ImageJ stack is used");
     turnUpright(loaded, file.field<std::uint16_t>(TIFFTAG_ORIENTATION));
     return loaded;
 }

@@ -7,9 +7,12 @@
 
 #include <fmt/format.h>
 
+#include "core/codecs/jpeg_check.h"
+#include "core/codecs/masked_bmp.h"
 #include <algorithm>
 #include <fstream>
 #include <limits>
+#include <set>
 
 namespace jetdyno {
 namespace {
@@ -61,11 +64,15 @@ auto naming(const char* verb, const fs::path& path, const Action& action)
 
 LoadedImage decodeUnknown(const fs::path& path, std::string_view bytes)
 {
+    // OpenCV would swap its red and blue.
+    if (bytes.substr(0, 3) == "P7\n")
+        throw InputError("it is a PAM file, which is not supported; convert it to PNG");
     if (SharedImage image = decodeWithOpenCv(bytes))
         return {image, {"left to OpenCV, since jetdyno does not know its format"}};
     throw InputError(fmt::format("it is not an image in a known format (PNG, JPEG, TIFF, BMP, WebP or PNM){}",
-                                 hasImageExtension(path) ? ", or its signature is damaged"
-                                                         : "; a camera dump needs its raw layout"));
+                                 hasImageExtension(path)
+                                     ? ", or its signature is damaged"
+                                     : "; a camera dump needs its raw layout, from --raw or the File menu"));
 }
 
 LoadedImage decode(const fs::path& path, const std::optional<RawLayout>& raw)
@@ -86,17 +93,27 @@ LoadedImage decode(const fs::path& path, const std::optional<RawLayout>& raw)
         return loaded;
     }
     const std::optional<Container> container = containerOfFile(file);
+    // Most are TIFFs whose first page is a preview.
+    if (container == Container::Tiff && isNamedAsCameraRaw(file))
+        throw InputError("it is a camera's RAW file; develop it first");
     if (container == Container::Tiff)
         return readTiffPage(file, file == path ? 0 : std::stoi(path.string().substr(file.size() + 1)) - 1);
     if (size > static_cast<std::uintmax_t>(std::numeric_limits<int>::max()))
         throw InputError("only a TIFF or a raw dump can be over 2 GB");
-    const std::string bytes = readFile(path);
+    std::string bytes = readFile(path);
     if (!container)
         return decodeUnknown(path, bytes);
 
     const FileHeader header = readFileHeader(*container, bytes);
     requireRoomToDecode(header.width, header.height, header.bytesPerPixel);
-    LoadedImage loaded{decodeWithOpenCv(bytes), header.conversions};
+    if (std::optional<LoadedImage> masked = container == Container::Bmp ? decodeMaskedBmp(bytes, header) : std::nullopt)
+        return *masked;
+    if (container == Container::Jpeg)
+        requireWholeJpeg(bytes);
+    // OpenCV looks beyond the last number of one that is text.
+    if (container == Container::Pnm && bytes[1] <= '3')
+        bytes += '\n';
+    LoadedImage loaded{decodeWithOpenCv(bytes, header.needsColourAskedFor), header.conversions};
     if (!loaded.image)
         throw InputError("it is damaged or truncated, or uses a feature of its format that OpenCV cannot decode");
     turnUpright(loaded, header.orientation);
@@ -160,6 +177,12 @@ void writeImage(const fs::path& path, const ImageView& image)
 bool hasImageExtension(const fs::path& path)
 {
     return fileTypeOf(path) != nullptr;
+}
+
+bool isNamedAsCameraRaw(const fs::path& path)
+{
+    static const std::set<std::string> extensions{".dng", ".cr2", ".nef", ".arw", ".pef", ".srw"};
+    return extensions.count(lowerCase(path.extension().string())) > 0;
 }
 
 bool hasImageContent(const fs::path& path)

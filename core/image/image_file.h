@@ -25,6 +25,7 @@ void writeImage(const std::filesystem::path& path, const ImageView& image);
 void requireWritableImage(const std::filesystem::path& path, PixelType pixel);
 
 bool hasImageExtension(const std::filesystem::path& path);
+bool isNamedAsCameraRaw(const std::filesystem::path& path);
 /// By how the file starts. It never throws.
 bool hasImageContent(const std::filesystem::path& path);
 

@@ -19,12 +19,12 @@ namespace fs = std::filesystem;
 /// Hidden files, backups, and what cameras and editors leave beside a photograph, some of which holds a picture.
 bool isSidecar(const fs::path& path)
 {
-    static const std::set<std::string> extensions{".thm", ".lrv", ".bak", ".orig", ".part", ".tmp",    ".xmp",
-                                                  ".aae", ".pp3", ".dop", ".json", ".txt",  ".xml",    ".yaml",
-                                                  ".yml", ".csv", ".log", ".md",   ".ini",  ".db",     ".dng",
-                                                  ".cr2", ".nef", ".arw", ".pef",  ".srw",  ".jetdyno"};
+    static const std::set<std::string> extensions{".thm", ".lrv", ".bak", ".orig", ".part", ".tmp", ".xmp",
+                                                  ".aae", ".pp3", ".dop", ".json", ".txt",  ".xml", ".yaml",
+                                                  ".yml", ".csv", ".log", ".md",   ".ini",  ".db",  ".jetdyno"};
     const std::string name = path.filename();
-    return name.front() == '.' || name.back() == '~' || extensions.count(lowerCase(path.extension().string())) > 0;
+    return name.front() == '.' || name.back() == '~' || isNamedAsCameraRaw(path) ||
+           extensions.count(lowerCase(path.extension().string())) > 0;
 }
 
 std::vector<std::string> imagesIn(const fs::path& folder, bool areRaw)

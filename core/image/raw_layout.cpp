@@ -67,6 +67,10 @@ void RawLayout::requireFileSize(std::uint64_t bytes) const
     std::string hint = bytes < whole ? "; it is truncated, or its layout is another" : "";
     if (bytes % rows == 0 && bytes / rows >= usedRowBytes(*this))
         hint = fmt::format("; a pitch of {} would fit", bytes / rows);
+    for (const RawFormat other : allValues<RawFormat>()) {
+        if (const RawLayout guess{width, height, other}; other != format && storedRows(guess) * pitchOf(guess) == bytes)
+            hint += fmt::format("; {} would fit", toText(guess));
+    }
     if (bytes > whole && bytes % whole == 0)
         hint += fmt::format(", or it holds {} frames, of which each needs a file of its own", bytes / whole);
     throw InputError(fmt::format("it has {} bytes, but a frame of {} has {}{}", bytes, toText(*this), whole, hint));

@@ -85,11 +85,6 @@ Json readRevision(const std::string& start)
     return json;
 }
 
-fs::path referencePathOf(const KernelPackage& package)
-{
-    return fs::path(package.path).parent_path() / package.binding.reference;
-}
-
 SharedKernel asReference(KernelPackage package)
 {
     package.binding.reference.clear();
@@ -129,6 +124,11 @@ void loadReference(KernelPackage& package, const Catalogue& catalogue)
 }
 
 } // namespace
+
+fs::path referencePathOf(const KernelPackage& package)
+{
+    return fs::path(package.path).parent_path() / package.binding.reference;
+}
 
 std::string bindingPathOf(const std::string& sourcePath)
 {

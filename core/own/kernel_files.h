@@ -25,5 +25,7 @@ void attachKernel(OwnKernel& own);
 /// Writes a copy of a built-in kernel and its binding, which checks it against the workload that it came from.
 void forkKernel(const std::string& sourcePath, const Workload& workload, const Selection& selection,
                 const InputRecord& inputs);
+/// Where the reference lies, if it is a file.
+std::filesystem::path referencePathOf(const KernelPackage& package);
 
 } // namespace jetdyno

@@ -69,8 +69,8 @@ std::string thumbnailOf(const Image& image)
         const double white = std::is_integral_v<Element> ? static_cast<double>(std::numeric_limits<Element>::max()) : 1;
         for (int y = 0; y < small.format().height; ++y) {
             for (int index = 0; index < small.format().width * channels; ++index) {
-                const double value = image.view().row<Element>(
-                    y * step)[index / channels * step * format.pixel.channels + index % channels];
+                const int column = index / channels * step * format.pixel.channels + index % channels;
+                const double value = image.view().row<Element>(y * step)[column];
                 small.mutableView().row<std::uint8_t>(y)[index] =
                     value > 0 ? static_cast<std::uint8_t>(255 * std::min(value / white, 1.0)) : 0;
             }

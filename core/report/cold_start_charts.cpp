@@ -55,19 +55,19 @@ Chart coldStartWaterfall(const SeriesList& list, const ChartOptions& options)
         longest = std::max(longest, each.start->firstResultMs());
     chart.x = {
         Scale::Time, "From the start of a fresh process", options.zoom.value_or(Interval{0, longest * 1.04}), {}};
-    const double laneHeight = 0.84 / static_cast<double>(std::max<std::size_t>(starts.size(), 1));
+    const double startHeight = 0.84 / static_cast<double>(std::max<std::size_t>(starts.size(), 1));
     for (std::size_t lane = 0; lane < starts.size(); ++lane) {
         const auto& [start, ink, label] = starts[lane];
         double atMs = 0;
         for (const ColdStep step : steps) {
             const double ms = (*start)[step];
-            const double top = 0.42 - static_cast<double>(step) - laneHeight * static_cast<double>(lane);
+            const double top = 0.42 - static_cast<double>(step) - startHeight * static_cast<double>(lane);
             // A step can be a thousandth of the whole, and must still show where it lies.
             const double width = std::max(ms, 0.004 * (chart.x.range.high - chart.x.range.low));
             if (ms > 0)
                 chart.boxes.push_back({ink,
                                        {atMs, atMs + width},
-                                       {top - laneHeight, top},
+                                       {top - startHeight, top},
                                        Box::Fill::Solid,
                                        fmt::format("{}\n{}: {}\nMedian of {} processes", label, titleOf(step),
                                                    formatDuration(ms), start->runs)});

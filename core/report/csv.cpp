@@ -2,64 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "core/report/csv_table.h"
 #include <algorithm>
 #include <cmath>
 
 namespace jetdyno {
 namespace {
 
-/// Takes each cell with its column's name, so that the header and the rows cannot drift apart.
-class Table {
-public:
-    void text(const std::string& column, std::string value)
-    {
-        // A spreadsheet would run a cell that starts with one of these as a formula.
-        if (value.find_first_of("=+-@\t\r") == 0)
-            value.insert(0, "'");
-        if (value.find_first_of(",;\"\r\n") != std::string::npos)
-            value = '"' + join(split(value, '"'), "\"\"") + '"';
-        cell(column, value);
-    }
-
-    void count(const std::string& column, std::int64_t value, bool applies = true)
-    {
-        cell(column, applies ? std::to_string(value) : "");
-    }
-
-    void number(const std::string& column, double value, bool applies = true)
-    {
-        cell(column, applies ? fmt::format("{:.6f}", value) : "");
-    }
-
-    void endRow()
-    {
-        m_text += join(m_row, ",") + "\r\n";
-        m_row.clear();
-    }
-
-    /// Ends a row of which only the column names are wanted.
-    void endHeader()
-    {
-        m_text = join(m_header, ",") + "\r\n";
-        m_row.clear();
-    }
-
-    const std::string& content() const { return m_text; }
-
-private:
-    void cell(const std::string& column, std::string value)
-    {
-        if (m_text.empty())
-            m_header.push_back(column);
-        m_row.push_back(std::move(value));
-    }
-
-    std::vector<std::string> m_header;
-    std::vector<std::string> m_row;
-    std::string m_text;
-};
-
-void addIdentity(Table& table, int number, const Trial& trial)
+void addIdentity(CsvTable& table, int number, const Trial& trial)
 {
     const Config& config = trial.config;
     const bool onGpu = config.processor == Processor::Gpu && !config.isRecorded();
@@ -84,7 +34,7 @@ std::string stemOf(Figure figure)
     return split(nameOf(figure), '_').front();
 }
 
-void addTimes(Table& table, const Trial& trial)
+void addTimes(CsvTable& table, const Trial& trial)
 {
     const bool timed = trial.hasTimes();
     table.count("samples", trial.summary[Figure::Total].count);
@@ -106,7 +56,7 @@ void addTimes(Table& table, const Trial& trial)
     table.number("bandwidth_share", trial.bandwidthShare().value_or(0), trial.bandwidthShare().has_value());
 }
 
-void addBoardState(Table& table, const Trial& trial)
+void addBoardState(CsvTable& table, const Trial& trial)
 {
     const PowerState& power = trial.conditions.power;
     table.count("power_mode_id", power.modeId.value_or(0), power.modeId.has_value());
@@ -122,7 +72,7 @@ void addBoardState(Table& table, const Trial& trial)
     }
 }
 
-void addSustainedWork(Table& table, const Trial& trial)
+void addSustainedWork(CsvTable& table, const Trial& trial)
 {
     const FrameCount frames = trial.frames.value_or(FrameCount{});
     table.number("fps", frames.fps.value_or(0), frames.fps.has_value());
@@ -138,7 +88,7 @@ void addSustainedWork(Table& table, const Trial& trial)
     table.text("energy_rail", hasEnergy ? energy.rail : "");
 }
 
-void addSeen(Table& table, const Trial& trial)
+void addSeen(CsvTable& table, const Trial& trial)
 {
     table.count("full_fan", trial.config.power.fullFan == true ? 1 : 0, trial.config.power.fullFan.has_value());
     const std::map<Quantity, Seen>& all = trial.summary.seen;
@@ -156,7 +106,7 @@ void addSeen(Table& table, const Trial& trial)
     }
 }
 
-void addTrial(Table& table, const Machine& machine, int number, const Trial& trial)
+void addTrial(CsvTable& table, const Machine& machine, int number, const Trial& trial)
 {
     addIdentity(table, number, trial);
     addTimes(table, trial);
@@ -218,7 +168,7 @@ std::optional<double> valueNear(const Trial& trial, const Sample& sample, Quanti
     return nearest;
 }
 
-void addSample(Table& table, int number, const Trial& trial, std::size_t index)
+void addSample(CsvTable& table, int number, const Trial& trial, std::size_t index)
 {
     const Sample& sample = trial.samples[index];
     addIdentity(table, number, trial);
@@ -247,7 +197,7 @@ void addSample(Table& table, int number, const Trial& trial, std::size_t index)
 
 std::string trialsCsv(const Machine& machine, const std::vector<NumberedTrial>& trials)
 {
-    Table table;
+    CsvTable table;
     addTrial(table, machine, 0, Trial{});
     table.endHeader();
     for (const auto& [number, trial, name] : trials) {
@@ -259,7 +209,7 @@ std::string trialsCsv(const Machine& machine, const std::vector<NumberedTrial>& 
 
 std::string samplesCsv(const std::vector<NumberedTrial>& trials)
 {
-    Table table;
+    CsvTable table;
     Trial blank;
     blank.samples.resize(1);
     addSample(table, 0, blank, 0);

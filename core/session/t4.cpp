@@ -149,6 +149,17 @@ bool isMeantAsSession(const std::filesystem::path& path)
     return contains(startOf(path), R"("jetdyno-session")") || lowerCase(path.extension().string()) == sessionExtension;
 }
 
+/// Whole or not. Its keys may come in any order, and as UTF-16.
+bool holdsT4(const std::filesystem::path& path)
+{
+    if (std::error_code ignored; !is_regular_file(path, ignored) || startOf(path).find('{') > 16)
+        return false;
+    std::string text = readFile(path);
+    text.erase(std::remove(text.begin(), text.end(), '\0'), text.end());
+    return contains(text, R"("schema_version")") ||
+           (contains(text, R"("results")") && contains(text, R"("configuration")"));
+}
+
 } // namespace
 
 Session readT4(const std::filesystem::path& path)
@@ -198,10 +209,15 @@ bool holdsResults(const std::filesystem::path& path)
     return endsWith(name, sessionExtension) || endsWith(name, ".json") || endsWith(name, ".json.gz");
 }
 
+bool holdsSession(const std::filesystem::path& path)
+{
+    std::error_code ignored;
+    return is_regular_file(path, ignored) && !is_empty(path, ignored) && isMeantAsSession(path);
+}
+
 void requireReplaceable(const std::filesystem::path& path)
 {
-    if (std::error_code ignored; !is_regular_file(path, ignored) || is_empty(path, ignored) ||
-                                 !(isMeantAsSession(path) || contains(startOf(path), R"("schema_version")")))
+    if (!holdsSession(path) && !holdsT4(path))
         return;
     try {
         if (const Session session = readResults(path); !session.warnings.empty())

@@ -139,11 +139,10 @@ std::vector<int> parseDimensions(std::string_view text)
     for (std::size_t at = plain.find(timesSign); at != std::string::npos; at = plain.find(timesSign))
         plain.replace(at, timesSign.size(), "x");
     std::replace(plain.begin(), plain.end(), ',', 'x');
-    plain.erase(std::remove(plain.begin(), plain.end(), ' '), plain.end());
 
     std::vector<int> dimensions;
     for (const std::string& part : split(plain, 'x')) {
-        const auto value = parseInteger(part);
+        const auto value = parseInteger(join(words(part), " "));
         if (!value || *value < 1 || *value > std::numeric_limits<int>::max())
             return {};
         dimensions.push_back(static_cast<int>(*value));

@@ -7,6 +7,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/kernels.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace jetdyno::test {
@@ -167,7 +168,11 @@ TEST_F(Explaining, CompareSplitsTheGapOnlyBetweenTwoMachines)
         cliJson(line(std::string("run mean --on gpu --samples 6 --synthetic ") + (*board == 'o' ? "40x20" : "80x40") +
                      " --session " + folder / board));
     }
-    const Json pair = cliJson({"compare", folder / "orin", folder / "nano"})["pairs"][0];
+    const Json pair = cliJson({"compare", folder / "orin", folder / "nano", "--csv", folder / "pairs.csv"})["pairs"][0];
+    EXPECT_THAT(readFile(folder / "pairs.csv"),
+                HasSubstr(fmt::format(",ok,1,{:.6f},,{},{:.6f},", pair["b"]["value"].get<double>(),
+                                      pair["verdict"].get<std::string>(), pair["ratio"].get<double>())));
+    cliJson({"compare", folder / "orin", folder / "nano", "--csv", folder / "nano"}, 2);
     EXPECT_THAT(column(pair["gap"], "id"),
                 testing::ElementsAre("image-size", "sm-count", "clocks", "bandwidth", "warm-up", "unexplained"));
     double sum = 0;

@@ -3,6 +3,7 @@
 #include "tests/cli/cli_driver.h"
 #include "tests/support/kernels.h"
 
+#include "core/image/sample_scene.h"
 #include <gmock/gmock.h>
 
 namespace jetdyno::test {
@@ -64,6 +65,30 @@ TEST_F(Typing, AnExportNeverReplacesADamagedSession)
     for (const char* option : {"--csv", "--t4", "--session"})
         EXPECT_THAT(cli({"run", "mean", "--synthetic", "64x48", option, path}).errors, HasSubstr("is damaged"));
     EXPECT_EQ(readFile(path), R"({"type":"jetdyno-session","form)");
+}
+
+TEST_F(Typing, NumbersAreDecimalAndOptionsIgnoreCase)
+{
+    EXPECT_EQ(cliJson({"check", "--Items", "0100", "--BLOCK", "32 x 8"})["items"], 100);
+    cliJson({"check", "--items", "100", "--block", "32 8"}, 2);
+}
+
+TEST_F(Typing, NoOutputReplacesAnImageAReferenceOrASession)
+{
+    const StandIn standIn("orin");
+    // The name is Latin-1.
+    const std::string first = m_folder / "caf\xE9.png";
+    const std::string second = m_folder / "second.png";
+    const std::string session = m_folder / "s.jetdyno";
+    for (const std::string& path : {first, second})
+        writeImage(path, renderScene({40, 20, gray8}, 0)->view());
+    cliJson({"run", "median", first, "--on", "cpu", "--samples", "2", "--session", session});
+    cliJson({"report", session, "-o", m_folder / "r.html", "--with", "images"});
+    for (const Arguments& command : std::vector<Arguments>{
+             {"run", "median", first, second, "--save-output", second},
+             {"run", copyKernel(m_folder, "box_blur.cu"), first, "--reference", second, "--save-output", second},
+             {"run", "median", first, "--csv", session}})
+        EXPECT_THAT(cliJson(command, 2)["error"], HasSubstr("overwrit"));
 }
 
 TEST_F(Typing, ABindingSurvivesAByteOrderMarkAndCarriageReturns)

@@ -5,6 +5,7 @@
 #include "core/support/files.h"
 #include "tests/support/fixtures.h"
 
+#include "core/image/sample_scene.h"
 #include <gmock/gmock.h>
 #include <tiffio.h>
 
@@ -142,6 +143,49 @@ TEST(ImageFile, NoTruncatedFileLoadsToOtherPixels)
             ASSERT_THAT(whyUnreadable(folder.write("cut", whole.substr(0, size))), HasSubstr("truncated"))
                 << type << size;
     }
+}
+
+/// One pixel. `header` is what follows its size, as numbers of four bytes.
+std::string bmpOf(const std::vector<std::uint32_t>& header, std::uint32_t pixel)
+{
+    std::vector<std::uint32_t> numbers{0, 0, static_cast<std::uint32_t>(14 + 4 * header.size())};
+    numbers.insert(numbers.end(), header.begin(), header.end());
+    numbers.push_back(pixel);
+    return "BM" + std::string(reinterpret_cast<const char*>(numbers.data()), 4 * numbers.size());
+}
+
+TEST(ImageFile, EveryLayoutOfABmpGivesItsColours)
+{
+    const TemporaryFolder folder;
+    const auto masked = [](std::uint32_t bits, std::uint32_t red, std::uint32_t green, std::uint32_t blue) {
+        return std::vector<std::uint32_t>{40, 1, 1, 1 + (bits << 16U), 3, 0, 0, 0, 0, 0, red, green, blue};
+    };
+    for (const auto& [file, colour] : std::vector<std::pair<std::string, std::vector<int>>>{
+             {bmpOf({12, 0x10001, 0x180001}, 0x0A141E), {10, 20, 30}},
+             {bmpOf(masked(32, 0xFF, 0xFF00, 0xFF0000), 0x461E140A), {10, 20, 30}},
+             {bmpOf(masked(16, 0xF800, 0x7E0, 0x1F), 0xFFE0), {255, 255, 0}},
+             {bmpOf(masked(32, 0x3FF00000, 0xFFC00, 0x3FF), 0x3FF00001), {65535, 0, 64}}}) {
+        const SharedImage image = readImage(folder.write("one.bmp", file));
+        ASSERT_EQ(image->format().pixel.channels, 3);
+        withElementType(image->format().pixel.depth, [&, &expected = colour](auto zero) {
+            const auto* row = image->view().row<decltype(zero)>(0);
+            EXPECT_EQ(std::vector<int>(row, row + 3), expected);
+        });
+    }
+}
+
+TEST(ImageFile, WhatOpenCvWouldMisreadIsRefusedOrToldOf)
+{
+    const TemporaryFolder folder;
+    writeImage(folder / "whole.jpg", renderScene({200, 200, gray8}, 0)->view());
+    const std::string jpeg = readFile(folder / "whole.jpg");
+    EXPECT_THAT(whyUnreadable(folder.write("cut.jpg", jpeg.substr(0, jpeg.size() / 2) + "\xFF\xD9")),
+                HasSubstr("truncated"));
+    EXPECT_THAT(whyUnreadable(folder.write("dos.pgm", "P5\r\n2 1\r\n255\r\nab")), HasSubstr("CRLF"));
+    EXPECT_THAT(whyUnreadable(folder.write("any.pam", "P7\nWIDTH 1\n")), HasSubstr("PAM"));
+    EXPECT_THAT(loadImage(folder.write("two.pgm", "P5 1 1 255 aP5 1 1 255 b")).conversions,
+                testing::ElementsAre(HasSubstr("only the first")));
+    EXPECT_EQ(readImage(folder.write("text.pgm", "P2 1 1 255 77"))->view().row<std::uint8_t>(0)[0], 77);
 }
 
 TEST(ImageFile, AHeaderOverTheLimitIsRefusedForThat)

@@ -52,6 +52,7 @@ TEST_F(StoredFiles, ADamagedOrNewerOneIsNamedSoAndKept)
              {"a.jetdyno", "\xFF\xFE{", "UTF-16"},
              {"a.jetdyno", std::string(100'000, '['), "damaged"},
              {"a.json", t4.substr(0, 100), "is damaged"},
+             {"a.json", R"({"results":[{"configuration":{)" + std::string(5000, ' '), "is damaged"},
              {"a.json", with(t4, "1.0.0", "2.0.0"), "of a newer T4"}}) {
         const std::string path = m_folder.write(name, text);
         EXPECT_THAT(inputErrorOf([&] { requireReplaceable(path); }),

@@ -17,6 +17,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/kernels.h"
 
+#include "core/codecs/masked_bmp.h"
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -174,7 +175,11 @@ void feedRanges(std::string_view bytes)
 void feedImageHeader(std::string_view bytes)
 {
     if (const std::optional<Container> container = containerOf(bytes); container && container != Container::Tiff)
-        allowingInputErrors([&] { readFileHeader(*container, bytes); });
+        allowingInputErrors([&] {
+            const FileHeader header = readFileHeader(*container, bytes);
+            if (container == Container::Bmp && header.width > 0 && header.height > 0)
+                decodeMaskedBmp(bytes, header);
+        });
 }
 
 } // namespace

@@ -37,7 +37,7 @@ protected:
             arguments[1] = copyKernel(m_folder, arguments[1]);
         const ProcessResult result = cli(arguments);
         EXPECT_LE(result.status, 1) << result.errors;
-        const Json answer = Json::parse(result.output);
+        Json answer = Json::parse(result.output);
         for (const Json& finding : answer.value(verb == "run" ? "" : "findings", Json::array()))
             std::cout << "  " << finding["id"] << " " << finding.value("lost_ms", Json()) << " "
                       << finding.value("tried", Json()) << " " << finding.value("gain", Json()) << "\n";

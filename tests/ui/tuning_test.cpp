@@ -158,6 +158,8 @@ private slots:
         user.answerDialog("compareSession", path("before.jetdyno"));
         QCOMPARE(user.text("parties"), "A is before.jetdyno, and B is this session.");
         QVERIFY(user.text("differences").contains("block_size_x: 256 → 64"));
+        user.answerDialog([&] { user.click("exportComparison"); }, path("pairs.csv"));
+        QVERIFY(contains(readFile(path("pairs.csv")), "block_size_x: 256 → 64"));
     }
 };
 

@@ -47,7 +47,7 @@ void FindingsPanel::display(const Answer& answer, const std::vector<Trial>& tria
         addNote(describeRuledOut(advice));
     if (!answer.story && explanation.findings.empty())
         addNote("Nothing to tell of these trials. Diagnose tries the usual fixes, and says which one helps.");
-    m_cards->addStretch();
+    m_cards->addStretch(1);
     setWidget(page);
     setWhyNotTry(m_whyNotTry);
 }

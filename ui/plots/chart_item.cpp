@@ -12,7 +12,7 @@
 namespace jetdyno {
 namespace {
 
-constexpr int legendTop = 6;
+constexpr int legendInset = 6;
 
 QList<QPointF> pointsOf(const Curve& curve)
 {
@@ -69,7 +69,7 @@ void ChartItem::display(Chart chart, const Colours& colours)
     // A label within a pixel of the left edge would be left out, and that is where 0 lies.
     m_chart.x.range.low -= m_chart.x.range.low == 0 ? 0.008 * m_chart.x.range.high : 0;
     setBackgroundBrush(colours.background);
-    const auto top = static_cast<int>(2 * legendTop + m_overlay->legendHeight(size().width()));
+    const auto top = static_cast<int>(2 * legendInset + m_overlay->legendHeight(size().width()));
     const QFontMetricsF metrics(m_font);
     const bool isRows = m_chart.y.scale == Scale::Rows;
     const double plotHeight = size().height() - top - 3.5 * metrics.height();
@@ -142,7 +142,7 @@ void ChartItem::showCurves()
 
 void ChartItem::placeOverlay()
 {
-    m_overlay->place(rect(), plotArea(), legendTop);
+    m_overlay->place(rect(), plotArea(), legendInset);
 }
 
 } // namespace jetdyno

@@ -58,6 +58,7 @@ PreviewPanel::PreviewPanel(QWidget* parent)
         }
     }
     colourTitles();
+    setInput({}, {}, {});
     setOutputs({});
 }
 

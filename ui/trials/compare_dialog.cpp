@@ -3,6 +3,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/plots/chart_view.h"
 
+#include "core/report/comparison_csv.h"
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QHeaderView>
@@ -12,6 +13,35 @@
 #include <QVBoxLayout>
 
 namespace jetdyno {
+namespace {
+
+QString gapAsHtml(const ComparedPair& pair)
+{
+    if (pair.gap.empty())
+        return {};
+    QString rows;
+    for (const GapPart& part : pair.gap)
+        rows +=
+            QString("<tr><td>%1&nbsp;</td><td align=right><nobr><b>%2</b></nobr></td><td width=8></td><td>%3</td></tr>")
+                .arg(toQt(part.title).toHtmlEscaped(), toQt(describeShare(part)).toHtmlEscaped(),
+                     toQt(part.evidence).toHtmlEscaped());
+    return "<h4>" + CompareDialog::tr("What the machines' differences add to A's time") + "</h4><table cellspacing=3>" +
+           rows + "</table>";
+}
+
+QString changesAsHtml(const ComparedPair& pair)
+{
+    QString html = "<h4>" +
+                   (pair.changes.empty() ? CompareDialog::tr("No recorded condition differs")
+                                         : CompareDialog::tr("What differs")) +
+                   "</h4>";
+    for (const ConditionChange& change : pair.changes)
+        html +=
+            "<p style='margin: 3px 0 0 12px; text-indent: -12px'>" + toQt(describe(change)).toHtmlEscaped() + "</p>";
+    return html;
+}
+
+} // namespace
 
 CompareDialog::CompareDialog(Party baseline, Party candidate, Objective objective, QWidget* parent)
     : QDialog(parent), m_baseline(std::move(baseline)), m_candidate(std::move(candidate)),
@@ -31,6 +61,7 @@ CompareDialog::CompareDialog(Party baseline, Party candidate, Objective objectiv
     makeBold(m_headline, 1.2);
     auto* figure = new QComboBox;
     figure->setObjectName("comparedFigure");
+    figure->setAccessibleName(tr("What to compare"));
     for (const Objective each : allValues<Objective>())
         figure->addItem(titleOf(each));
     figure->setCurrentIndex(static_cast<int>(objective));
@@ -40,6 +71,8 @@ CompareDialog::CompareDialog(Party baseline, Party candidate, Objective objectiv
     m_pairs->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_pairs->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_pairs->setSelectionMode(QAbstractItemView::SingleSelection);
+    m_pairs->setAccessibleName(tr("Compared pairs"));
+    m_pairs->setTabKeyNavigation(false);
     m_pairs->setShowGrid(false);
     m_pairs->setWordWrap(false);
     m_pairs->verticalHeader()->hide();
@@ -49,6 +82,7 @@ CompareDialog::CompareDialog(Party baseline, Party candidate, Objective objectiv
     m_pairs->horizontalHeader()->setStretchLastSection(true);
     m_changes->setAlignment(Qt::AlignTop);
     m_changes->setMargin(8);
+    m_changes->setTextFormat(Qt::RichText);
     auto* changes = new QScrollArea;
     changes->setWidget(m_changes);
     changes->setWidgetResizable(true);
@@ -56,6 +90,9 @@ CompareDialog::CompareDialog(Party baseline, Party candidate, Objective objectiv
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     connect(buttons->addButton(tr("Export Chart…"), QDialogButtonBox::ActionRole), &QPushButton::clicked, this,
             [this] { emit exportRequested(*m_chart, m_headline->text()); });
+    QPushButton* exportCsv = buttons->addButton(tr("Export CSV…"), QDialogButtonBox::ActionRole);
+    exportCsv->setObjectName("exportComparison");
+    connect(exportCsv, &QPushButton::clicked, this, [this] { emit csvRequested(comparisonCsv(m_result)); });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(figure, &QComboBox::activated, this, [this](int index) { compareBy(static_cast<Objective>(index)); });
     connect(m_pairs, &QTableWidget::itemSelectionChanged, this, &CompareDialog::showPair);
@@ -68,11 +105,11 @@ CompareDialog::CompareDialog(Party baseline, Party candidate, Objective objectiv
     layout->addWidget(changes, 2, 1);
     layout->addWidget(m_pairs, 3, 0, 1, 2);
     layout->addWidget(buttons, 4, 0, 1, 2);
-    layout->setColumnStretch(0, 3);
-    layout->setColumnStretch(1, 2);
+    layout->setColumnStretch(0, 6);
+    layout->setColumnStretch(1, 5);
     layout->setRowStretch(2, 5);
     layout->setRowStretch(3, 2);
-    resize(940, 580);
+    resize(1040, 600);
     compareBy(objective);
 }
 
@@ -107,22 +144,16 @@ void CompareDialog::showPair()
 {
     const ComparedPair& pair = currentPair();
     m_headline->setText(tr("B against A, %1").arg(toQt(describeOutcome(pair, m_result.objective))));
-    QStringList lines(pair.gap.empty() ? 0 : 1, tr("What the machines' differences would add to A's time:"));
-    for (const GapPart& part : pair.gap)
-        lines << toQt(part.title + ": " + describeShare(part) +
-                      (part.evidence.empty() ? "" : " (" + part.evidence + ")"));
-    if (!pair.gap.empty())
-        lines << QString();
-    lines << (pair.changes.empty() ? tr("No recorded condition differs.") : tr("What differs:"));
-    for (const ConditionChange& change : pair.changes)
-        lines << toQt(describe(change));
+    QString html = gapAsHtml(pair) + changesAsHtml(pair);
     if (pair.baseline.size() + pair.candidate.size() > 2)
-        lines << tr("The verdict is from %1 and %2 runs; the chart shows the latest of each.")
-                     .arg(pair.baseline.size())
-                     .arg(pair.candidate.size());
+        html += "<p>" +
+                tr("The verdict is from %1 and %2 runs; the chart shows the latest of each.")
+                    .arg(pair.baseline.size())
+                    .arg(pair.candidate.size()) +
+                "</p>";
     if (const std::size_t alone = m_result.onlyInBaseline.size() + m_result.onlyInCandidate.size(); alone > 0)
-        lines << tr("Configurations with no counterpart: %1.").arg(alone);
-    m_changes->setText(lines.join('\n'));
+        html += "<p>" + tr("Configurations with no counterpart: %1.").arg(alone) + "</p>";
+    m_changes->setText(html);
     m_chart->setOptions({figureOf(m_result.objective), false, {}});
 }
 

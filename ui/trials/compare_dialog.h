@@ -27,6 +27,7 @@ public:
 
 signals:
     void exportRequested(const jetdyno::ChartView& chart, const QString& title);
+    void csvRequested(const std::string& csv);
 
 private:
     void compareBy(Objective objective);

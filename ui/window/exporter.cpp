@@ -79,6 +79,12 @@ void Exporter::saveTrialsCsv()
     });
 }
 
+void Exporter::saveComparisonCsv(const std::string& csv)
+{
+    const QString path = m_dialogs.askWhereToSave(tr("Export Comparison"), "comparison", {"csv"});
+    write(path, [&] { writeFile(path.toStdString(), csv); });
+}
+
 void Exporter::saveSamplesCsv()
 {
     const QString path = m_dialogs.askWhereToSave(tr("Export Samples"), "samples", {"csv"});

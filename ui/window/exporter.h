@@ -27,6 +27,7 @@ public:
     void saveBenchmarkJson();
     void saveTrialsCsv();
     void saveSamplesCsv();
+    void saveComparisonCsv(const std::string& csv);
     void saveOutput(Processor processor);
     void saveSession();
     /// The catalogue must outlive the exporter.

@@ -124,6 +124,7 @@ void TuningCommands::showComparison(CompareDialog::Party baseline, CompareDialog
     connect(dialog, &CompareDialog::exportRequested, this, [this](const ChartView& chart, const QString& title) {
         m_exporter.saveChart(chart.build(), title, "comparison");
     });
+    connect(dialog, &CompareDialog::csvRequested, &m_exporter, &Exporter::saveComparisonCsv);
     dialog->open();
 }
 
