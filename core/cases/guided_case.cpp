@@ -4,7 +4,6 @@
 #include "core/diagnose/lab.h"
 #include "core/support/embedded_files.h"
 
-#include <algorithm>
 #include <fmt/core.h>
 
 namespace jetdyno {
@@ -14,11 +13,10 @@ std::string textFor(const Gain& gain, const CaseRecord::Texts& texts)
 {
     if (gain.outcome == Outcome::Faster)
         return texts.ifFaster;
-    const bool isFarApart = std::max(gain.beforeMs, gain.afterMs) > 1.1 * std::min(gain.beforeMs, gain.afterMs);
-    if (isFarApart && gain.outcome == Outcome::Slower)
+    if (gain.isFarApart() && gain.outcome == Outcome::Slower)
         return texts.ifSlower;
-    return isFarApart && gain.outcome == Outcome::Unclear ? "The samples are too few or too uneven to tell."
-                                                          : texts.otherwise;
+    return gain.isFarApart() && gain.outcome == Outcome::Unclear ? "Measure again on an idle machine."
+                                                                 : texts.otherwise;
 }
 
 } // namespace

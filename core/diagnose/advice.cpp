@@ -91,6 +91,7 @@ std::string describe(const Gain& gain)
         gain.outcome == Outcome::Faster   ? formatFactor(gain.beforeMs / gain.afterMs) + " as fast"
         : gain.outcome == Outcome::Slower ? formatFactor(gain.afterMs / gain.beforeMs) + " as slow"
         : gain.outcome == Outcome::Same   ? "the same"
+        : gain.isFarApart()               ? "too few or too uneven samples to be sure"
                                           : "no clear difference";
     return fmt::format("{} → {} {}, {}", formatDuration(gain.beforeMs), formatDuration(gain.afterMs), gain.measure,
                        verdict);

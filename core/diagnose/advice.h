@@ -53,6 +53,9 @@ struct Gain {
     Outcome outcome = Outcome::Unclear;
     /// What the two are times of: "kernel alone".
     std::string measure;
+
+    /// By more than a tenth, whether or not that is beyond doubt.
+    bool isFarApart() const { return afterMs > 1.1 * beforeMs || beforeMs > 1.1 * afterMs; }
 };
 
 Gain gainOf(const Trial& before, const Trial& after, Figure figure);

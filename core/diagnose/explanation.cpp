@@ -202,6 +202,12 @@ Explanation explain(const TrialList& shown, const TrialList& all, const Machine&
     for (const Trial* trial : scope.subjects)
         addCausesOf({*trial, machine, catalogue}, isOnGpu(trial) == hasGpu, figure, all, explanation);
     std::vector<Advice>& findings = explanation.findings;
+    // A cause that one rival suffers from is not ruled out by another.
+    std::vector<Advice>& ruledOut = explanation.ruledOut;
+    for (const Advice& found : findings)
+        ruledOut.erase(std::remove_if(ruledOut.begin(), ruledOut.end(),
+                                      [&](const Advice& advice) { return advice.id == found.id; }),
+                       ruledOut.end());
     std::stable_sort(findings.begin(), findings.end(), [](const Advice& left, const Advice& right) {
         return std::pair(left.subject->failure.has_value(), left.lostMs) >
                std::pair(right.subject->failure.has_value(), right.lostMs);

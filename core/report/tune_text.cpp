@@ -50,6 +50,11 @@ Verdict judgeTuning(const Podium& podium)
                         podium.objective == Objective::Energy ? "a frame" : lowerCase(titleOf(podium.objective)));
         verdict.detail = describeGain(podium);
     }
+    if (podium.failed > 0 && !best.config.isRecorded())
+        verdict.detail += counted(podium.failed, "point", "points") + " failed. ";
+    if (podium.needsItsBlock && best.config.own.isSet())
+        verdict.detail += "No other block works. If macros give a tile's size, tie them to the block with flags such "
+                          "as -DTILE_X=block.x. ";
     if (!podium.ties.empty())
         verdict.detail += counted(podium.ties.size(), "finalist ties", "finalists tie") + " with it. ";
     if (!podium.near.empty())

@@ -79,6 +79,16 @@ std::optional<Podium> podiumOf(const TrialList& trials, Objective objective)
     TrialList searched;
     std::remove_copy_if(trials.begin(), trials.end(), std::back_inserter(searched), isFinal);
     podium.tried = searched.size();
+    std::size_t otherBlocks = 0;
+    std::size_t otherBlocksFailed = 0;
+    for (const Trial* trial : searched) {
+        const bool hasFailed = trial->failure && trial->failure->id != "stopped";
+        const bool isOtherBlock = !(trial->config.block == podium.best->config.block);
+        podium.failed += hasFailed ? 1 : 0;
+        otherBlocks += isOtherBlock ? 1 : 0;
+        otherBlocksFailed += isOtherBlock && trial->failure ? 1 : 0;
+    }
+    podium.needsItsBlock = podium.failed > 0 && otherBlocks > 0 && otherBlocksFailed == otherBlocks;
     searched = bestFirst(searched, objective);
     for (const Trial* trial : searched) {
         if (costOf(*trial, objective) > 1.02 * costOf(*searched.front(), objective).value_or(0))

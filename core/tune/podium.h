@@ -18,6 +18,9 @@ struct Podium {
     const Trial* runnerUp = nullptr;
     const Trial* runnerUpStart = nullptr;
     std::size_t tried = 0;
+    std::size_t failed = 0;
+    /// Other blocks were tried, and every one failed.
+    bool needsItsBlock = false;
 
     /// Above 1 if the winner is better than the start.
     std::optional<Comparison> gain() const;
