@@ -50,6 +50,8 @@ add_subdirectory(core)
 add_subdirectory(kernels)
 if(JETDYNO_WINDOW)
     find_package(Qt6 6.2 REQUIRED COMPONENTS Widgets Charts Svg DBus Test)
+    # moc cannot parse gcc 11's <filesystem>, so it is told that it has seen it already.
+    set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_FILESYSTEM)
     add_subdirectory(ui)
 endif()
 add_subdirectory(app)
