@@ -1,5 +1,7 @@
 #include "core/remote/channel.h"
 
+#include "core/support/error.h"
+
 #include "core/support/child_process.h"
 #include "core/support/text.h"
 #include "core/support/units.h"
@@ -32,7 +34,14 @@ std::uint64_t fromLittleEndian(std::string_view bytes)
 
 Json parseHead(std::string_view text)
 {
-    Json head = parseJsonOrNull(text);
+    Json head;
+    try {
+        head = parseJson(text);
+    } catch (const InputError& error) {
+        throw ChannelError(std::string("a message is not of the protocol: ") + error.what());
+    } catch (const Json::exception&) {
+        // It stays null, which is refused below.
+    }
     if (!head.is_object() || !head.value("type", Json()).is_string())
         throw ChannelError("a message is not of the protocol");
     return head;

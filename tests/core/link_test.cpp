@@ -58,8 +58,7 @@ TEST_F(Link, RefusesAMessageBeyondItsBounds)
 
 TEST_F(Link, RefusesAHeadThatIsNestedTooDeeply)
 {
-    EXPECT_THAT(errorAfter(framed(R"({"type":"t","a":)" + std::string(5000, '[') + std::string(5000, ']') + "}")),
-                HasSubstr("not of the protocol"));
+    EXPECT_THAT(errorAfter(framed(std::string(5000, '['))), HasSubstr("nested too deeply"));
 }
 
 TEST_F(Link, RefusesAHeadWithNoType)
