@@ -1,6 +1,7 @@
 #include "app/kernel_options.h"
 
 #include "core/own/kernel_files.h"
+#include "core/support/lists.h"
 #include "core/support/units.h"
 
 #include <CLI/CLI.hpp>
@@ -45,10 +46,8 @@ void addKernelOptions(CLI::App& command, KernelOptions& options)
         ->each([&](const std::string& text) {
             options.namesDefineAxis |= splitAtCommas(text).size() > 1 || contains(text, "..");
         });
-    add("-I,--include", "FOLDER", "Where headers are", [](Binding& binding, const std::string& folder) {
-        if (!mentions(binding.includeFolders, anchored(folder)))
-            binding.includeFolders.push_back(anchored(folder));
-    });
+    add("-I,--include", "FOLDER", "Where headers are",
+        [](Binding& binding, const std::string& folder) { addOnce(binding.includeFolders, anchored(folder)); });
     add("--flags", "FLAGS", "For the compiler, as in --flags=--use_fast_math",
         [](Binding& binding, const std::string& text) { binding.addFlags(text); });
     add("--shared", "FORMULA", "Bytes of dynamic shared memory",

@@ -8,6 +8,7 @@
 #include "core/project/project_folder.h"
 #include "core/report/benchmark_json.h"
 #include "core/report/csv.h"
+#include "core/session/overwrite_guard.h"
 #include "core/session/t4.h"
 #include "core/support/files.h"
 #include "kernels/catalogue.h"
@@ -59,6 +60,9 @@ void requireSafeToWrite(const RunFiles& files, const std::vector<std::string>& i
     }
 
     for (const std::string& path : {files.trialsCsv, files.samplesCsv, files.t4, files.benchmarkJson, files.report}) {
+        // As `--csv *.png` would.
+        if (hasImageContent(path))
+            throw InputError("'" + path + "' is an image, which results never overwrite; choose another name");
         if (!path.empty())
             requireWritable(path);
     }
@@ -110,7 +114,7 @@ void writeRunFiles(const RunFiles& files, const Machine& machine, const TrialLis
         for (const Trial* trial : trials)
             session.trials.push_back(*trial);
         // For the command that repeats a tuning.
-        if (std::error_code ignored; std::filesystem::is_regular_file(files.session, ignored))
+        if (isRegularFile(files.session))
             session.ended = readSession(files.session, SessionPart::Plans).ended;
         writeFile(files.report,
                   publish(std::move(session), reportTypeOf(files.report), {files.included}, builtInWorkloads()));

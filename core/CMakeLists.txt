@@ -1,13 +1,13 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 file(GLOB codec_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} codecs/*.cpp)
-set(file_sources ${codec_sources} image/image_file.cpp image/image_loading.cpp own/kernel_files.cpp diagnose/lab.cpp
-    diagnose/diagnosis.cpp cases/case_running.cpp publish/publishing.cpp)
+set(file_sources ${codec_sources} image/image_file.cpp image/image_loading.cpp own/kernel_files.cpp own/kernel_copy.cpp
+    own/binding_file.cpp diagnose/lab.cpp diagnose/diagnosis.cpp cases/case_running.cpp publish/publishing.cpp)
 list(REMOVE_ITEM sources ${file_sources})
 
 # All that the runner and the power helper need, which is little enough to cross-build with headers alone.
 set(measuring_sources ${sources})
 list(FILTER measuring_sources INCLUDE REGEX
-    "^diagnose/launch_check|^(board|image|measure|own|power|remote|support|workload)/|^session/(machine|request|telemetry|trial)_json|^tune/value_lists")
+    "^diagnose/launch_check|^(board|image|measure|own|power|remote|support|workload)/|^session/(machine|request|samples|telemetry|trial)_json|^tune/value_lists")
 list(REMOVE_ITEM sources ${measuring_sources})
 
 add_library(jetdyno_measuring STATIC ${measuring_sources})

@@ -1,15 +1,15 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/output.h"
+#include "app/run_outputs.h"
+#include "core/report/comparison_csv.h"
 #include "core/report/session_comparison.h"
 #include "core/session/json.h"
 #include "core/session/t4.h"
+#include "core/support/files.h"
 
 #include <fmt/core.h>
 
-#include "app/run_outputs.h"
-#include "core/report/comparison_csv.h"
-#include "core/support/files.h"
 #include <algorithm>
 
 namespace jetdyno::cli {

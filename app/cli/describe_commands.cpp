@@ -86,7 +86,9 @@ int inspect(const ImageSource& source, const std::string& outputPath, bool asJso
     const std::vector<std::string> files = listImageFiles(source.paths, source.raw);
     requireSafeToWrite({outputPath}, files);
     // One at a time, so that any folder fits in memory; but the size that all have is known only from all.
-    const std::optional<Crop> crop = source.crop == Crop{} ? loadImages(source).source.crop : source.crop;
+    std::optional<Crop> crop = source.crop;
+    for (const std::string& path : crop == Crop{} ? files : std::vector<std::string>{})
+        crop = crop.value_or(Crop{}).within(loadImage(path, source.raw).image->format());
     for (const std::string& path : files) {
         const ImageSet loaded = loadImages({{path}, {}, {}, source.raw, crop});
         const std::vector<std::string>& conversions = loaded.conversions.at(path);

@@ -7,6 +7,7 @@
 #include "core/diagnose/diagnosis.h"
 #include "core/publish/report.h"
 #include "core/session/session.h"
+#include "core/support/lists.h"
 #include "kernels/catalogue.h"
 
 #include <fmt/core.h>
@@ -69,9 +70,8 @@ void printCase(const GuidedCase& guided, const Machine& machine, const TrialList
         for (const CaseStep& step : story.steps)
             steps.push_back(
                 {{"title", step.title}, {"text", step.text}, {"gain", step.gain ? gainToJson(*step.gain) : Json()}});
-        TrialList firstRun;
-        std::copy_if(trials.begin(), trials.end(), std::back_inserter(firstRun),
-                     [&](const Trial* trial) { return trial->ranWith(*trials.front()); });
+        const TrialList firstRun =
+            filtered(trials, [&](const Trial* trial) { return trial->ranWith(*trials.front()); });
         return printJson({{"case", guided.name},
                           {"recorded", isRecording},
                           {"machine", machine},

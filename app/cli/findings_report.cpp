@@ -1,6 +1,7 @@
 #include "app/cli/findings_report.h"
 
 #include "app/cli/output.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -29,8 +30,7 @@ Json adviceToJson(const Advice& advice)
         changes.push_back(describeChange(config, change));
     return {{"id", advice.id},
             // A script that shows only this must still learn why a trial failed.
-            {"message",
-             advice.subject->failure ? join(words(advice.message + " " + advice.evidence), " ") : advice.message},
+            {"message", advice.subject->failure ? squeezed(advice.message + " " + advice.evidence) : advice.message},
             {"evidence", advice.evidence},
             {"fix", advice.fix},
             {"likely", advice.isLikely},

@@ -6,6 +6,7 @@
 #include "core/image/image_file.h"
 #include "core/image/image_loading.h"
 #include "core/measure/interpreted_run.h"
+#include "core/own/kernel_files.h"
 #include "core/power/power_record.h"
 #include "core/session/json.h"
 #include "core/session/session.h"
@@ -16,7 +17,6 @@
 
 #include <fmt/core.h>
 
-#include "core/own/kernel_files.h"
 #include <algorithm>
 
 namespace jetdyno::cli {

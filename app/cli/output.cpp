@@ -12,16 +12,6 @@
 #include <utility>
 
 namespace jetdyno::cli {
-namespace {
-
-/// Counts characters rather than bytes, for "µs" and "×".
-std::size_t displayWidth(const std::string& text)
-{
-    return static_cast<std::size_t>(
-        std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
-}
-
-} // namespace
 
 void printJson(const Json& fields)
 {
@@ -50,7 +40,7 @@ void printIndented(const std::string& text)
     constexpr std::size_t columns = 100;
     std::string line;
     for (const std::string& word : words(text)) {
-        if (!line.empty() && displayWidth(line + word) + 2 > columns)
+        if (!line.empty() && characterCount(line + word) + 2 > columns)
             fmt::print(" {}\n", std::exchange(line, {}));
         line += " " + word;
     }
@@ -65,14 +55,14 @@ std::string formatTable(const std::vector<std::vector<std::string>>& rows)
     for (const auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
         for (std::size_t column = 0; column + 1 < row.size(); ++column)
-            widths[column] = std::max(widths[column], displayWidth(row[column]));
+            widths[column] = std::max(widths[column], characterCount(row[column]));
     }
     for (const auto& row : rows) {
         std::string line;
         for (std::size_t column = 0; column < row.size(); ++column) {
             line += row[column];
             if (column + 1 < row.size())
-                line.append(widths[column] - displayWidth(row[column]) + 2, ' ');
+                line.append(widths[column] - characterCount(row[column]) + 2, ' ');
         }
         text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
     }

@@ -6,6 +6,7 @@
 #include "core/report/power_text.h"
 #include "core/session/json.h"
 #include "core/session/session_folder.h"
+#include "core/support/lists.h"
 
 #include <fmt/core.h>
 
@@ -57,9 +58,7 @@ int showPowerState(const PowerReport& report, const std::string& host, bool asJs
     const std::string& leftover = report.board.leftover;
     const SensorReport& sensors = report.sensors;
     std::vector<PendingPlan> pending = findPendingPlans();
-    pending.erase(
-        std::remove_if(pending.begin(), pending.end(), [&](const PendingPlan& each) { return each.plan.host != host; }),
-        pending.end());
+    removeWhere(pending, [&](const PendingPlan& each) { return each.plan.host != host; });
     if (asJson) {
         Json plans = Json::array();
         for (const auto& [session, plan] : pending)

@@ -7,6 +7,7 @@
 #include "core/session/json.h"
 #include "core/session/session.h"
 #include "core/session/session_folder.h"
+#include "core/support/text.h"
 #include "core/tune/remembered.h"
 #include "kernels/catalogue.h"
 
@@ -47,8 +48,7 @@ void adoptWinner(Plan& plan, Measuring& measuring)
     if (!winner)
         throw InputError(fmt::format(
             "{} of {} has not been tuned on this machine, or only with nothing to choose from; see the tune command",
-            join(words(plan.selection.workload + " " + describeParameters(plan.selection.parameters)), " "),
-            describe(inputs)));
+            squeezed(plan.selection.workload + " " + describeParameters(plan.selection.parameters)), describe(inputs)));
     const Selection asked = plan.selection;
     for (const Processor processor : asked.processors) {
         if (std::none_of(winner->configs.begin(), winner->configs.end(),

@@ -18,7 +18,7 @@ namespace jetdyno::cli {
 int merge(const std::vector<std::string>& paths, const std::string& outputPath, bool asJson)
 {
     // Unlike an export, a session cannot be made again.
-    if (std::error_code isMissing; std::filesystem::file_size(outputPath, isMissing) > 0 && !isMissing)
+    if (!isMissingOrEmpty(outputPath))
         throw InputError(fmt::format("'{}' exists already; merge writes a new session", outputPath));
     const Session merged = mergeSessions(paths);
     for (const std::string& warning : merged.warnings)

@@ -6,6 +6,7 @@
 #include "app/run_outputs.h"
 #include "core/session/session_folder.h"
 #include "core/session/t4.h"
+#include "core/support/files.h"
 #include "core/support/units.h"
 #include "core/tune/remembered.h"
 #include "core/tune/replay.h"
@@ -235,9 +236,7 @@ int tune(TuneOptions options, bool asJson)
     Plan plan = makeTuningPlan(images, run.selection, run.sampling, options.sweep, measuring.machine());
     measuring.requireSession();
     const std::string& session = measuring.files().session;
-    std::error_code isMissing;
-    const bool isNew = std::filesystem::file_size(session, isMissing) == 0 || isMissing;
-    const Session before = isNew ? Session{} : readSession(session, SessionPart::Plans);
+    const Session before = isMissingOrEmpty(session) ? Session{} : readSession(session, SessionPart::Plans);
     const Plan* same = findSamePlan(before.pending, plan);
     // Shards are run again together, after one of them has died.
     if (same == nullptr && options.sweep.shard.count > 1)

@@ -6,6 +6,7 @@
 
 #include "core/report/trial_text.h"
 #include "core/report/tune_text.h"
+#include "core/support/lists.h"
 
 #include <fmt/core.h>
 
@@ -44,9 +45,8 @@ Json podiumToJson(const Podium& podium)
 
 Explanation explainWinner(const TuneReport& report, const std::vector<Podium>& podiums)
 {
-    TrialList finals;
-    std::copy_if(report.trials.begin(), report.trials.end(), std::back_inserter(finals), [&](const Trial* trial) {
-        return !podiums.empty() && trial->isRivalOf(*podiums.back().best) && trial->tune && trial->tune->isFinal;
+    const TrialList finals = filtered(report.trials, [&](const Trial* trial) {
+        return !podiums.empty() && trial->isRivalOf(*podiums.back().best) && trial->isFinalist();
     });
     return explain(finals, report.trials, report.machine, builtInWorkloads(), figureOf(report.objective));
 }
@@ -70,7 +70,7 @@ void printAsJson(const TuneReport& report, const std::vector<Podium>& podiums)
     Json searched = Json::array();
     Json finalists = Json::array();
     for (const Trial* trial : report.trials)
-        (trial->tune && trial->tune->isFinal ? finalists : searched).emplace_back(*trial);
+        (trial->isFinalist() ? finalists : searched).emplace_back(*trial);
     json["trials"] = std::move(searched);
     json["finalists"] = std::move(finalists);
     printJson(json);
@@ -81,10 +81,8 @@ void printPodium(const TuneReport& report, const Podium& podium)
     const Trial& best = *podium.best;
     if (!best.config.isRecorded())
         fmt::print("{} of {} on {}\n\n", describeWorkload(best.config), describe(best.inputs), report.machine.title());
-    TrialList listed;
-    std::copy_if(report.trials.begin(), report.trials.end(), std::back_inserter(listed), [&](const Trial* trial) {
-        return trial == &best ||
-               (trial->tune && trial->tune->isFinal && trial->isRivalOf(best) && costOf(*trial, podium.objective));
+    TrialList listed = filtered(report.trials, [&](const Trial* trial) {
+        return trial == &best || (trial->isFinalist() && trial->isRivalOf(best) && costOf(*trial, podium.objective));
     });
     std::stable_sort(listed.begin(), listed.end(), [&](const Trial* left, const Trial* right) {
         return costOf(*left, podium.objective) < costOf(*right, podium.objective);
@@ -93,8 +91,7 @@ void printPodium(const TuneReport& report, const Podium& podium)
     for (const Trial* trial : listed) {
         std::vector<std::string> notes;
         for (const auto& [applies, note] :
-             {std::pair(trial == &best, "winner"),
-              std::pair(std::count(podium.ties.begin(), podium.ties.end(), trial) > 0, "ties"),
+             {std::pair(trial == &best, "winner"), std::pair(isAmong(trial, podium.ties), "ties"),
               std::pair(trial == podium.start, "starting point")}) {
             if (applies)
                 notes.emplace_back(note);

@@ -3,6 +3,7 @@
 #include "app/run_outputs.h"
 #include "core/session/session.h"
 #include "core/support/files.h"
+#include "core/support/text.h"
 #include "kernels/catalogue.h"
 #include "ui/common/qt_text.h"
 #include "ui/controls/side_bar.h"
@@ -62,7 +63,7 @@ bool Script::begin()
     const Sampling& sampling = m_options.run.sampling;
     m_window.results().showEditor(false);
     const std::string action = !m_options.action.empty() ? m_options.action : sampling.coldStart ? "coldStart" : "run";
-    if (action.rfind("case-", 0) == 0)
+    if (startsWith(action, "case-"))
         m_window.controller().machine().value_or(Machine{}).requireGpu();
     if (sampling.sanitize && m_options.action.empty())
         m_window.controller().runWith(sampling);

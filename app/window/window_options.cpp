@@ -6,6 +6,7 @@
 #include "core/image/image_loading.h"
 #include "core/session/t4.h"
 #include "core/support/files.h"
+#include "core/support/text.h"
 #include "kernels/catalogue.h"
 
 #include <CLI/CLI.hpp>
@@ -70,7 +71,7 @@ bool parse(int argc, char** argv, WindowOptions& options)
     if (namesKernelFile(options.run.selection.workload))
         options.startup.kernelPath = std::exchange(options.run.selection.workload, {});
     options.runAtOnce = options.runAtOnce || !options.action.empty();
-    if (options.action.rfind("case-", 0) == 0)
+    if (startsWith(options.action, "case-"))
         options.startup.caseScene = options.run.images.scene;
     sortArguments(arguments, options);
     settlePowerMode(options.run);

@@ -3,7 +3,9 @@
 #include "core/board/host_memory.h"
 #include "core/board/power_state.h"
 #include "core/board/sysroot.h"
+#include "core/support/lists.h"
 #include "core/support/programs.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -63,10 +65,7 @@ CoreSet Machine::findCores(const std::string& text) const
 
 std::vector<CoreGroup> Machine::coreKinds() const
 {
-    std::vector<CoreGroup> kinds;
-    std::copy_if(coreGroups.begin(), coreGroups.end(), std::back_inserter(kinds),
-                 [](const CoreGroup& group) { return group.name.rfind("cluster", 0) != 0; });
-    return kinds;
+    return filtered(coreGroups, [](const CoreGroup& group) { return !startsWith(group.name, "cluster"); });
 }
 
 bool Machine::isSameHardware(const Machine& other) const

@@ -12,7 +12,7 @@ namespace {
 
 std::optional<std::string> after(const std::string& text, std::string_view prefix)
 {
-    return text.rfind(prefix, 0) == 0 ? std::optional(text.substr(prefix.size())) : std::nullopt;
+    return startsWith(text, prefix) ? std::optional(text.substr(prefix.size())) : std::nullopt;
 }
 
 std::optional<int> parseId(const std::string& text)
@@ -179,7 +179,7 @@ PowerModes parsePowerModes(std::string_view text)
         ++number;
         if (!parser.read(line))
             parser.result().warnings.push_back(
-                fmt::format("line {} of nvpmodel.conf was not understood: {}", number, join(words(line), " ")));
+                fmt::format("line {} of nvpmodel.conf was not understood: {}", number, squeezed(line)));
     }
     return std::move(parser.result());
 }

@@ -50,7 +50,7 @@ PowerState readPowerState()
 {
     PowerState state;
     for (const std::string& field : words(readSystemFile("/var/lib/nvpmodel/status"))) {
-        if (const auto id = field.rfind("pmode:", 0) == 0 ? parseInteger(field.substr(6, 4)) : std::nullopt)
+        if (const auto id = startsWith(field, "pmode:") ? parseInteger(field.substr(6, 4)) : std::nullopt)
             state.modeId = static_cast<int>(*id);
     }
     const PowerModes modes = readPowerModes();

@@ -9,7 +9,7 @@
 namespace jetdyno {
 namespace {
 
-std::string trimmed(const std::string& text)
+std::string unpadded(const std::string& text)
 {
     // Device-tree strings end in a NUL, and os-release quotes its values.
     const std::string padding(" \t\n\"\0", 5);
@@ -36,7 +36,7 @@ std::vector<std::string> listSystemFolder(const std::string& absolutePath, const
     std::error_code error;
     for (std::filesystem::directory_iterator entry(systemPath(absolutePath), error), end; !error && entry != end;
          entry.increment(error)) {
-        if (const std::string name = entry->path().filename(); name.rfind(prefix, 0) == 0)
+        if (const std::string name = entry->path().filename(); startsWith(name, prefix))
             paths.push_back(std::filesystem::path(absolutePath) / name);
     }
     std::sort(paths.begin(), paths.end(), naturalLess);
@@ -57,7 +57,7 @@ std::string readWholeSystemFile(const std::string& absolutePath)
 
 std::string readSystemFile(const std::string& absolutePath)
 {
-    return trimmed(readWholeSystemFile(absolutePath));
+    return unpadded(readWholeSystemFile(absolutePath));
 }
 
 std::optional<std::int64_t> readSystemInteger(const std::string& absolutePath)
@@ -71,7 +71,7 @@ std::vector<std::pair<std::string, std::string>> readSystemFieldsInOrder(const s
     std::vector<std::pair<std::string, std::string>> fields;
     for (const std::string& line : split(readWholeSystemFile(absolutePath), '\n')) {
         if (const std::size_t at = line.find(separator); at != std::string::npos)
-            fields.emplace_back(trimmed(line.substr(0, at)), trimmed(line.substr(at + 1)));
+            fields.emplace_back(unpadded(line.substr(0, at)), unpadded(line.substr(at + 1)));
     }
     return fields;
 }

@@ -1,5 +1,7 @@
 #include "core/cases/case_parts.h"
 
+#include "core/support/lists.h"
+
 #include <limits>
 
 namespace jetdyno::cases {
@@ -47,8 +49,7 @@ Selection onGpu(const std::string& workload, MemoryMode memory, const std::strin
 
 bool sharesMemory(const Machine& machine, MemoryMode mode)
 {
-    return machine.gpu && machine.gpu->unavailableModes.count(mode) == 0 &&
-           (mode != MemoryMode::Unified || machine.gpu->integrated);
+    return machine.gpu && isAmong(mode, everydayMemoryModes(*machine.gpu));
 }
 
 std::optional<int> fastestPowerMode(const Machine& machine)

@@ -21,11 +21,6 @@ SceneSpec sceneOf(const CaseRun& run, const Catalogue& catalogue, const CaseOpti
     return workload.completeScene(scene);
 }
 
-std::string kindOf(const GuidedCase& guided)
-{
-    return std::string(caseKindPrefix) + guided.name;
-}
-
 void runCase(const GuidedCase& guided, const CaseOptions& options, Lab& lab)
 {
     const Machine machine = lab.machine();

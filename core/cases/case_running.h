@@ -16,9 +16,6 @@ struct CaseOptions {
 /// The scene that a run of the case is on.
 SceneSpec sceneOf(const CaseRun& run, const Catalogue& catalogue, const CaseOptions& options = {});
 
-/// The lab's kind for it.
-std::string kindOf(const GuidedCase& guided);
-
 /// Steps that cannot run are among the lab's problems. Throws InputError without a GPU, or if nothing could run.
 void runCase(const GuidedCase& guided, const CaseOptions& options, Lab& lab);
 

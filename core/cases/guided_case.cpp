@@ -72,10 +72,15 @@ const GuidedCase& findCase(const std::string& name)
     return guidedCases()[findChoice(name, names, "case")];
 }
 
+std::string kindOf(const GuidedCase& guided)
+{
+    return std::string(caseKindPrefix) + guided.name;
+}
+
 const GuidedCase* caseOf(const Trial& trial)
 {
     for (const GuidedCase& guided : guidedCases()) {
-        if (trial.experiment && trial.experiment->kind == std::string(caseKindPrefix) + guided.name)
+        if (trial.experiment && trial.experiment->kind == kindOf(guided))
             return &guided;
     }
     return nullptr;

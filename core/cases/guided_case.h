@@ -71,6 +71,8 @@ struct GuidedCase {
 const std::vector<GuidedCase>& guidedCases();
 /// Throws InputError.
 const GuidedCase& findCase(const std::string& name);
+/// The lab's kind for it.
+std::string kindOf(const GuidedCase& guided);
 /// Null if the trial is no part of a case that this release knows.
 const GuidedCase* caseOf(const Trial& trial);
 

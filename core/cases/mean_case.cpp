@@ -55,9 +55,8 @@ CaseStory tellMean(const CaseRecord& record)
 GuidedCase meanCase()
 {
     return {"mean", "OpenMP beats my kernel",
-            "The mean of five large frames, a byte a thread, with copies around it. Then wide "
-            "loads, zero-copy "
-            "and unified memory.",
+            "The mean of five large frames, a byte a thread, with copies around it. Then wide loads, zero-copy and "
+            "unified memory.",
             planMean, tellMean};
 }
 

@@ -1,4 +1,6 @@
 #include "core/cases/case_parts.h"
+#include "core/support/lists.h"
+#include "core/support/text.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -47,9 +49,8 @@ CaseStep withTheLoop(CaseStep step)
 CaseStep coreTypeStep(const CaseRecord& record)
 {
     constexpr const char* title = "The other kind of core";
-    TrialList held;
-    std::copy_if(record.trials().begin(), record.trials().end(), std::back_inserter(held), [](const Trial* trial) {
-        return trial->hasTimes() && trial->experiment && trial->experiment->step.rfind(coresPrefix, 0) == 0;
+    TrialList held = filtered(record.trials(), [](const Trial* trial) {
+        return trial->hasTimes() && trial->experiment && startsWith(trial->experiment->step, coresPrefix);
     });
     if (held.size() < 2)
         return record.missing(title, coresPrefix, "two kinds of core");

@@ -1,11 +1,11 @@
 #include "core/codecs/file_header.h"
 
+#include "core/codecs/file_bytes.h"
 #include "core/image/image_format.h"
 
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include "core/codecs/file_bytes.h"
 #include <algorithm>
 #include <utility>
 

@@ -1,4 +1,5 @@
 #include "core/diagnose/suspects.h"
+#include "core/support/text.h"
 #include "core/support/units.h"
 #include "core/workload/selection.h"
 
@@ -109,7 +110,7 @@ std::optional<Advice> noise(const Subject& subject)
 
 bool runsFromPtx(const Subject& subject)
 {
-    return subject.trial.conditions.target.rfind("compute_", 0) == 0;
+    return startsWith(subject.trial.conditions.target, "compute_");
 }
 
 std::optional<Advice> compilingAtStart(const Subject& subject)

@@ -2,6 +2,7 @@
 
 #include "core/diagnose/endings.h"
 #include "core/diagnose/lab.h"
+#include "core/support/lists.h"
 #include "core/tune/podium.h"
 
 #include <fmt/core.h>
@@ -12,10 +13,7 @@ namespace {
 template <class Predicate>
 TrialList trialsWith(const TrialList& trials, Predicate predicate)
 {
-    TrialList kept;
-    std::copy_if(trials.begin(), trials.end(), std::back_inserter(kept),
-                 [&](const Trial* trial) { return predicate(*trial); });
-    return kept;
+    return filtered(trials, [&](const Trial* trial) { return predicate(*trial); });
 }
 
 /// Those that a change of the subject could be among.
@@ -23,8 +21,8 @@ TrialList relativesOf(const Trial& subject, const TrialList& all)
 {
     return trialsWith(all, [&](const Trial& trial) {
         return trial.config.workload == subject.config.workload && trial.inputs == subject.inputs &&
-               (trial.hasTimes() || (trial.failure && trial.failure->id != "stopped")) &&
-               trial.stopReason != StopReason::Running && trial.conditions.host == subject.conditions.host &&
+               (trial.hasTimes() || trial.isFaulty()) && trial.stopReason != StopReason::Running &&
+               trial.conditions.host == subject.conditions.host &&
                trial.conditions.flushL2 == subject.conditions.flushL2 &&
                trial.frames.value_or(FrameCount{}).fps == subject.frames.value_or(FrameCount{}).fps;
     });
@@ -205,9 +203,7 @@ Explanation explain(const TrialList& shown, const TrialList& all, const Machine&
     // A cause that one rival suffers from is not ruled out by another.
     std::vector<Advice>& ruledOut = explanation.ruledOut;
     for (const Advice& found : findings)
-        ruledOut.erase(std::remove_if(ruledOut.begin(), ruledOut.end(),
-                                      [&](const Advice& advice) { return advice.id == found.id; }),
-                       ruledOut.end());
+        removeWhere(ruledOut, [&](const Advice& advice) { return advice.id == found.id; });
     std::stable_sort(findings.begin(), findings.end(), [](const Advice& left, const Advice& right) {
         return std::pair(left.subject->failure.has_value(), left.lostMs) >
                std::pair(right.subject->failure.has_value(), right.lostMs);

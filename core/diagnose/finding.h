@@ -18,6 +18,8 @@ constexpr const char* wrongOutput = "wrong-output";
 constexpr const char* unstableOutput = "unstable-output";
 constexpr const char* outOfBounds = "out-of-bounds";
 constexpr const char* gridUndersized = "grid-undersized";
+constexpr const char* stoppedEarly = "stopped";
+constexpr const char* sanitizerError = "sanitizer";
 constexpr const char* compileError = "compile-error";
 /// After either of these two, CUDA stays broken until the process ends.
 constexpr const char* illegalAddress = "illegal-address";

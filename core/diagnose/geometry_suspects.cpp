@@ -1,5 +1,6 @@
 #include "core/diagnose/launch_check.h"
 #include "core/diagnose/suspects.h"
+#include "core/support/lists.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -67,8 +68,7 @@ private:
         for (const Dim2 block : blocks) {
             const int most = m_launch.resources.mostThreads;
             if (!(block == m_subject.config.block) && occupancyWith(block).blocksPerSm > 0 &&
-                (most == 0 || block.count() <= most) &&
-                std::count(changes.begin(), changes.end(), withBlock(block)) == 0)
+                (most == 0 || block.count() <= most) && !isAmong(withBlock(block), changes))
                 changes.push_back(withBlock(block));
         }
         return changes;

@@ -3,6 +3,7 @@
 #include "core/diagnose/advice.h"
 #include "core/measure/rig.h"
 #include "core/support/clock.h"
+#include "core/support/text.h"
 #include "core/workload/selection.h"
 
 #include <deque>
@@ -16,7 +17,7 @@ constexpr std::string_view caseKindPrefix = "case:";
 
 inline bool isCase(const ExperimentMark& mark)
 {
-    return mark.kind.rfind(caseKindPrefix, 0) == 0;
+    return startsWith(mark.kind, caseKindPrefix);
 }
 
 struct Experiment {

@@ -24,11 +24,7 @@ struct SideOfGap {
 /// The median of the last third of the samples, by when anything that was still warming up has had its time.
 double settledTime(const Trial& trial, Figure figure)
 {
-    std::vector<double> times;
-    for (const Sample& sample : trial.samples) {
-        if (!sample.warmUp)
-            times.push_back(sample.time(figure));
-    }
+    const std::vector<double> times = measuredTimes(trial.samples, figure);
     const Distribution& all = trial.summary[figure];
     const double late = median({times.end() - static_cast<std::ptrdiff_t>((times.size() + 2) / 3), times.end()});
     // Anything within the bulk of the samples is only their noise.

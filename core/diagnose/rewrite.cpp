@@ -8,26 +8,6 @@
 namespace jetdyno {
 namespace {
 
-bool isDigitAt(const std::string& text, std::size_t place)
-{
-    return place < text.size() && std::isdigit(static_cast<unsigned char>(text[place])) != 0;
-}
-
-/// Of the name or the number that starts here, or else of this one character.
-std::size_t tokenLengthAt(const std::string& code, std::size_t start)
-{
-    const bool isNumber = isDigitAt(code, start) || (code[start] == '.' && isDigitAt(code, start + 1));
-    std::size_t end = start;
-    for (; end < code.size(); ++end) {
-        const char letter = code[end];
-        const bool isExponentSign = (letter == '+' || letter == '-') && end > start && (code[end - 1] | 0x20) == 'e';
-        if (std::isalnum(static_cast<unsigned char>(letter)) == 0 && letter != '_' &&
-            !(isNumber && (letter == '.' || isExponentSign)))
-            break;
-    }
-    return std::max<std::size_t>(end - start, 1);
-}
-
 void dropFlags(std::vector<std::string>& flags, const Tokens& names, bool takeValues)
 {
     for (auto flag = flags.begin(); flag != flags.end();) {
@@ -44,7 +24,7 @@ std::string inSinglePrecision(const std::string& source)
     const std::string code = withoutCommentsOrStrings(source);
     std::string result;
     for (std::size_t start = 0, length = 0; start < code.size(); start += length) {
-        length = tokenLengthAt(code, start);
+        length = endOfToken(code, start) - start;
         const std::string token = code.substr(start, length);
         if (token == "double")
             result += "float";

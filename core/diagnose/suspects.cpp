@@ -1,5 +1,6 @@
 #include "core/diagnose/suspects.h"
 
+#include "core/support/lists.h"
 #include "core/workload/selection.h"
 
 namespace jetdyno {
@@ -104,7 +105,7 @@ std::vector<Change> Subject::otherMemoryModes(bool withPageable) const
 
 std::optional<Change> Subject::withVariant(const std::string& variant) const
 {
-    if (workload == nullptr || std::count(workload->variants.begin(), workload->variants.end(), variant) == 0)
+    if (workload == nullptr || !isAmong(variant, workload->variants))
         return std::nullopt;
     Config other = config;
     other.variant = variant;
@@ -128,7 +129,7 @@ std::string Subject::foundInTrial(const std::string& id) const
 std::vector<Advice> suspectsOf(const Subject& subject)
 {
     std::vector<Advice> suspects;
-    if (const std::optional<Finding>& failure = subject.trial.failure; failure && failure->id != "stopped")
+    if (const std::optional<Finding>& failure = subject.trial.failure; failure && subject.trial.isFaulty())
         suspects.push_back(adviceOnFailure(subject, *failure));
     for (const auto rules : {boardSuspects, geometrySuspects, kernelSuspects, hostSuspects}) {
         for (Advice& advice : subject.trial.hasTimes() ? rules(subject) : std::vector<Advice>{})

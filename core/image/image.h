@@ -4,6 +4,7 @@
 #include "core/support/host_buffer.h"
 
 #include <memory>
+#include <string_view>
 #include <type_traits>
 
 namespace jetdyno {
@@ -43,6 +44,7 @@ public:
 
     const ImageFormat& format() const { return m_format; }
     ImageView view() const { return {m_format, m_pixels.data(), m_format.rowBytes()}; }
+    std::string_view bytes() const { return {reinterpret_cast<const char*>(m_pixels.data()), m_format.bytes()}; }
     MutableImageView mutableView() { return {m_format, m_pixels.data(), m_format.rowBytes()}; }
 
 private:

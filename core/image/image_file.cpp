@@ -1,16 +1,16 @@
 #include "core/image/image_file.h"
 
 #include "core/codecs/file_header.h"
+#include "core/codecs/jpeg_check.h"
+#include "core/codecs/masked_bmp.h"
 #include "core/codecs/opencv_codecs.h"
 #include "core/codecs/tiff_file.h"
 #include "core/support/files.h"
+#include "core/support/lists.h"
 
 #include <fmt/format.h>
 
-#include "core/codecs/jpeg_check.h"
-#include "core/codecs/masked_bmp.h"
 #include <algorithm>
-#include <fstream>
 #include <limits>
 #include <set>
 
@@ -41,13 +41,7 @@ const FileType* fileTypeOf(const fs::path& path)
 
 std::optional<Container> containerOfFile(const fs::path& path)
 {
-    // Opening a pipe would wait for its writer.
-    if (std::error_code ignored; !fs::is_regular_file(path, ignored))
-        return std::nullopt;
-    std::string start(signatureBytes, '\0');
-    std::ifstream file(path, std::ios::binary);
-    start.resize(static_cast<std::size_t>(file.read(start.data(), signatureBytes).gcount()));
-    return containerOf(start);
+    return containerOf(readFileStart(path, signatureBytes));
 }
 
 /// Gives the cause that `action` throws the file's name.
@@ -161,7 +155,7 @@ void requireWritableImage(const fs::path& path, PixelType pixel)
         throw InputError(fmt::format("cannot write '{}': end its name in .png, .tiff, .jpg, .bmp, .webp, .pgm or .ppm",
                                      path.string()));
     }
-    if (pixel.depth > type->deepest || std::count(type->channels.begin(), type->channels.end(), pixel.channels) == 0) {
+    if (pixel.depth > type->deepest || !isAmong(pixel.channels, type->channels)) {
         throw InputError(fmt::format("cannot write '{}': a {} file cannot hold {} pixels; use {}", path.string(),
                                      type->extension, toText(pixel), pixel.depth > Depth::U16 ? ".tiff" : ".png"));
     }

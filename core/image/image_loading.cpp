@@ -50,9 +50,8 @@ std::vector<std::string> imagesIn(const fs::path& folder, bool areRaw)
 void cropAll(ImageSet& set, Crop crop)
 {
     if (crop == Crop{}) {
-        crop = {std::numeric_limits<int>::max(), std::numeric_limits<int>::max()};
         for (const SharedImage& image : set.images)
-            crop = {std::min(crop.width, image->format().width), std::min(crop.height, image->format().height)};
+            crop = crop.within(image->format());
     }
     set.source.crop = crop;
     for (std::size_t index = 0; index < set.images.size(); ++index) {

@@ -36,23 +36,29 @@ InputRecord ImageSet::record() const
 {
     if (images.empty())
         throw InputError("there are no images to work on; open some, or use the sample scene");
+    if (const std::string mismatch = describeMismatch(); !mismatch.empty()) {
+        const std::optional<Crop> crop = cropToMatch();
+        throw InputError(mismatch + (crop ? fmt::format("; --crop cuts all to {}x{}", crop->width, crop->height) : ""));
+    }
+    return {source, images.front()->format(), static_cast<int>(images.size())};
+}
+
+std::string ImageSet::describeMismatch() const
+{
     std::map<std::string, int> counts;
     for (const SharedImage& image : images)
         ++counts[describe(image->format())];
     const auto alike = [&](const SharedImage& image) { return counts.at(describe(image->format())); };
     const auto typical = std::max_element(images.begin(), images.end(),
                                           [&](const auto& a, const auto& b) { return alike(a) < alike(b); });
-    const ImageFormat& format = (*typical)->format();
     for (std::size_t index = 0; index < images.size(); ++index) {
-        if (images[index]->format() != format) {
-            const std::optional<Crop> crop = cropToMatch();
-            throw InputError(fmt::format(
-                "the images must match in size, depth and channels: '{}' is {}, but '{}' is {}{}", name(index),
-                describe(images[index]->format()), name(static_cast<std::size_t>(typical - images.begin())),
-                describe(format), crop ? fmt::format("; --crop cuts all to {}x{}", crop->width, crop->height) : ""));
-        }
+        if (images[index]->format() != (*typical)->format())
+            return fmt::format("the images must match in size, depth and channels: '{}' is {}, but '{}' is {}",
+                               name(index), describe(images[index]->format()),
+                               name(static_cast<std::size_t>(typical - images.begin())),
+                               describe((*typical)->format()));
     }
-    return {source, format, static_cast<int>(images.size())};
+    return {};
 }
 
 std::vector<ImageView> ImageSet::views() const
@@ -68,14 +74,14 @@ std::optional<Crop> ImageSet::cropToMatch() const
     if (images.empty())
         return std::nullopt;
     const ImageFormat& first = images.front()->format();
-    Crop crop{first.width, first.height};
+    Crop crop;
     bool differ = false;
     for (const SharedImage& image : images) {
         const ImageFormat& format = image->format();
         if (!(format.pixel == first.pixel))
             return std::nullopt;
         differ = differ || format != first;
-        crop = {std::min(crop.width, format.width), std::min(crop.height, format.height)};
+        crop = crop.within(format);
     }
     return differ ? std::optional(crop) : std::nullopt;
 }

@@ -5,6 +5,7 @@
 #include "core/image/sample_scene.h"
 #include "core/image/truth.h"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -29,6 +30,12 @@ struct Crop {
     int width = 0;
     int height = 0;
 
+    /// What this part has in common with an image.
+    Crop within(const ImageFormat& format) const
+    {
+        return *this == Crop{} ? Crop{format.width, format.height}
+                               : Crop{std::min(width, format.width), std::min(height, format.height)};
+    }
     bool operator==(const Crop& other) const { return width == other.width && height == other.height; }
 };
 
@@ -80,6 +87,8 @@ struct ImageSet {
     /// Throws InputError when the set is empty, or names the image whose format differs from most.
     InputRecord record() const;
 
+    /// Names that image; empty if all match.
+    std::string describeMismatch() const;
     std::vector<ImageView> views() const;
     /// The size to which all can be cropped, if they differ in size and in nothing else.
     std::optional<Crop> cropToMatch() const;

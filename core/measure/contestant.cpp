@@ -144,9 +144,9 @@ void Contestant::checkKernelPass(Executor& executor)
 void Contestant::stop()
 {
     if (m_isAbandoned || m_race.observer.isAbandoned())
-        m_trial.failure = {"stopped", "abandoned for a newer request"};
+        m_trial.failure = {stoppedEarly, "abandoned for a newer request"};
     else if (m_tally.samples == 0)
-        m_trial.failure = {"stopped", "stopped before the first measured sample"};
+        m_trial.failure = {stoppedEarly, "stopped before the first measured sample"};
     finish(StopReason::Stopped);
 }
 

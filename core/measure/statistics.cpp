@@ -90,6 +90,16 @@ double Distribution::uncertainty() const
     return std::max(median - interval->low, interval->high - median) / median;
 }
 
+std::vector<double> measuredTimes(const std::vector<Sample>& samples, Figure figure)
+{
+    std::vector<double> times;
+    for (const Sample& sample : samples) {
+        if (!sample.warmUp)
+            times.push_back(sample.time(figure));
+    }
+    return times;
+}
+
 Distribution summarise(const std::vector<Sample>& samples, Figure figure)
 {
     std::vector<double> values;

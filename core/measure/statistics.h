@@ -43,6 +43,8 @@ struct Distribution {
 
 constexpr int fewestSamplesForInterval = 6;
 
+/// In the order in which they were taken, without warm-up.
+std::vector<double> measuredTimes(const std::vector<Sample>& samples, Figure figure);
 Distribution summarise(const std::vector<Sample>& samples, Figure figure);
 
 /// The median of each field of each phase over the measured samples.

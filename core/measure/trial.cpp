@@ -1,5 +1,7 @@
 #include "core/measure/trial.h"
 
+#include "core/support/lists.h"
+
 #include <algorithm>
 #include <limits>
 
@@ -73,18 +75,12 @@ bool Trial::isRivalOf(const Trial& other) const
 
 TrialList trialsOfPlan(const TrialList& trials, const std::string& planId)
 {
-    TrialList own;
-    std::copy_if(trials.begin(), trials.end(), std::back_inserter(own),
-                 [&](const Trial* trial) { return trial->tune && trial->tune->planId == planId; });
-    return own;
+    return filtered(trials, [&](const Trial* trial) { return trial->tune && trial->tune->planId == planId; });
 }
 
 TrialList trialsOfExperiment(const TrialList& trials, const std::string& id)
 {
-    TrialList own;
-    std::copy_if(trials.begin(), trials.end(), std::back_inserter(own),
-                 [&](const Trial* trial) { return trial->experiment && trial->experiment->id == id; });
-    return own;
+    return filtered(trials, [&](const Trial* trial) { return trial->experiment && trial->experiment->id == id; });
 }
 
 std::vector<NumberedTrial> numberFromOne(const TrialList& trials)

@@ -134,6 +134,9 @@ struct Trial {
     bool hasTimes() const { return !failure && summary[Figure::Total].count > 0; }
 
     bool hasFinding(const std::string& id) const;
+    /// It failed, and not merely because it was stopped too soon.
+    bool isFaulty() const { return failure && failure->id != stoppedEarly; }
+    bool isFinalist() const { return tune && tune->isFinal; }
 
     /// The bytes that the job must move over kernel_ms, in GB/s.
     double bandwidth() const;

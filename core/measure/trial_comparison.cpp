@@ -20,11 +20,7 @@ constexpr double launchDriftMs = 0.0005;
 /// The order statistics around the 99th percentile.
 Interval tailInterval(const Trial& trial)
 {
-    std::vector<double> times;
-    for (const Sample& sample : trial.samples) {
-        if (!sample.warmUp)
-            times.push_back(sample.totalMs);
-    }
+    std::vector<double> times = measuredTimes(trial.samples, Figure::Total);
     std::sort(times.begin(), times.end());
     const double reach = normalFactor * std::sqrt(0.99 * 0.01 / static_cast<double>(times.size()));
     return {quantile(times, std::max(0.99 - reach, 0.0)), quantile(times, std::min(0.99 + reach, 1.0))};

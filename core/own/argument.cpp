@@ -1,5 +1,7 @@
 #include "core/own/argument.h"
 
+#include "core/support/lists.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -58,8 +60,7 @@ Argument parseArgument(const KernelParameter& parameter, const std::string& text
         else if (!parameter.type || parameter.type->lanes > 1)
             throw InputError(
                 "only numbers and plain pointers can be passed; add a kernel that takes those and calls this code");
-        else if (std::count(Names<Role>::all.begin(), Names<Role>::all.end(), lowerCase(argument.text)) > 0 &&
-                 argument.text != "frames")
+        else if (isAmong(lowerCase(argument.text), Names<Role>::all) && argument.text != "frames")
             throw InputError("it is no pointer, so it takes a number or a formula such as width");
         else
             argument.type = *parameter.type;

@@ -2,6 +2,7 @@
 
 #include "core/own/source_text.h"
 #include "core/support/error.h"
+#include "core/support/lists.h"
 #include "core/support/text.h"
 #include "core/tune/value_lists.h"
 
@@ -36,15 +37,12 @@ void Binding::addDefine(const std::string& text)
     if (!isName(name) || contains(text, "\n"))
         throw InputError(fmt::format("-D takes NAME or NAME=VALUE, not '{}'", text));
     std::vector<std::string> values;
-    const auto add = [&](const std::string& value) {
-        if (!mentions(values, value))
-            values.push_back(value);
-    };
+
     for (const std::string& item : splitAtCommas(equals == std::string::npos ? "1" : text.substr(equals + 1))) {
         if (!contains(item, ".."))
-            add(item);
+            addOnce(values, item);
         for (const int number : contains(item, "..") ? parseNumbers(item, Stride::Doubling, name) : std::vector<int>{})
-            add(std::to_string(number));
+            addOnce(values, std::to_string(number));
     }
     defines[name] = values.empty() ? std::vector<std::string>{""} : values;
 }
@@ -63,8 +61,8 @@ void Binding::addFlags(const std::string& text)
         const std::string value = *part == kind ? *++part : part->substr(2);
         if (kind == "-D")
             addDefine(value);
-        else if (!mentions(includeFolders, value))
-            includeFolders.push_back(value);
+        else
+            addOnce(includeFolders, value);
     }
 }
 

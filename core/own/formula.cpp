@@ -1,6 +1,7 @@
 #include "core/own/formula.h"
 
 #include "core/own/value_type.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -51,7 +52,7 @@ Number apply(const std::string& sign, Number left, Number right)
 Number parseLiteral(const std::string& token)
 {
     const std::string text = lowerCase(token);
-    if (text.rfind("0x", 0) == 0)
+    if (startsWith(text, "0x"))
         return {static_cast<double>(std::strtoull(text.c_str(), nullptr, 16))};
     const std::optional<double> value = parseNumber(text.substr(0, text.find_last_not_of("ulf") + 1));
     if (!value)

@@ -1,6 +1,7 @@
 #include "core/own/kernel_call.h"
 
 #include "core/support/arithmetic.h"
+#include "core/support/lists.h"
 
 #include <fmt/core.h>
 
@@ -120,8 +121,7 @@ void KernelCall::padRows(std::size_t morePadding)
         Buffer& buffer = *images[index];
         const std::size_t pixel = buffer.pixel.bytes();
         // One pitch often serves all the images of one kind.
-        if (takesPitch() &&
-            (pitchedPixels.empty() || std::count(pitchedPixels.begin(), pitchedPixels.end(), pixel) > 0))
+        if (takesPitch() && (pitchedPixels.empty() || isAmong(pixel, pitchedPixels)))
             buffer.pitch = (roundUp<std::size_t>(buffer.width, 128) + morePadding * (areApart ? index + 1 : 1)) * pixel;
         buffer.frameStride = buffer.pitch * buffer.height;
         if (buffer.role == Role::Frames && uses("frame_stride"))

@@ -4,6 +4,7 @@
 #include "core/own/expectation.h"
 #include "core/session/session_folder.h"
 #include "core/support/files.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -14,37 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int bindingFormat = 1;
 constexpr std::string_view revisionPrefix = "rev-";
-
-bool isFile(const fs::path& path)
-{
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-}
-
-/// The instances of a template share their binding.
-std::string plainNameOf(const std::string& kernel)
-{
-    return trimmed(split(split(kernel, '<').front(), ':').back());
-}
-
-Json readBindingFile(const std::string& sourcePath)
-{
-    const std::string path = bindingPathOf(sourcePath);
-    if (!isFile(path))
-        return {{"format", bindingFormat}, {"kernel", ""}, {"kernels", Json::object()}};
-    try {
-        Json file = parseJson(readFile(path));
-        if (file.at("format").get<int>() > bindingFormat)
-            throw InputError("it is from a newer jetdyno");
-        file.at("kernel").get<std::string>();
-        file.at("kernels").get<std::map<std::string, Binding>>();
-        return file;
-    } catch (const std::exception& error) {
-        throw InputError(fmt::format("cannot use '{}': {}; mend it or remove it", path, error.what()));
-    }
-}
 
 fs::path revisionFolder()
 {
@@ -73,7 +44,7 @@ Json readRevision(const std::string& start)
     std::optional<fs::directory_entry> newest;
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(revisionFolder(), ignored)) {
-        if (start.size() >= 6 && entry.path().filename().string().rfind(start, 0) == 0 &&
+        if (start.size() >= 6 && startsWith(entry.path().filename().string(), start) &&
             entry.path().extension() == ".json" &&
             (!newest || entry.last_write_time(ignored) > newest->last_write_time(ignored)))
             newest = entry;
@@ -95,7 +66,7 @@ SharedKernel asReference(KernelPackage package)
 /// its geometry, which would mean nothing to another.
 Binding bindingForReference(const fs::path& path, const Binding& subject)
 {
-    if (isFile(bindingPathOf(path)))
+    if (isRegularFile(bindingPathOf(path)))
         return readBinding(path);
     const std::vector<std::string> names =
         SourceOutline(readPackage(path, subject).text, usualDefines(subject)).kernelNames();
@@ -113,11 +84,11 @@ void loadReference(KernelPackage& package, const Catalogue& catalogue)
 {
     const std::string& reference = package.binding.reference;
     const fs::path path = referencePathOf(package);
-    if (reference.rfind(revisionPrefix, 0) == 0 && !isFile(path))
+    if (startsWith(reference, revisionPrefix) && !isRegularFile(path))
         package.referenceKernel = asReference(packageFromJson(readRevision(reference.substr(revisionPrefix.size()))));
     else if (namesKernelFile(reference))
         package.referenceKernel = asReference(readPackage(path, bindingForReference(path, package.binding)));
-    else if (isFile(path) || contains(reference, "/") || hasImageExtension(path))
+    else if (isRegularFile(path) || contains(reference, "/") || hasImageExtension(path))
         package.referenceImage = readImage(path);
     else
         parseBuiltInReference(reference, catalogue);
@@ -128,35 +99,6 @@ void loadReference(KernelPackage& package, const Catalogue& catalogue)
 fs::path referencePathOf(const KernelPackage& package)
 {
     return fs::path(package.path).parent_path() / package.binding.reference;
-}
-
-std::string bindingPathOf(const std::string& sourcePath)
-{
-    return sourcePath + ".binding";
-}
-
-Binding readBinding(const std::string& sourcePath, const std::string& kernel)
-{
-    const Json file = readBindingFile(sourcePath);
-    const auto keptFor = [&](const std::string& name) { return file["kernels"].value(plainNameOf(name), Binding{}); };
-    const Binding last = keptFor(file["kernel"]);
-    Binding binding = kernel.empty() ? last : keptFor(kernel);
-    if (binding.kernel.empty()) {
-        binding.defines = last.defines;
-        binding.includeFolders = last.includeFolders;
-        binding.flags = last.flags;
-    }
-    if (binding.kernel.empty() || contains(kernel, "<") || contains(kernel, "::"))
-        binding.kernel = kernel;
-    return binding;
-}
-
-void writeBinding(const std::string& sourcePath, const Binding& binding)
-{
-    Json file = readBindingFile(sourcePath);
-    file["kernel"] = binding.kernel;
-    file["kernels"][plainNameOf(binding.kernel)] = binding;
-    writeFile(bindingPathOf(sourcePath), dump(file, 2) + "\n");
 }
 
 KernelPackage readPackage(const std::string& sourcePath, const Binding& binding, std::vector<std::string>* headers)
@@ -170,7 +112,7 @@ KernelPackage readPackage(const std::string& sourcePath, const Binding& binding,
         for (const fs::path& folder : folders) {
             const std::string header = (folder / name).lexically_normal();
             // A board has its own system headers, for its own processor and toolkit.
-            if (!isFile(header) || (header.rfind("/usr/", 0) == 0 && contains(header, "/include/")))
+            if (!isRegularFile(header) || (startsWith(header, "/usr/") && contains(header, "/include/")))
                 continue;
             if (headers != nullptr)
                 headers->push_back(header);
@@ -211,39 +153,6 @@ void attachKernel(OwnKernel& own)
     if (kernel->revision != own.revision)
         throw InputError(fmt::format("the reference of '{}' has changed since that version ran", own.path));
     own.loaded = kernel;
-}
-
-void forkKernel(const std::string& sourcePath, const Workload& workload, const Selection& selection,
-                const InputRecord& inputs)
-{
-    const Config config = gpuKernelOf(
-        selection, workload, selection.variants.empty() ? workload.variants.front() : selection.variants.front());
-    const std::unique_ptr<Job> job = workload.plan(inputs.format, inputs.count, config.parameters);
-    const KernelSource source = job->kernel(config.kernelChoice());
-    const std::optional<ForkRecipe> recipe = job->forkRecipe(config.kernelChoice());
-    if (!recipe || !workload.deviceText)
-        throw InputError(workload.name + " has no single kernel to copy");
-    std::string text = fmt::format("// A copy of jetdyno's {}, for {}.\n", describeWorkload(config), describe(inputs));
-    for (const auto& [name, value] : source.defines)
-        text += fmt::format("#define {} {}\n", name, value);
-    text += "\n" + withoutLineDirectives(workload.deviceText(source.file));
-
-    Binding binding;
-    binding.kernel = source.entry;
-    binding.arguments = parseArgumentList(recipe->arguments, SourceOutline(text, {}).signatureOf(source.entry));
-    binding.grid = recipe->grid;
-    binding.block = config.block;
-    binding.sharedBytes = recipe->sharedBytes;
-    binding.reference = recipe->hasReference ? describeWorkload(config) : "";
-    for (const Parameter& tunable : hasTunables(config.variant) ? workload.tunables : std::vector<Parameter>{}) {
-        const std::string name = upperCase(tunable.name);
-        const std::vector<std::string> numbers =
-            slice(tunable.choices, tunable.choices.front() == automatic ? 1 : 0, tunable.choices.size());
-        if (source.defines.count(name) > 0)
-            binding.addDefine(fmt::format("{}={},{}", name, source.defines.at(name), join(numbers, ",")));
-    }
-    writeBinding(sourcePath, binding);
-    writeFile(sourcePath, text);
 }
 
 } // namespace jetdyno

@@ -1,5 +1,7 @@
 #include "core/own/pointer_use.h"
 
+#include "core/support/text.h"
+
 #include <algorithm>
 
 namespace jetdyno {
@@ -20,7 +22,7 @@ bool isTargetOfAtomic(const Tokens& body, std::size_t at)
 {
     while (at > 0 && (body[at - 1] == "(" || body[at - 1] == "&"))
         --at;
-    return at > 0 && body[at - 1].rfind("atomic", 0) == 0;
+    return at > 0 && startsWith(body[at - 1], "atomic");
 }
 
 Accesses accessesOf(const Tokens& body, const std::string& name)

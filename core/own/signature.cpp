@@ -1,5 +1,7 @@
 #include "core/own/signature.h"
 
+#include "core/support/lists.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -69,9 +71,7 @@ KernelParameter readParameter(const Tokens& declared, std::size_t index, const S
     const auto stars = std::count(type.begin(), type.end(), "*");
     parameter.isPointer = stars + arrays > 0;
     parameter.pointsToConst = parameter.isPointer && mentions(slice(type, 0, placeOf(type, "*")), "const");
-    type.erase(
-        std::remove_if(type.begin(), type.end(), [&](const std::string& each) { return mentions(qualifiers, each); }),
-        type.end());
+    removeWhere(type, [&](const std::string& each) { return mentions(qualifiers, each); });
     if (stars + arrays > 1)
         parameter.isPointer = false;
     else

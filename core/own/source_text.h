@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/support/text.h"
+
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,6 +17,8 @@ std::string withoutCommentsOrStrings(std::string_view text);
 /// Names, numbers, and signs such as "(" and "+=".
 using Tokens = std::vector<std::string>;
 Tokens tokenise(std::string_view text);
+/// Where the token that starts at `at` ends.
+std::size_t endOfToken(std::string_view text, std::size_t at);
 bool isName(std::string_view token);
 bool mentions(const Tokens& tokens, std::string_view token);
 /// The place of the bracket that closes the one at `open`, or the end if none does. Angle brackets count only if
@@ -23,7 +27,6 @@ std::size_t closingBracket(const Tokens& tokens, std::size_t open);
 Tokens slice(const Tokens& tokens, std::size_t begin, std::size_t end);
 /// At the commas that lie within no round, square or curly brackets. Each part is trimmed; an empty text has none.
 std::vector<std::string> splitAtCommas(std::string_view text);
-std::string trimmed(std::string_view text);
 
 /// The word after "#" and the tokens that follow it; unset for any other line.
 struct Directive {

@@ -15,7 +15,7 @@ std::string revisionOf(const KernelPackage& package)
 {
     std::string rest = package.path + package.text + dump(package.binding);
     if (const SharedImage& image = package.referenceImage)
-        rest += digestOf({reinterpret_cast<const char*>(image->view().data), image->format().bytes()});
+        rest += digestOf(image->bytes());
     if (package.referenceKernel)
         rest += package.referenceKernel->revision;
     return digestOf(withoutLineDirectives(package.text)).substr(10) + digestOf(rest).substr(6);

@@ -65,7 +65,7 @@ Json HelperClient::exchange(const HelperRequest& request)
 {
     // The helper limits the time of each of its steps.
     const auto line =
-        !m_hasGone && m_process.sendLine(toText(request)) ? m_process.readLine([] { return false; }) : std::nullopt;
+        !m_hasGone && m_process.sendLine(toText(request)) ? m_process.readLine(neverGiveUp) : std::nullopt;
     Json answer = parseJsonOrNull(line.value_or(""));
     m_hasGone = !answer.is_object();
     return answer;

@@ -26,7 +26,7 @@ struct Result {
     void requireSuccess() const
     {
         if (status != 0)
-            throw InputError(fmt::format("`{}` failed with status {} ({})", command, status, join(words(output), " ")));
+            throw InputError(fmt::format("`{}` failed with status {} ({})", command, status, squeezed(output)));
     }
 };
 
@@ -49,7 +49,7 @@ std::optional<int> parseModeQuery(std::string_view output)
 {
     bool followsName = false;
     for (const std::string& line : split(output, '\n')) {
-        const auto id = parseInteger(join(words(line), " "));
+        const auto id = parseInteger(squeezed(line));
         if (followsName && id && *id >= 0 && *id <= highestModeId)
             return static_cast<int>(*id);
         followsName = followsName || contains(line, "NV Power Mode:");
@@ -73,7 +73,7 @@ std::vector<StoredValue> parseStoredClocks(std::string_view text)
     for (const std::string& line : split(text, '\n')) {
         // A device's name may hold a colon too.
         if (const std::size_t colon = line.rfind(':'); colon != std::string::npos && line.front() == '/')
-            values.push_back({line.substr(0, colon), join(words(line.substr(colon + 1)), " ")});
+            values.push_back({line.substr(0, colon), squeezed(line.substr(colon + 1))});
     }
     return values;
 }

@@ -6,15 +6,10 @@
 namespace jetdyno {
 namespace {
 
-bool never()
-{
-    return false;
-}
-
 SensorReport readSensors(bool asRoot, Prompt prompt)
 {
     SensorReport report =
-        asRoot && !findTegraGpu().empty() ? HelperClient(prompt, never).readSensors() : BoardSensors().read();
+        asRoot && !findTegraGpu().empty() ? HelperClient(prompt, neverGiveUp).readSensors() : BoardSensors().read();
     // A count of events needs two readings.
     report.values.erase({Quantity::OverCurrentEvents});
     return report;
@@ -25,7 +20,7 @@ void setProfile(const PowerProfile& profile, Prompt prompt)
     if (profile.asksNothing())
         throw InputError("say what to set: a mode's id or name, --lock-clocks, --no-lock-clocks or --fan");
     requireReachable(profile, readPowerModes(), readPowerState());
-    HelperClient helper(prompt, never);
+    HelperClient helper(prompt, neverGiveUp);
     // Until it is kept, a failure or a kill undoes it.
     helper.ask(HelperVerb::Borrow, profile);
     helper.ask(HelperVerb::Keep);
@@ -42,7 +37,7 @@ PowerReport carryOut(const PowerCommand& command, Prompt prompt)
         report.sensors = readSensors(command.rootSensors, prompt);
     // A run that died is undone first and alone, since the user may well want what they had set before it.
     if (command.verb == PowerVerb::Restore && hasPowerRecord())
-        HelperClient(prompt, never)
+        HelperClient(prompt, neverGiveUp)
             .ask(readPowerRecord().borrowed ? HelperVerb::GiveBackLeftover : HelperVerb::UndoEverything);
     else if (command.verb == PowerVerb::Restore)
         report.warning = "jetdyno has changed nothing on this machine that is still in force";

@@ -5,6 +5,8 @@
 #include "core/project/project_folder.h"
 #include "core/support/embedded_files.h"
 
+#include "core/support/lists.h"
+#include "core/support/text.h"
 #include "core/tune/podium.h"
 #include "core/workload/bands.h"
 
@@ -29,7 +31,7 @@ std::string fillIn(const char* resource, const std::vector<std::string>& tags, c
     std::string text;
     bool isWanted = true;
     for (const std::string& line : split(embeddedResources().at(resource), '\n')) {
-        if (line.rfind("//@", 0) == 0) {
+        if (startsWith(line, "//@")) {
             isWanted = std::any_of(tags.begin(), tags.end(),
                                    [&](const std::string& tag) { return mentions(words(line), tag); });
             continue;
@@ -163,8 +165,7 @@ void addLaunches(Fields& fields, const Job& job, const Config& config, const Sou
 
 const Trial& trialToExport(const TrialList& trials)
 {
-    TrialList onGpu;
-    std::copy_if(trials.begin(), trials.end(), std::back_inserter(onGpu), [](const Trial* trial) {
+    const TrialList onGpu = filtered(trials, [](const Trial* trial) {
         return trial->config.processor == Processor::Gpu && !trial->config.isRecorded() && trial->hasTimes();
     });
     if (onGpu.empty())

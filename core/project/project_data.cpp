@@ -55,7 +55,7 @@ ProjectData projectDataFor(const Job& job, const Trial& trial, const ImageSet& i
                             shapeOf(valueTypeOf(layout.output.pixel), layout.output.width, layout.output.height)});
     // The trial's output was equal to the reference.
     const SharedImage reference = computeReference(job, views);
-    data.digest = digestOf({reinterpret_cast<const char*>(reference->view().data), layout.output.bytes()});
+    data.digest = digestOf(reference->bytes());
     return data;
 }
 

@@ -4,6 +4,7 @@
 #include "core/report/machine_facts.h"
 #include "core/report/trial_text.h"
 #include "core/support/embedded_files.h"
+#include "core/support/lists.h"
 
 #include <fmt/core.h>
 
@@ -62,10 +63,9 @@ std::string chartsAsHtml(const ReportSection& section, const Machine& machine)
 {
     const Trial& last = *section.trials.back().trial;
     // Trials of other sizes would squeeze the rest into a corner.
-    std::vector<NumberedTrial> comparable;
-    std::copy_if(
-        section.listed.begin(), section.listed.end(), std::back_inserter(comparable),
-        [&](const NumberedTrial& entry) { return entry.trial->inputs == section.listed.front().trial->inputs; });
+    const std::vector<NumberedTrial> comparable = filtered(section.listed, [&](const NumberedTrial& entry) {
+        return entry.trial->inputs == section.listed.front().trial->inputs;
+    });
     ChartOptions options;
     options.figure = last.tune         ? figureOf(last.tune->objective)
                      : last.experiment ? last.experiment->figure

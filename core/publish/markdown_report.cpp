@@ -1,6 +1,7 @@
 #include "core/publish/markup.h"
 #include "core/publish/report.h"
 #include "core/report/trial_text.h"
+#include "core/support/text.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -23,7 +24,7 @@ std::string markdownTable(const std::vector<std::vector<std::string>>& rows)
 
 std::string bullet(const std::string& lead, const std::string& text)
 {
-    return fmt::format("- **{}** {}\n", escapedForMarkdown(lead), escapedForMarkdown(join(words(text), " ")));
+    return fmt::format("- **{}** {}\n", escapedForMarkdown(lead), escapedForMarkdown(squeezed(text)));
 }
 
 std::string describeMachineBriefly(const Machine& machine, const Trial& trial)

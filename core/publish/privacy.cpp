@@ -54,7 +54,7 @@ void removeHostNames(Session& session)
             host = fmt::format("machine {}", numbers.insert({host, numbers.size() + 1}).first->second);
         // These carry whatever ssh had to say.
         for (std::string* message : messagesIn(trial))
-            *message = message->rfind("the link to ", 0) == 0 ? "the link to the board was lost" : *message;
+            *message = startsWith(*message, "the link to ") ? "the link to the board was lost" : *message;
     }
 }
 

@@ -9,6 +9,7 @@
 #include "core/publish/repeat_command.h"
 #include "core/report/answer.h"
 #include "core/support/files.h"
+#include "core/support/lists.h"
 #include "core/support/scratch_folder.h"
 
 #include <fmt/core.h>
@@ -29,9 +30,7 @@ std::vector<Group> groupsOf(const std::vector<Trial>& trials, const std::vector<
                                  : trial.conditions.runStartedAt + trial.conditions.host]
             .push_back(entry);
     }
-    const auto isWanted = [&](const NumberedTrial& entry) {
-        return std::count(rows.begin(), rows.end(), entry.number - 1) > 0;
-    };
+    const auto isWanted = [&](const NumberedTrial& entry) { return isAmong(entry.number - 1, rows); };
     std::vector<Group> groups;
     for (const auto& [key, group] : byKey) {
         if (rows.empty() || std::any_of(group.begin(), group.end(), isWanted))
@@ -50,7 +49,7 @@ Group listedOf(Group group)
         return group;
     const auto rankOf = [&, objective = last.tune->objective](const NumberedTrial& entry) {
         const Trial& trial = *entry.trial;
-        return std::tuple(!trial.isRivalOf(last), !(trial.tune && trial.tune->isFinal),
+        return std::tuple(!trial.isRivalOf(last), !trial.isFinalist(),
                           costOf(trial, objective).value_or(std::numeric_limits<double>::max()));
     };
     std::stable_sort(group.begin(), group.end(), [&](const auto& a, const auto& b) { return rankOf(a) < rankOf(b); });

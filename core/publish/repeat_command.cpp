@@ -3,6 +3,8 @@
 #include "core/cases/guided_case.h"
 #include "core/diagnose/lab.h"
 #include "core/own/user_kernel.h"
+#include "core/support/lists.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -17,13 +19,13 @@ public:
     CommandLine(const std::string& verb, const Axes& axes) : m_words{"jetdyno-cli", verb}, m_axes(axes) {}
 
     void add(const std::string& word) { m_words.push_back(quotedForShell(word)); }
-    void addFile(const std::string& path) { add(path.rfind('-', 0) == 0 ? "./" + path : path); }
+    void addFile(const std::string& path) { add(startsWith(path, "-") ? "./" + path : path); }
     void addIf(bool isWanted, const std::string& name, const std::string& value = {})
     {
         if (!isWanted || m_axes.count(name) > 0)
             return;
         // A value that starts with a dash would be taken for an option.
-        add("--" + name + (value.rfind('-', 0) == 0 ? "=" + value : ""));
+        add("--" + name + (startsWith(value, "-") ? "=" + value : ""));
         if (!value.empty() && value.front() != '-')
             add(value);
     }
@@ -35,7 +37,7 @@ public:
     void addAxes()
     {
         for (const auto& [name, values] : std::exchange(m_axes, {})) {
-            if (name.rfind(axis::parameterPrefix, 0) == 0)
+            if (startsWith(name, axis::parameterPrefix))
                 addSetting(name.substr(std::string_view(axis::parameterPrefix).size()), values);
             else
                 addText(name, values);
@@ -47,14 +49,6 @@ private:
     std::vector<std::string> m_words;
     Axes m_axes;
 };
-
-template <class Enum>
-std::string namesOf(const std::vector<Enum>& values)
-{
-    std::vector<std::string> names(values.size());
-    std::transform(values.begin(), values.end(), names.begin(), nameOf<Enum>);
-    return join(names, ",");
-}
 
 /// "-include/a/b.h" and "DATA=\"/a/b\"" keep what stands before the path and its last part.
 void dropFolders(std::string& text)
@@ -128,9 +122,9 @@ void addWork(CommandLine& line, const Selection& selection, const Trial& trial, 
 void addRivals(CommandLine& line, const Selection& selection)
 {
     const std::vector<MemoryMode>& modes = selection.memoryModes;
-    line.addText("on", namesOf(selection.processors));
+    line.addText("on", join(namesOf(selection.processors), ","));
     line.addText("variant", selection.own.isSet() ? "" : join(selection.variants, ","));
-    line.addText("memory", selection.allMemoryModes ? "all" : namesOf(modes));
+    line.addText("memory", selection.allMemoryModes ? "all" : join(namesOf(modes), ","));
     line.addText("block", selection.block ? toText(*selection.block) : "");
     line.addText("grid", selection.grid ? toText(*selection.grid) : "");
     line.addIf(selection.streams != Selection{}.streams, "streams", std::to_string(selection.streams));
@@ -170,7 +164,9 @@ std::string repeatTuning(const Plan& plan, const Sweep& sweep, const Trial& tria
                            : budget.durationMs  ? fmt::format("{}s", *budget.durationMs / 1000)
                                                 : "");
     line.addText("seed", std::to_string(sweep.seed));
-    line.addIf(sweep.shard.count > 1, "shard", fmt::format("{}/{}", sweep.shard.index, sweep.shard.count));
+    line.addIf(sweep.shard.count > 1, "shard", toText(sweep.shard));
+    line.addIf(plan.sampling.timeLimitMs != Sampling{}.timeLimitMs, "time-limit",
+               fmt::format("{}", plan.sampling.timeLimitMs / 1000));
     addSampling(line, trial);
     return line.text();
 }
@@ -211,14 +207,13 @@ std::string repeatCommand(const TrialList& trials, const Machine& machine, const
         const Processor processor = trial->config.processor;
         if (last.experiment ? trial == &subject : trial->ranWith(last))
             configs.push_back(trial->config);
-        if (std::count(selection.processors.begin(), selection.processors.end(), processor) == 0)
-            selection.processors.push_back(processor);
+        addOnce(selection.processors, processor);
     }
     selection.adopt(configs);
     const auto opponent = std::find_if(trials.begin(), trials.end(),
                                        [](const Trial* trial) { return trial->config.processor == Processor::Cpu; });
     if (last.experiment && subject.config.processor == Processor::Gpu && opponent != trials.end()) {
-        selection.cores = (*opponent)->config.cores.empty() ? "all" : toText((*opponent)->config.cores);
+        selection.cores = coresText((*opponent)->config);
         if (const int threads = (*opponent)->config.threads; threads != machine.cores)
             selection.threads = threads;
     }

@@ -17,8 +17,7 @@ constexpr double lineHeight = 19;
 /// For the 13-pixel text, erring on the wide side.
 double widthOf(const std::string& text)
 {
-    return 7.2 * static_cast<double>(
-                     std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
+    return 7.2 * static_cast<double>(characterCount(text));
 }
 
 std::string shortened(std::string text, double width)

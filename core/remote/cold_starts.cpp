@@ -5,6 +5,7 @@
 #include "core/support/files.h"
 #include "core/support/programs.h"
 #include "core/support/scratch_folder.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -89,7 +90,7 @@ Finding sanitize(const RunRequest& request, const KernelBuild& build, std::optio
         if (report && contains(*report, " at "))
             return {sanitizerError, fmt::format("compute-sanitizer's {}: {}", tool, *report)};
         if (report != "" || !problem.empty())
-            throw std::runtime_error(join(words(report.value_or(log) + " " + problem), " "));
+            throw std::runtime_error(squeezed(report.value_or(log) + " " + problem));
     }
     return {"sanitizer-clean", "compute-sanitizer's memcheck and racecheck found nothing"};
 }

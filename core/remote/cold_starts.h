@@ -23,8 +23,6 @@ struct ColdRequest {
 std::vector<ColdStart> measureColdStarts(const RunRequest& request, const std::optional<KernelBuild>& build,
                                          std::optional<int> gpuIndex, RunObserver& observer);
 
-constexpr const char* sanitizerError = "sanitizer";
-
 /// What memcheck, or failing that racecheck, reports first; or a finding that says that they found nothing.
 /// Throws std::runtime_error.
 Finding sanitize(const RunRequest& request, const KernelBuild& build, std::optional<int> gpuIndex,

@@ -2,6 +2,7 @@
 
 #include "core/board/sysroot.h"
 #include "core/power/power_record.h"
+#include "core/support/lists.h"
 
 #include <algorithm>
 
@@ -79,9 +80,7 @@ void from_json(const Json& json, PowerReport& report)
 
 std::vector<int> ImageSender::send(Channel& channel, const std::vector<SharedImage>& images, std::size_t spare)
 {
-    const auto isUnused = [&](const auto& entry) {
-        return std::count(images.begin(), images.end(), entry.second.lock()) == 0;
-    };
+    const auto isUnused = [&](const auto& entry) { return !isAmong(entry.second.lock(), images); };
     // Forgetting comes first, since a small board may have no room for the old and the new.
     for (auto unused =
              static_cast<std::size_t>(std::stable_partition(m_sent.begin(), m_sent.end(), isUnused) - m_sent.begin());
@@ -96,8 +95,7 @@ std::vector<int> ImageSender::send(Channel& channel, const std::vector<SharedIma
         numbers.push_back(sent != m_sent.end() ? sent->first : ++m_lastNumber);
         if (sent != m_sent.end())
             continue;
-        channel.send({{"type", "image"}, {"number", m_lastNumber}, {"format", image->format()}},
-                     {reinterpret_cast<const char*>(image->view().data), image->format().bytes()});
+        channel.send({{"type", "image"}, {"number", m_lastNumber}, {"format", image->format()}}, image->bytes());
         m_sent.emplace_back(m_lastNumber, image);
     }
     return numbers;

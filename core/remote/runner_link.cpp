@@ -2,6 +2,7 @@
 
 #include "core/own/user_kernel.h"
 #include "core/support/programs.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -26,7 +27,7 @@ namespace {
 /// The last few lines, without the control characters that another machine may have put into them.
 std::string lastWords(const std::string& errors)
 {
-    std::string text = join(words(errors.substr(errors.size() - std::min<std::size_t>(errors.size(), 400))), " ");
+    std::string text = squeezed(errors.substr(errors.size() - std::min<std::size_t>(errors.size(), 400)));
     std::replace_if(
         text.begin(), text.end(), [](char letter) { return static_cast<unsigned char>(letter) < ' '; }, '?');
     return text;

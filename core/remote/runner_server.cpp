@@ -76,16 +76,15 @@ private:
 
     Json changeMachine(const std::string& type, const Json& head)
     {
-        const auto never = [] { return false; };
         if (type == "open")
             readOptional(head, "gpu", m_gpuIndex);
         else if (type == "prepare")
             m_rig.prepare(head.at("profile").get<PowerProfile>(),
-                          parseName<SensorUse>(head.at("sensors").get<std::string>()), never);
+                          parseName<SensorUse>(head.at("sensors").get<std::string>()), neverGiveUp);
         else if (type == "give-back")
             m_rig.giveBack();
         else if (type == "give-back-leftover")
-            m_rig.giveBackLeftover(never);
+            m_rig.giveBackLeftover(neverGiveUp);
         else if (type != "describe")
             throw InputError("the runner knows no request '" + type + "'");
         return {{"machine", m_rig.runner().machine()}, {"board", boardStatusAsJson()}};

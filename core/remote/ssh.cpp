@@ -5,6 +5,7 @@
 #include "core/support/embedded_files.h"
 #include "core/support/files.h"
 #include "core/support/programs.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 #include <sys/utsname.h>
@@ -61,7 +62,7 @@ std::string runOnBoard(const std::string& host, const std::string& script, std::
     std::string errors(1000, '\0');
     ::fcntl(ssh.errors(), F_SETFL, O_NONBLOCK);
     errors.resize(static_cast<std::size_t>(std::max<ssize_t>(::read(ssh.errors(), errors.data(), errors.size()), 0)));
-    throw InputError(fmt::format("cannot copy the runner to {}: {}", host, join(words(errors), " ")));
+    throw InputError(fmt::format("cannot copy the runner to {}: {}", host, squeezed(errors)));
 }
 
 /// A cross build links its runtimes in, and so is the better guest even where our own would run.
@@ -98,7 +99,7 @@ void requireSshTarget(const std::string& host)
     const auto isAllowed = [](char letter) {
         return (letter >= '0' && letter <= '9') || isName({&letter, 1}) || contains(".-@:%[]", {&letter, 1});
     };
-    const std::string plain = host.rfind("ssh://", 0) == 0 ? host.substr(6) : host;
+    const std::string plain = startsWith(host, "ssh://") ? host.substr(6) : host;
     if (plain.empty() || plain.front() == '-' || contains(plain, "@-") || endsWith(plain, "@") ||
         !std::all_of(plain.begin(), plain.end(), isAllowed))
         throw InputError(fmt::format("'{}' is not a host; write board, user@board or ssh://user@board:port", host));

@@ -1,5 +1,6 @@
 #include "core/report/chart_parts.h"
 
+#include "core/support/lists.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -104,9 +105,7 @@ void addLane(Chart& chart, Lane lane)
 {
     const Interval& shown = chart.x.range;
     std::vector<Mark>& marks = lane.marks;
-    marks.erase(
-        std::remove_if(marks.begin(), marks.end(), [&](const Mark& mark) { return !holds(shown, mark.span.high); }),
-        marks.end());
+    removeWhere(marks, [&](const Mark& mark) { return !holds(shown, mark.span.high); });
     if (marks.empty())
         return;
     const auto byValue = [](const Mark& left, const Mark& right) { return left.value < right.value; };

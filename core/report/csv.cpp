@@ -1,8 +1,9 @@
 #include "core/report/csv.h"
 
+#include "core/report/csv_table.h"
+
 #include <fmt/core.h>
 
-#include "core/report/csv_table.h"
 #include <algorithm>
 #include <cmath>
 

@@ -12,16 +12,6 @@ namespace {
 
 constexpr int binCount = 64;
 
-std::vector<double> measuredTimes(const Trial& trial, Figure figure)
-{
-    std::vector<double> times;
-    for (const Sample& sample : trial.samples) {
-        if (!sample.warmUp)
-            times.push_back(sample.time(figure));
-    }
-    return times;
-}
-
 /// The bin that a time falls in, of `bins` equal parts of the axis.
 std::optional<int> binOf(const Axis& axis, double time, int bins)
 {
@@ -35,7 +25,7 @@ std::optional<int> binOf(const Axis& axis, double time, int bins)
 /// Returns the height of the tallest bin.
 double addBins(Chart& chart, const Series& series, Figure figure)
 {
-    const std::vector<double> times = measuredTimes(*series.trial, figure);
+    const std::vector<double> times = measuredTimes(series.trial->samples, figure);
     std::map<int, int> counts;
     for (const double time : times) {
         if (const auto bin = binOf(chart.x, time, binCount))
@@ -81,7 +71,7 @@ void addBoxAndWhiskers(Chart& chart, const Series& series, Figure figure, double
 
     Interval whiskers{summary.lowerQuartile, summary.upperQuartile};
     std::set<int> takenPlaces;
-    for (const double time : measuredTimes(*series.trial, figure)) {
+    for (const double time : measuredTimes(series.trial->samples, figure)) {
         if (!summary.isOutlier(time)) {
             whiskers = {std::min(whiskers.low, time), std::max(whiskers.high, time)};
         } else if (const auto place = binOf(chart.x, time, 300); place && takenPlaces.insert(*place).second) {

@@ -2,6 +2,7 @@
 
 #include "core/report/trial_text.h"
 
+#include "core/support/lists.h"
 #include "core/support/units.h"
 #include "core/tune/coordinates.h"
 #include "core/tune/podium.h"
@@ -107,7 +108,7 @@ std::vector<TrialList> groupRuns(const TrialList& trials)
     const auto isQuickLook = [](const Trial* trial) { return trial->tune && !trial->tune->isFinal; };
     for (TrialList& runs : groups) {
         if (!std::all_of(runs.begin(), runs.end(), isQuickLook))
-            runs.erase(std::remove_if(runs.begin(), runs.end(), isQuickLook), runs.end());
+            removeWhere(runs, isQuickLook);
     }
     return groups;
 }
@@ -121,8 +122,7 @@ ComparedPair comparePair(const Machine& beforeOn, TrialList before, const Machin
     const auto keepMeasured = [&](TrialList& runs) {
         if (!costOf(*runs.back(), objective))
             return std::optional<double>();
-        runs.erase(std::remove_if(runs.begin(), runs.end(), [&](const Trial* run) { return !costOf(*run, objective); }),
-                   runs.end());
+        removeWhere(runs, [&](const Trial* run) { return !costOf(*run, objective); });
         return std::optional(typicalCost(runs, objective));
     };
     pair.baselineCost = keepMeasured(before);
@@ -162,7 +162,7 @@ std::optional<std::size_t> findWinner(const TrialList& trials, const std::vector
 {
     const Trial* winner = latestWinner(trials);
     for (std::size_t index = 0; index < groups.size(); ++index) {
-        if (std::count(groups[index].begin(), groups[index].end(), winner) > 0)
+        if (isAmong(winner, groups[index]))
             return index;
     }
     return std::nullopt;

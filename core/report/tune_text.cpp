@@ -1,5 +1,6 @@
 #include "core/report/tune_text.h"
 
+#include "core/support/text.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -72,7 +73,7 @@ Verdict judgeTuning(const Podium& podium)
     }
     if (best.hasFinding(noisyMachine))
         verdict.detail += "Threads had to wait for cores, so these times are not to be trusted. ";
-    verdict.detail = join(words(verdict.detail), " ");
+    verdict.detail = squeezed(verdict.detail);
     return verdict;
 }
 

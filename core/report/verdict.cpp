@@ -195,7 +195,7 @@ Verdict judge(const TrialList& trials)
     } else if (failed != nullptr) {
         verdict.headline = describe(failed->config) + " failed.";
         verdict.detail = fmt::format("The cause: {}.", failed->status()) +
-                         (failed->failure && failed->failure->id == "sanitizer" ? "" : describeFreshRuns({failed}));
+                         (failed->failure && failed->failure->id == sanitizerError ? "" : describeFreshRuns({failed}));
     }
     if (otherWork && !verdict.headline.empty())
         verdict.detail += " Trials of other work are left out of this verdict.";

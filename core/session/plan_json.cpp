@@ -6,15 +6,6 @@ namespace jetdyno {
 namespace {
 
 template <class Enum>
-Json namesOf(const std::vector<Enum>& values)
-{
-    Json names = Json::array();
-    for (const Enum value : values)
-        names.push_back(nameOf(value));
-    return names;
-}
-
-template <class Enum>
 void readNames(const Json& names, std::vector<Enum>& values)
 {
     for (const Json& name : names)
@@ -71,7 +62,7 @@ Json sweepToJson(const Sweep& sweep)
             {"duration_ms", orNull(sweep.budget.durationMs)},
             {"unlimited", sweep.budget.isUnlimited},
             {"seed", sweep.seed},
-            {"shard", fmt::format("{}/{}", sweep.shard.index + 1, sweep.shard.count)}};
+            {"shard", toText(sweep.shard)}};
 }
 
 Sweep sweepFromJson(const Json& json)

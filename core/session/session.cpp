@@ -3,6 +3,7 @@
 #include "core/session/json.h"
 #include "core/session/quick_json.h"
 #include "core/support/files.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -48,7 +49,7 @@ bool isBlank(std::string_view line)
 
 void parseRecord(std::string_view line, SessionPart part, Record& record)
 {
-    if (isBlank(line) || (part == SessionPart::Plans && line.rfind(R"({"type":"trial")", 0) == 0))
+    if (isBlank(line) || (part == SessionPart::Plans && startsWith(line, R"({"type":"trial")")))
         return;
     try {
         const Json json = parseQuickly(line);
@@ -77,13 +78,12 @@ Machine readHeader(std::string_view line, const fs::path& path)
 {
     const Json header = parseJsonOrNull(line);
     if (!header.is_object() || header.value("type", Json()) != headerType) {
-        const bool isUtf16 = line.substr(0, 2) == "\xFF\xFE" || line.substr(0, 2) == "\xFE\xFF";
         const bool isDamaged = contains(line, headerType) || contains(line, R"({"type":)");
         throw InputError(
             fmt::format("'{}' {}", path.string(),
-                        isUtf16     ? "has been saved as UTF-16, and a session must be UTF-8"
-                        : isDamaged ? "is damaged: its first line, which names the machine, is cut short or missing"
-                                    : "is not a jetdyno session, or its start is damaged"));
+                        isUtf16(line) ? "has been saved as UTF-16, and a session must be UTF-8"
+                        : isDamaged   ? "is damaged: its first line, which names the machine, is cut short or missing"
+                                      : "is not a jetdyno session, or its start is damaged"));
     }
     try {
         if (const int format = header.at("format").get<int>(); format > formatVersion) {
@@ -106,12 +106,6 @@ void sortRivals(std::vector<Trial>& trials)
         std::stable_sort(first, end, [](const Trial& left, const Trial& right) { return left.rival < right.rival; });
         first = end;
     }
-}
-
-bool isMissingOrEmpty(const fs::path& path)
-{
-    std::error_code error;
-    return fs::file_size(path, error) == 0 || error;
 }
 
 bool endsMidLine(const fs::path& path)

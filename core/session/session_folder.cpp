@@ -4,6 +4,7 @@
 #include "core/session/session.h"
 
 #include "core/support/files.h"
+#include "core/support/lists.h"
 
 #include <fmt/chrono.h>
 
@@ -94,13 +95,10 @@ void keepPending(const fs::path& session, const Machine& machine, const Plan& pl
 void notePending(const fs::path& session)
 {
     std::vector<std::string> sessions;
-    const auto add = [&](const std::string& path) {
-        if (std::find(sessions.begin(), sessions.end(), path) == sessions.end())
-            sessions.push_back(path);
-    };
+
     for (const PendingPlan& pending : readNotedPlans())
-        add(pending.session);
-    add(fs::absolute(session).lexically_normal());
+        addOnce(sessions, pending.session);
+    addOnce(sessions, fs::absolute(session).lexically_normal());
     createFolder(dataFolder());
     try {
         writeFile(notesFile(), dump(sessions));
@@ -112,7 +110,7 @@ void notePending(const fs::path& session)
 std::vector<PendingPlan> findPendingPlans()
 {
     std::vector<PendingPlan> found = readNotedPlans();
-    found.erase(std::remove_if(found.begin(), found.end(), isClaimed), found.end());
+    removeWhere(found, isClaimed);
     return found;
 }
 

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
+#include "core/support/text.h"
 
 namespace jetdyno {
 namespace {
@@ -18,14 +18,13 @@ const std::string invalidPrefix = "recorded as invalid: ";
 double millisecondsPer(const std::string& unit)
 {
     const std::string name = lowerCase(unit);
-    const auto startsWith = [&](const char* start) { return name.rfind(start, 0) == 0; };
-    if (name.empty() || name == "ms" || startsWith("mil"))
+    if (name.empty() || name == "ms" || startsWith(name, "mil"))
         return 1;
-    if (name == "s" || startsWith("sec"))
+    if (name == "s" || startsWith(name, "sec"))
         return 1e3;
-    if (name == "us" || name == "µs" || startsWith("micro"))
+    if (name == "us" || name == "µs" || startsWith(name, "micro"))
         return 1e-3;
-    if (name == "ns" || startsWith("nano"))
+    if (name == "ns" || startsWith(name, "nano"))
         return 1e-6;
     throw InputError("its time unit '" + unit + "' is unknown");
 }
@@ -90,13 +89,13 @@ std::string invalidityOf(const Trial& trial)
 {
     if (!trial.failure)
         return "correct";
-    if (trial.failure->message.rfind(invalidPrefix, 0) == 0)
+    if (startsWith(trial.failure->message, invalidPrefix))
         return trial.failure->message.substr(invalidPrefix.size());
     const std::string& id = trial.failure->id;
     if (id == compileError || id == "timeout")
         return id == compileError ? "compile" : "timeout";
     return endsWith(id, "-output") || id == outOfBounds || id == "wrong-pitch" ? "correctness"
-           : id == "block-shape" || id.rfind("grid-", 0) == 0                  ? "constraints"
+           : id == "block-shape" || startsWith(id, "grid-")                    ? "constraints"
                                                                                : "runtime";
 }
 
@@ -137,35 +136,12 @@ public:
     using InputError::InputError;
 };
 
-std::string startOf(const std::filesystem::path& path)
-{
-    std::string start(4096, '\0');
-    std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
-    return start;
-}
-
-bool isMeantAsSession(const std::filesystem::path& path)
-{
-    return contains(startOf(path), R"("jetdyno-session")") || lowerCase(path.extension().string()) == sessionExtension;
-}
-
-/// Whole or not. Its keys may come in any order, and as UTF-16.
-bool holdsT4(const std::filesystem::path& path)
-{
-    if (std::error_code ignored; !is_regular_file(path, ignored) || startOf(path).find('{') > 16)
-        return false;
-    std::string text = readFile(path);
-    text.erase(std::remove(text.begin(), text.end(), '\0'), text.end());
-    return contains(text, R"("schema_version")") ||
-           (contains(text, R"("results")") && contains(text, R"("configuration")"));
-}
-
 } // namespace
 
 Session readT4(const std::filesystem::path& path)
 {
     const std::string text = readFile(path);
-    if (text.rfind("\x1f\x8b", 0) == 0)
+    if (startsWith(text, "\x1f\x8b"))
         throw InputError(fmt::format("'{}' is compressed; unpack it with gunzip first", path.string()));
     Session session;
     session.machine.hostName = path.filename().string();
@@ -209,22 +185,10 @@ bool holdsResults(const std::filesystem::path& path)
     return endsWith(name, sessionExtension) || endsWith(name, ".json") || endsWith(name, ".json.gz");
 }
 
-bool holdsSession(const std::filesystem::path& path)
+bool isMeantAsSession(const std::filesystem::path& path)
 {
-    std::error_code ignored;
-    return is_regular_file(path, ignored) && !is_empty(path, ignored) && isMeantAsSession(path);
-}
-
-void requireReplaceable(const std::filesystem::path& path)
-{
-    if (!holdsSession(path) && !holdsT4(path))
-        return;
-    try {
-        if (const Session session = readResults(path); !session.warnings.empty())
-            throw InputError(session.warnings.front());
-    } catch (const InputError& error) {
-        throw InputError(fmt::format("{}; such a file is never overwritten, so choose another name", error.what()));
-    }
+    return contains(readFileStart(path, 4096), R"("jetdyno-session")") ||
+           lowerCase(path.extension().string()) == sessionExtension;
 }
 
 Session readResults(const std::filesystem::path& path)

@@ -14,11 +14,8 @@ std::string toT4(const Machine& machine, const TrialList& trials);
 
 /// By its name, whether it is meant as a session or a T4 file rather than as an image.
 bool holdsResults(const std::filesystem::path& path);
-/// Whether one lies there, whole or not.
-bool holdsSession(const std::filesystem::path& path);
-/// Throws InputError if a session or a T4 file lies there that this release cannot read whole. Another release, or its
-/// owner, may still get at what it holds.
-void requireReplaceable(const std::filesystem::path& path);
+/// By its name or its start, whether it is meant as a session rather than as a T4 file.
+bool isMeantAsSession(const std::filesystem::path& path);
 /// A session or a T4 file, by what it holds. Throws InputError.
 Session readResults(const std::filesystem::path& path);
 

@@ -16,6 +16,11 @@ using GiveUp = std::function<bool()>;
 
 GiveUp afterSeconds(double seconds);
 
+inline bool neverGiveUp()
+{
+    return false;
+}
+
 /// A program, started by its full path and with no shell, whose output is read line by line.
 class ChildProcess {
 public:

@@ -2,6 +2,7 @@
 
 #include "core/support/descriptor.h"
 #include "core/support/error.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -58,12 +59,34 @@ std::string readFile(const fs::path& path, Waiting waiting)
     return content;
 }
 
+std::string readFileStart(const fs::path& path, std::size_t mostBytes)
+{
+    if (!isRegularFile(path))
+        return {};
+    std::string start(mostBytes, '\0');
+    const ssize_t count = ::read(Descriptor(path, O_RDONLY).number(), start.data(), start.size());
+    start.resize(count > 0 ? static_cast<std::size_t>(count) : 0);
+    return start;
+}
+
+bool isRegularFile(const fs::path& path)
+{
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+bool isMissingOrEmpty(const fs::path& path)
+{
+    std::error_code error;
+    return fs::file_size(path, error) == 0 || error;
+}
+
 void writeFile(const fs::path& path, std::string_view content)
 {
     std::error_code ignored;
     const fs::file_status status = fs::status(path, ignored);
     // Renaming over a device would replace it, and over /dev/stdout would leave the shell's file behind.
-    const bool isDescriptor = path.string().rfind("/dev/", 0) == 0 || path.string().rfind("/proc/", 0) == 0;
+    const bool isDescriptor = startsWith(path.string(), "/dev/") || startsWith(path.string(), "/proc/");
     if (fs::exists(status) ? !fs::is_regular_file(status) || (isDescriptor && fs::is_symlink(path, ignored))
                            : fs::is_symlink(path, ignored)) {
         if (const int error = writeDurably(path, O_TRUNC, content))

@@ -4,13 +4,18 @@
 #include <string>
 #include <string_view>
 
-/// Each function throws InputError with the path and the system's reason.
+/// Unless it says otherwise, a function that fails throws InputError with the path and the system's reason.
 namespace jetdyno {
 
 /// Whether a read may wait for a device or a pipe that has nothing yet.
 enum class Waiting { Allowed, Never };
 
 std::string readFile(const std::filesystem::path& path, Waiting waiting = Waiting::Allowed);
+
+/// Empty for what cannot be read or is no regular file, since opening a pipe would wait for its writer.
+std::string readFileStart(const std::filesystem::path& path, std::size_t mostBytes);
+bool isRegularFile(const std::filesystem::path& path);
+bool isMissingOrEmpty(const std::filesystem::path& path);
 
 /// Replaces the file in one step, so that a failure leaves what was there. Devices and pipes are written directly.
 void writeFile(const std::filesystem::path& path, std::string_view content);

@@ -1,6 +1,7 @@
 #include "core/support/json_support.h"
 
 #include "core/support/error.h"
+#include "core/support/text.h"
 
 namespace jetdyno {
 
@@ -20,7 +21,7 @@ Json parseJson(std::string_view text)
         else if ((letter == '[' || letter == '{') && ++depth > deepest)
             throw InputError("it is nested too deeply");
     }
-    if (text.substr(0, 2) == "\xFF\xFE" || text.substr(0, 2) == "\xFE\xFF")
+    if (isUtf16(text))
         throw InputError("it has been saved as UTF-16, and must be UTF-8");
     return Json::parse(text);
 }

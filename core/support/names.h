@@ -3,6 +3,7 @@
 #include "core/support/error.h"
 #include "core/support/text.h"
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,14 @@ template <class Enum>
 std::string nameOf(Enum value)
 {
     return Names<Enum>::all.at(static_cast<std::size_t>(value));
+}
+
+template <class Enum>
+std::vector<std::string> namesOf(const std::vector<Enum>& values)
+{
+    std::vector<std::string> names(values.size());
+    std::transform(values.begin(), values.end(), names.begin(), nameOf<Enum>);
+    return names;
 }
 
 template <class Enum>

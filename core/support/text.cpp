@@ -79,12 +79,11 @@ std::vector<std::string> split(std::string_view text, char separator)
 
 std::vector<std::string> words(std::string_view text)
 {
-    constexpr std::string_view space = " \t\r\n";
     std::vector<std::string> parts;
-    for (std::size_t begin = text.find_first_not_of(space); begin != std::string_view::npos;) {
-        const std::size_t end = text.find_first_of(space, begin);
+    for (std::size_t begin = text.find_first_not_of(whiteSpace); begin != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(whiteSpace, begin);
         parts.emplace_back(text.substr(begin, end - begin));
-        begin = text.find_first_not_of(space, end);
+        begin = text.find_first_not_of(whiteSpace, end);
     }
     return parts;
 }
@@ -98,6 +97,23 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
         text += parts[index];
     }
     return text;
+}
+
+std::string trimmed(std::string_view text)
+{
+    text.remove_prefix(std::min(text.find_first_not_of(whiteSpace), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(whiteSpace) + 1));
+}
+
+std::string squeezed(std::string_view text)
+{
+    return join(words(text), " ");
+}
+
+std::size_t characterCount(std::string_view text)
+{
+    return static_cast<std::size_t>(
+        std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
 }
 
 std::string asSentence(const std::string& message)
@@ -142,7 +158,7 @@ std::vector<int> parseDimensions(std::string_view text)
 
     std::vector<int> dimensions;
     for (const std::string& part : split(plain, 'x')) {
-        const auto value = parseInteger(join(words(part), " "));
+        const auto value = parseInteger(trimmed(part));
         if (!value || *value < 1 || *value > std::numeric_limits<int>::max())
             return {};
         dimensions.push_back(static_cast<int>(*value));
@@ -175,7 +191,12 @@ bool naturalLess(std::string_view left, std::string_view right)
 
 std::string_view withoutByteOrderMark(std::string_view text)
 {
-    return text.substr(0, 3) == "\xEF\xBB\xBF" ? text.substr(3) : text;
+    return startsWith(text, "\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+bool isUtf16(std::string_view text)
+{
+    return startsWith(text, "\xFF\xFE") || startsWith(text, "\xFE\xFF");
 }
 
 std::string widenedToUtf8(std::string_view bytes)

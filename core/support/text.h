@@ -8,6 +8,8 @@
 
 namespace jetdyno {
 
+constexpr std::string_view whiteSpace = " \t\r\n\f\v";
+
 /// ASCII only, so that the result does not depend on the locale.
 std::string lowerCase(std::string_view text);
 std::string upperCase(std::string_view text);
@@ -15,6 +17,11 @@ std::string upperCase(std::string_view text);
 inline bool contains(std::string_view text, std::string_view part)
 {
     return text.find(part) != std::string_view::npos;
+}
+
+inline bool startsWith(std::string_view text, std::string_view start)
+{
+    return text.substr(0, start.size()) == start;
 }
 
 inline bool endsWith(std::string_view text, std::string_view end)
@@ -26,6 +33,12 @@ std::vector<std::string> split(std::string_view text, char separator);
 /// The runs of text between white space.
 std::vector<std::string> words(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+/// Without the white space at its ends.
+std::string trimmed(std::string_view text);
+/// Its words on one line, a space apart.
+std::string squeezed(std::string_view text);
+/// Of UTF-8, in which "µ" and "×" take two bytes each.
+std::size_t characterCount(std::string_view text);
 
 /// A message of the engine, which starts in lower case and has no full stop, as a sentence.
 std::string asSentence(const std::string& message);
@@ -49,6 +62,8 @@ std::string didYouMean(std::string_view typed, const std::vector<std::string>& c
 bool naturalLess(std::string_view left, std::string_view right);
 
 std::string_view withoutByteOrderMark(std::string_view text);
+/// By its byte order mark.
+bool isUtf16(std::string_view text);
 /// Each byte as the character of that number, and back, for bytes that must pass where only UTF-8 can.
 std::string widenedToUtf8(std::string_view bytes);
 std::string narrowedFromUtf8(std::string_view text);

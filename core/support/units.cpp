@@ -67,6 +67,8 @@ std::string formatBandwidth(double gigabytesPerSecond)
 
 std::string formatCount(double count)
 {
+    if (count <= -1)
+        return "-" + formatCount(-count);
     std::string text = fmt::format("{:.0f}", count);
     for (std::size_t end = text.size(); end > 3; end -= 3)
         text.insert(end - 3, ",");
@@ -95,7 +97,7 @@ double parseDuration(const std::string& text)
                                                      {"m", 60e3}, {"min", 60e3}, {"h", 3600e3}};
     const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
     const std::optional<double> number = parseNumber(text.substr(0, end));
-    const auto unit = units.find(lowerCase(join(words(text.substr(end)), " ")));
+    const auto unit = units.find(lowerCase(squeezed(text.substr(end))));
     if (!number || unit == units.end())
         throw InputError("a duration is a number of seconds, or has a unit as in 90s, 10m or 2h; '" + text +
                          "' is neither");

@@ -19,7 +19,7 @@ Coordinates coordinatesOf(const Config& config)
         coordinates["allocate_per_frame"] = "1";
     if (config.processor == Processor::Cpu) {
         coordinates["threads"] = std::to_string(config.threads);
-        coordinates["cores"] = config.cores.empty() ? "all" : toText(config.cores);
+        coordinates["cores"] = coresText(config);
         return coordinates;
     }
     coordinates[blockXAxis] = std::to_string(config.block.x);

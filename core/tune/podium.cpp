@@ -1,14 +1,12 @@
 #include "core/tune/podium.h"
 
+#include "core/support/lists.h"
+
 #include <algorithm>
+#include <functional>
 
 namespace jetdyno {
 namespace {
-
-bool isFinal(const Trial* trial)
-{
-    return trial->tune && trial->tune->isFinal;
-}
 
 double pixelsOf(const ImageFormat& format)
 {
@@ -23,21 +21,17 @@ TrialList contendersOf(const TrialList& trials)
     };
     std::set<std::tuple<std::string, std::string, Processor>> haveFinals;
     for (const Trial* trial : trials) {
-        if (isFinal(trial))
+        if (trial->isFinalist())
             haveFinals.insert(stageOf(trial));
     }
-    TrialList contenders;
-    std::copy_if(trials.begin(), trials.end(), std::back_inserter(contenders),
-                 [&](const Trial* trial) { return isFinal(trial) || haveFinals.count(stageOf(trial)) == 0; });
-    return contenders;
+    return filtered(trials,
+                    [&](const Trial* trial) { return trial->isFinalist() || haveFinals.count(stageOf(trial)) == 0; });
 }
 
 /// Those that have a cost.
 TrialList bestFirst(const TrialList& trials, Objective objective)
 {
-    TrialList ranked;
-    std::copy_if(trials.begin(), trials.end(), std::back_inserter(ranked),
-                 [&](const Trial* trial) { return costOf(*trial, objective).has_value(); });
+    TrialList ranked = filtered(trials, [&](const Trial* trial) { return costOf(*trial, objective).has_value(); });
     std::stable_sort(ranked.begin(), ranked.end(), [&](const Trial* left, const Trial* right) {
         return costOf(*left, objective) < costOf(*right, objective);
     });
@@ -71,20 +65,18 @@ std::optional<Podium> podiumOf(const TrialList& trials, Objective objective)
     podium.start = startOf(true);
     podium.runnerUpStart = startOf(false);
     for (const Trial* trial : ranked) {
-        if (trial != podium.best && isFinal(trial) &&
+        if (trial != podium.best && trial->isFinalist() &&
             compareTrials(*podium.best, *trial, objective).outcome != Outcome::Faster)
             podium.ties.push_back(trial);
     }
 
-    TrialList searched;
-    std::remove_copy_if(trials.begin(), trials.end(), std::back_inserter(searched), isFinal);
+    TrialList searched = filtered(trials, std::not_fn(std::mem_fn(&Trial::isFinalist)));
     podium.tried = searched.size();
     std::size_t otherBlocks = 0;
     std::size_t otherBlocksFailed = 0;
     for (const Trial* trial : searched) {
-        const bool hasFailed = trial->failure && trial->failure->id != "stopped";
         const bool isOtherBlock = !(trial->config.block == podium.best->config.block);
-        podium.failed += hasFailed ? 1 : 0;
+        podium.failed += trial->isFaulty() ? 1 : 0;
         otherBlocks += isOtherBlock ? 1 : 0;
         otherBlocksFailed += isOtherBlock && trial->failure ? 1 : 0;
     }
@@ -93,7 +85,9 @@ std::optional<Podium> podiumOf(const TrialList& trials, Objective objective)
     for (const Trial* trial : searched) {
         if (costOf(*trial, objective) > 1.02 * costOf(*searched.front(), objective).value_or(0))
             break;
-        const auto isItsFinal = [&](const Trial* other) { return isFinal(other) && other->config == trial->config; };
+        const auto isItsFinal = [&](const Trial* other) {
+            return other->isFinalist() && other->config == trial->config;
+        };
         if (trial != podium.best && std::none_of(contenders.begin(), contenders.end(), isItsFinal))
             podium.near.push_back(trial);
     }

@@ -68,7 +68,7 @@ std::string rememberWinners(const TrialList& trials, Objective objective, const 
 
 std::optional<Remembered> recallWinner(const Config& work, const InputRecord& inputs, const Machine& machine)
 {
-    if (std::error_code ignored; !std::filesystem::is_regular_file(winnersFile(), ignored))
+    if (!isRegularFile(winnersFile()))
         return std::nullopt;
     const std::string key = dump(keyOf(work, inputs, machine));
     std::optional<Remembered> found;

@@ -1,5 +1,7 @@
 #include "core/tune/search.h"
 
+#include "core/support/lists.h"
+
 #include <algorithm>
 
 #include <numeric>
@@ -71,9 +73,7 @@ std::vector<std::size_t> Search::gatherCandidates()
     candidates.push_back(randomOpenPoint());
     std::sort(candidates.begin(), candidates.end());
     candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
-    candidates.erase(
-        std::remove_if(candidates.begin(), candidates.end(), [&](std::size_t point) { return m_isReported[point]; }),
-        candidates.end());
+    removeWhere(candidates, [&](std::size_t point) { return m_isReported[point]; });
     return candidates;
 }
 

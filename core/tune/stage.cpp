@@ -2,6 +2,7 @@
 
 #include "core/measure/trial_comparison.h"
 #include "core/support/clock.h"
+#include "core/support/lists.h"
 #include "core/support/units.h"
 #include "core/tune/search.h"
 
@@ -41,7 +42,7 @@ public:
             points[m_coordinates[point]] = point;
         for (const Trial* trial : stage.earlier) {
             const auto point = points.find(coordinatesOf(trial->config));
-            if (point != points.end() && trial->tune && trial->tune->isFinal)
+            if (point != points.end() && trial->isFinalist())
                 m_finished.insert(point->second);
             else if (point != points.end())
                 take(point->second, trial);
@@ -82,9 +83,7 @@ public:
     bool holdFinals()
     {
         std::vector<std::size_t> points = finalists();
-        points.erase(std::remove_if(points.begin(), points.end(),
-                                    [&](std::size_t point) { return m_finished.count(point) > 0; }),
-                     points.end());
+        removeWhere(points, [&](std::size_t point) { return m_finished.count(point) > 0; });
         if (points.empty())
             return true;
         RunRequest request = requestFor(points, true);
@@ -106,7 +105,7 @@ private:
             request.configs.push_back(m_stage.configs[point]);
             TuneMark& mark = request.marks.emplace_back(m_stage.mark);
             mark.isFinal = isFinal;
-            mark.isStart = std::count(m_stage.starts.begin(), m_stage.starts.end(), point) > 0;
+            mark.isStart = isAmong(point, m_stage.starts);
         }
         return request;
     }
@@ -161,8 +160,7 @@ private:
             const bool contends = processor == Processor::Gpu || best <= clearLoss * ranked.front().first;
             const std::size_t place = taken[processor]++;
             if (place == 0 || (contends && place < fewestFinalists && cost <= clearLoss * best) ||
-                (contends && place < mostFinalists && cost <= nearMiss * best) ||
-                std::count(m_stage.starts.begin(), m_stage.starts.end(), point) > 0)
+                (contends && place < mostFinalists && cost <= nearMiss * best) || isAmong(point, m_stage.starts))
                 chosen.insert(point);
         }
         return {chosen.begin(), chosen.end()};

@@ -70,6 +70,11 @@ Shard parseShard(const std::string& text)
     return {static_cast<int>((index + count - 1) % count), static_cast<int>(count)};
 }
 
+std::string toText(const Shard& shard)
+{
+    return fmt::format("{}/{}", shard.index + 1, shard.count);
+}
+
 bool namesSeveralValues(const Axes& axes, const Selection& selection)
 {
     return selection.allMemoryModes || selection.memoryModes.size() > 1 || selection.variants.size() > 1 ||

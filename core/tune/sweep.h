@@ -45,6 +45,7 @@ struct Shard {
 
 /// "I/N". I is taken modulo N, so that counting from 0 and from 1 both cover everything. Throws InputError.
 Shard parseShard(const std::string& text);
+std::string toText(const Shard& shard);
 
 /// What to vary around a selection, and how to search it.
 struct Sweep {

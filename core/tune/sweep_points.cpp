@@ -1,6 +1,8 @@
 #include "core/tune/sweep_points.h"
 
 #include "core/diagnose/launch_check.h"
+#include "core/support/lists.h"
+#include "core/support/text.h"
 #include "core/support/units.h"
 #include "core/tune/coordinates.h"
 #include "core/tune/value_lists.h"
@@ -75,9 +77,7 @@ std::vector<std::string> choicesOf(const std::string& text, const Parameter& par
         }
         const std::vector<int> range = isAll ? std::vector<int>{} : parseNumbers(item, Stride::ByOne, parameter.name);
         std::copy_if(parameter.choices.begin(), parameter.choices.end(), std::back_inserter(chosen),
-                     [&](const std::string& choice) {
-                         return isAll || std::count(range.begin(), range.end(), parseInteger(choice)) > 0;
-                     });
+                     [&](const std::string& choice) { return isAll || isAmong(parseInteger(choice), range); });
     }
     if (chosen.empty())
         throw InputError(
@@ -101,8 +101,7 @@ std::vector<Selection> cpuSelections(const Axes& axes, Selection base)
     base.block = base.grid = std::nullopt;
     std::vector<Selection> all{base};
     if (const std::string* text = find(axes, axis::cores))
-        vary(all, split(*text, '/'),
-             [](Selection& each, const std::string& cores) { each.cores = join(words(cores), " "); });
+        vary(all, split(*text, '/'), [](Selection& each, const std::string& cores) { each.cores = squeezed(cores); });
     if (const std::string* text = find(axes, axis::threads))
         vary(all, parseNumbers(*text, Stride::ByOne, "threads"),
              [](Selection& each, int threads) { each.threads = threads; });
@@ -168,7 +167,7 @@ void leaveOutRefusedJobs(std::vector<SweepJob>& jobs, const Workload& workload, 
         }
     };
     if (workload.isPipeline && !std::all_of(jobs.begin(), jobs.end(), isRefused))
-        jobs.erase(std::remove_if(jobs.begin(), jobs.end(), isRefused), jobs.end());
+        removeWhere(jobs, isRefused);
 }
 
 } // namespace
@@ -290,7 +289,7 @@ SweepSize requireSweepable(const Sweep& sweep, const Selection& selection, const
     const Axes& axes = sweep.axes;
     const Workload& workload = workloadOf(selection, catalogue);
     for (const auto& [name, text] : axes) {
-        if (name.rfind(axis::parameterPrefix, 0) == 0)
+        if (startsWith(name, axis::parameterPrefix))
             workload.findParameter(name.substr(std::string_view(axis::parameterPrefix).size()));
     }
     requireExpandable(selection, catalogue, machine);

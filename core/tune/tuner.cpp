@@ -5,6 +5,7 @@
 #include "core/measure/interpreted_run.h"
 #include "core/measure/trial_comparison.h"
 #include "core/support/clock.h"
+#include "core/support/lists.h"
 #include "core/support/units.h"
 #include "core/tune/stage.h"
 #include "core/tune/tune_progress.h"
@@ -93,7 +94,7 @@ private:
             // Counted on from stage to stage, so that stages of one point do not all fall to the first shard.
             if (static_cast<int>((index + number) % m_sweep.shard.count) != m_sweep.shard.index)
                 continue;
-            if (std::count(starts.begin(), starts.end(), index) > 0)
+            if (isAmong(index, starts))
                 stage.starts.push_back(stage.configs.size());
             stage.configs.push_back(legal[index]);
         }

@@ -39,6 +39,11 @@ std::string describeMemoryOptions(const Config& config)
     return config.streams > 0 ? fmt::format("×{}", config.streams) : config.hints ? "with hints" : "";
 }
 
+std::string coresText(const Config& config)
+{
+    return config.cores.empty() ? "all" : toText(config.cores);
+}
+
 std::string describeThreads(const Config& config)
 {
     return fmt::format("{} thread{}{}", config.threads, config.threads == 1 ? "" : "s",

@@ -1,6 +1,7 @@
 #include "core/workload/selection.h"
 
 #include "core/diagnose/launch_check.h"
+#include "core/support/lists.h"
 
 #include <fmt/core.h>
 
@@ -9,24 +10,11 @@
 namespace jetdyno {
 namespace {
 
-template <class Value>
-bool contains(const std::vector<Value>& list, const Value& value)
-{
-    return std::find(list.begin(), list.end(), value) != list.end();
-}
-
-template <class Value>
-void addOnce(std::vector<Value>& list, const Value& value)
-{
-    if (!contains(list, value))
-        list.push_back(value);
-}
-
 std::vector<MemoryMode> memoryModesOf(const Selection& selection, const Workload& workload, const GpuInfo& gpu)
 {
     std::vector<MemoryMode> modes = selection.allMemoryModes ? everydayMemoryModes(gpu) : std::vector<MemoryMode>{};
     const std::string obstacle = workload.whyNotStreamed(workload.completeParameters(selection.parameters));
-    if (!obstacle.empty() && contains(selection.memoryModes, MemoryMode::Streamed))
+    if (!obstacle.empty() && isAmong(MemoryMode::Streamed, selection.memoryModes))
         throw InputError(fmt::format("{} cannot be streamed, since {}", workload.name, obstacle));
     if (!obstacle.empty())
         modes.erase(std::remove(modes.begin(), modes.end(), MemoryMode::Streamed), modes.end());
@@ -52,12 +40,25 @@ std::vector<std::string> variantsOnCpu(const std::vector<std::string>& variants,
     std::vector<std::string> own;
     for (const std::string& variant : variants) {
         if (runsOnCpu(variant) || gpuRuns)
-            addOnce<std::string>(own, runsOnCpu(variant) ? variant : tunedVariant);
+            addOnce(own, runsOnCpu(variant) ? variant : tunedVariant);
     }
     if (own.empty())
         throw InputError(fmt::format("the variant {} runs only on a GPU; the CPU has {} and {}", variants.front(),
                                      naiveVariant, tunedVariant));
     return own;
+}
+
+Config rivalOf(const Selection& selection, const Workload& workload, Processor processor, const std::string& variant)
+{
+    Config config;
+    config.workload = workload.name;
+    config.own = selection.own;
+    config.parameters = workload.completeParameters(selection.parameters);
+    config.processor = processor;
+    config.variant = variant;
+    config.allocatePerFrame = selection.allocatePerFrame;
+    config.power = selection.power;
+    return config;
 }
 
 void requireWithin(int value, int most, const char* what)
@@ -70,7 +71,7 @@ void requireWithin(int value, int most, const char* what)
 
 bool Selection::wants(Processor processor) const
 {
-    return processors.empty() ? processor == Processor::Gpu || !own.isSet() : contains(processors, processor);
+    return processors.empty() ? processor == Processor::Gpu || !own.isSet() : isAmong(processor, processors);
 }
 
 void Selection::addMemoryMode(const std::string& name)
@@ -99,7 +100,7 @@ void Selection::adopt(const std::vector<Config>& configs)
             addOnce(processors, config.processor);
         if (config.processor == Processor::Cpu) {
             threads = config.threads;
-            cores = config.cores.empty() ? "all" : toText(config.cores);
+            cores = coresText(config);
             continue;
         }
         block = config.block;
@@ -133,12 +134,8 @@ int defaultThreads(const CoreSet& cores, const Machine& machine)
 
 Config gpuKernelOf(const Selection& selection, const Workload& workload, const std::string& variant)
 {
-    Config config;
-    config.workload = workload.name;
-    config.own = selection.own;
-    config.parameters = workload.completeParameters(selection.parameters);
-    config.processor = Processor::Gpu;
-    config.variant = workload.variants[findChoice(variant, workload.variants, "variant")];
+    Config config = rivalOf(selection, workload, Processor::Gpu,
+                            workload.variants[findChoice(variant, workload.variants, "variant")]);
     config.block = selection.block.value_or(workload.defaultBlock);
     if (workload.takesTunables(config.variant))
         setTuning(config, workload, selection.parameters);
@@ -150,7 +147,7 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
     const Workload& workload = workloadOf(selection, catalogue);
     if (workload.isOwn && !selection.wants(Processor::Gpu))
         throw InputError(workload.name + " runs only on a GPU");
-    if (workload.isOwn || contains(selection.processors, Processor::Gpu))
+    if (workload.isOwn || isAmong(Processor::Gpu, selection.processors))
         machine.requireGpu();
 
     const CoreSet cores = selection.wants(Processor::Cpu) ? machine.findCores(selection.cores) : CoreSet{};
@@ -167,22 +164,10 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
     if (variants.empty())
         variants = {workload.variants.front()};
 
-    const auto rival = [&](Processor processor, const std::string& variant) {
-        Config config;
-        config.workload = workload.name;
-        config.own = selection.own;
-        config.parameters = workload.completeParameters(selection.parameters);
-        config.processor = processor;
-        config.variant = variant;
-        config.allocatePerFrame = selection.allocatePerFrame;
-        config.power = selection.power;
-        return config;
-    };
-
     std::vector<Config> configs;
     if (selection.wants(Processor::Cpu) && !workload.isOwn) {
         for (const std::string& variant : variantsOnCpu(variants, selection.wants(Processor::Gpu) && machine.gpu)) {
-            Config& config = configs.emplace_back(rival(Processor::Cpu, variant));
+            Config& config = configs.emplace_back(rivalOf(selection, workload, Processor::Cpu, variant));
             config.threads = threads;
             config.cores = cores;
         }
@@ -190,12 +175,9 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
     if (selection.wants(Processor::Gpu) && machine.gpu) {
         for (const MemoryMode mode : memoryModesOf(selection, workload, *machine.gpu)) {
             for (const std::string& variant : variants) {
-                Config& config = configs.emplace_back(rival(Processor::Gpu, variant));
-                config.block = block;
+                Config& config = configs.emplace_back(gpuKernelOf(selection, workload, variant));
                 config.grid = selection.grid;
                 config.memory = mode;
-                if (workload.takesTunables(variant))
-                    setTuning(config, workload, selection.parameters);
                 config.streams = mode == MemoryMode::Streamed ? selection.streams : 0;
                 config.hints = mode == MemoryMode::Unified && selection.hints;
             }

@@ -83,12 +83,7 @@ __device__ __forceinline__ Sums sumsOver(u32 value)
 {
     __shared__ u32 ofWarps[partThreads / 32];
     const u32 lane = threadIdx.x % 32;
-    u32 upToOwn = value;
-#pragma unroll
-    for (u32 distance = 1; distance < 32; distance *= 2) {
-        const u32 earlier = __shfl_up_sync(~0u, upToOwn, distance);
-        upToOwn += lane >= distance ? earlier : 0;
-    }
+    const u32 upToOwn = sumUpToLane(value, lane);
     if (lane == 31)
         ofWarps[threadIdx.x / 32] = upToOwn;
     __syncthreads();

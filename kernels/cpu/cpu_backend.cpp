@@ -2,6 +2,7 @@
 
 #include "core/board/host_memory.h"
 #include "core/support/clock.h"
+#include "kernels/cpu/fused_multiply_add.h"
 #include "kernels/cpu/parallel.h"
 #include "kernels/cpu/stage_clock.h"
 #include "kernels/cpu/thread_placement.h"
@@ -9,6 +10,7 @@
 #include <omp.h>
 
 #include <cstring>
+#include <limits>
 #include <numeric>
 
 namespace jetdyno {
@@ -30,7 +32,10 @@ public:
     void allocate() override
     {
         m_buffers.output = {};
+        m_buffers.scratch = {};
         m_buffers.output = HostBuffer(m_job.layout().outputBytes());
+        m_buffers.scratch = HostBuffer(m_job.cpuScratchBytes());
+        m_target.scratch = m_buffers.scratch.data();
     }
 
     std::vector<double> tracedStages() override { return m_stagesMs; }
@@ -54,28 +59,69 @@ private:
     std::vector<ImageView> m_inputs;
 };
 
-/// In billions of operations a second. Contraction is off in this project, so each is an instruction of its own.
+/// The best of so many rounds, since other programs can only slow one down. A slow machine gets fewer.
+template <class Work>
+double quickestMs(int rounds, const Work& work)
+{
+    constexpr double longestMs = 400;
+    const Stopwatch all;
+    double quickest = std::numeric_limits<double>::infinity();
+    for (int round = 0; round < rounds && (round < 2 || all.elapsedMs() < longestMs); ++round) {
+        const Stopwatch clock;
+        work();
+        quickest = std::min(quickest, clock.elapsedMs());
+    }
+    return quickest;
+}
+
+/// Enough chains that do not wait for each other to keep four pipes busy, and few enough for sixteen registers.
+constexpr int arithmeticChains = 14;
+
+/// A multiply and an add on each lane of each chain, in one instruction where there is one for both.
+template <int VectorBytes>
+float multiplyAndAdd(float seed, std::size_t rounds)
+{
+    using Floats = Vector<float, VectorBytes>;
+#ifdef __aarch64__
+    constexpr bool fuses = true;
+#else
+    constexpr bool fuses = VectorBytes > 16;
+#endif
+    const Floats ones = Floats{} + 1;
+    std::array<Floats, arithmeticChains> chains;
+    for (Floats& chain : chains)
+        chain = ones * seed++;
+    for (std::size_t round = 0; round < rounds; ++round) {
+#pragma GCC unroll 16
+        for (Floats& chain : chains) {
+            // Either way the values neither overflow nor become denormal, which would be slow.
+            if constexpr (fuses)
+                chain = fusedMultiplyAdd(-2.0F, chain, chain);
+            else
+                chain = chain * 0.5F + ones;
+        }
+    }
+    const Floats sums = std::accumulate(chains.begin(), chains.end(), Floats{});
+    float sum = 0;
+    for (int lane = 0; lane < VectorBytes / 4; ++lane)
+        sum += sums[lane];
+    return sum;
+}
+
+/// In billions of operations a second.
 double measureArithmetic(const CpuTarget& target)
 {
-    constexpr int rounds = 500;
-    // Enough for eight chains that do not wait for each other in the widest registers.
-    constexpr std::size_t lanes = 128;
+    constexpr std::size_t bytesOfEachChain = 16'000;
     const std::size_t items = std::size_t{256} * target.threads;
-    double best = 0;
-    for (int attempt = 0; attempt < 5; ++attempt) {
-        const Stopwatch clock;
-        forEachBand(target, items, 1, [](std::size_t begin, std::size_t end) {
-            std::array<float, lanes> values{};
-            std::iota(values.begin(), values.end(), static_cast<float>(begin));
-            for (std::size_t round = 0; round < (end - begin) * rounds; ++round) {
-                for (float& value : values)
-                    value = value * 0.5F + 1;
-            }
-            [[maybe_unused]] const volatile float keepsTheLoop = std::accumulate(values.begin(), values.end(), 0.0F);
+    const double operations = 2.0 * arithmeticChains * static_cast<double>(items * bytesOfEachChain) / sizeof(float);
+    const double ms = quickestMs(10, [&] {
+        forEachBand(target, items, 1, [](std::size_t begin, std::size_t end, auto vectorBytes) {
+            constexpr int bytes = decltype(vectorBytes)::value;
+            [[maybe_unused]] const volatile float keepsTheLoop =
+                multiplyAndAdd<bytes>(static_cast<float>(begin), (end - begin) * (bytesOfEachChain / bytes));
         });
-        best = std::max(best, 2e-6 * static_cast<double>(items * rounds * lanes) / clock.elapsedMs());
-    }
-    return best;
+    });
+    return 1e-6 * operations / ms;
 }
 
 } // namespace
@@ -96,17 +142,12 @@ void CpuBackend::measureCeilings(Ceilings& ceilings)
     forEachBand(target, bytes, grain,
                 [&](std::size_t begin, std::size_t end) { std::memset(from.data() + begin, 0x5A, end - begin); });
 
-    std::vector<double> times;
-    for (int round = 0; round < 15; ++round) {
-        const Stopwatch clock;
+    const double ms = quickestMs(15, [&] {
         forEachBand(target, bytes, grain, [&](std::size_t begin, std::size_t end) {
             std::memcpy(to.data() + begin, from.data() + begin, end - begin);
         });
-        times.push_back(clock.elapsedMs());
-    }
-    // The best round, since other programs can only slow one down.
-    ceilings.hostCopy =
-        gigabytesPerSecond(2.0 * static_cast<double>(bytes), *std::min_element(times.begin(), times.end()));
+    });
+    ceilings.hostCopy = gigabytesPerSecond(2.0 * static_cast<double>(bytes), ms);
     ceilings.hostArithmetic = measureArithmetic(target);
 }
 

@@ -30,6 +30,17 @@ __device__ __forceinline__ u64 flatThreadCount()
     return (u64)gridDim.y * gridDim.x * (blockDim.x * blockDim.y);
 }
 
+// The sum over a whole warp's lanes, up to and including one's own.
+__device__ __forceinline__ u32 sumUpToLane(u32 value, u32 lane)
+{
+#pragma unroll
+    for (u32 distance = 1; distance < 32; distance *= 2) {
+        const u32 earlier = __shfl_up_sync(~0u, value, distance);
+        value += lane >= distance ? earlier : 0;
+    }
+    return value;
+}
+
 // One load or store of WORDS 32-bit words. Four make the widest access there is.
 template <int WORDS>
 struct Access;

@@ -1,5 +1,7 @@
 #include "kernels/cuda/compiler.h"
 
+#include "core/support/text.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -23,7 +25,7 @@ std::vector<std::string> nvrtcCandidates(int driverMajor)
     // The cuda-nvrtc package alone makes a folder such as cuda-12.6, but no link named cuda.
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator("/usr/local", ignored)) {
-        if (entry.path().filename().string().rfind("cuda-", 0) == 0)
+        if (startsWith(entry.path().filename().string(), "cuda-"))
             folders.push_back(entry.path().string() + "/lib64/");
     }
     if (const std::string toolkit = environmentValue("CUDA_PATH"); !toolkit.empty())
@@ -43,7 +45,7 @@ void preloadBuiltins(const fs::path& nvrtc)
     std::error_code ignored;
     std::vector<std::string> candidates;
     for (const fs::directory_entry& entry : fs::directory_iterator(nvrtc.parent_path(), ignored)) {
-        if (entry.path().filename().string().rfind("libnvrtc-builtins.so", 0) == 0)
+        if (startsWith(entry.path().filename().string(), "libnvrtc-builtins.so"))
             candidates.push_back(entry.path().string());
     }
     if (!candidates.empty())

@@ -4,18 +4,11 @@
 #include "core/support/files.h"
 #include "core/support/text.h"
 
-#include <fmt/core.h>
-
 namespace jetdyno::cuda {
 namespace {
 
+/// A digest only names a file and detects damage: an entry also holds its whole key, so a collision cannot mislead.
 constexpr std::size_t digestLength = 16;
-
-/// Only names a file and detects damage: an entry also holds its whole key, so a collision cannot mislead.
-std::string digest(std::string_view text)
-{
-    return fmt::format("{:016x}", std::hash<std::string_view>{}(text));
-}
 
 } // namespace
 
@@ -32,11 +25,11 @@ std::optional<std::string> DiskCache::find(const std::string& key) const
     if (m_folder.empty())
         return std::nullopt;
     try {
-        const std::string entry = readFile(m_folder / digest(key));
+        const std::string entry = readFile(m_folder / digestOf(key));
         if (entry.size() < key.size() + digestLength || entry.compare(0, key.size(), key) != 0)
             return std::nullopt;
         std::string code = entry.substr(key.size() + digestLength);
-        if (entry.compare(key.size(), digestLength, digest(code)) != 0)
+        if (entry.compare(key.size(), digestLength, digestOf(code)) != 0)
             return std::nullopt;
         return code;
     } catch (const InputError&) {
@@ -51,7 +44,7 @@ void DiskCache::store(const std::string& key, const std::string& code) const
     std::error_code ignored;
     std::filesystem::create_directories(m_folder, ignored);
     try {
-        writeFile(m_folder / digest(key), key + digest(code) + code);
+        writeFile(m_folder / digestOf(key), key + digestOf(code) + code);
     } catch (const InputError&) {
         // The next run compiles again; that is all a read-only or full disk costs.
     }

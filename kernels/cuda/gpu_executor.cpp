@@ -2,6 +2,7 @@
 
 #include "core/measure/launch_watch.h"
 #include "core/support/clock.h"
+#include "core/support/text.h"
 
 #include <algorithm>
 
@@ -9,8 +10,8 @@ namespace jetdyno::cuda {
 
 GpuExecutor::GpuExecutor(const Device& device, GpuTimer* timer, const Kernel& kernel, const Job& job, Config config,
                          FrameBuffers& buffers)
-    : m_device(device), m_driver(device.driver()), m_timer(timer), m_kernel(kernel), m_job(job),
-      m_config(std::move(config)), m_buffers(buffers)
+    : m_device(device), m_driver(device.driver()), m_timer(timer), m_job(job), m_config(std::move(config)),
+      m_kernels(findStepKernels(m_driver, kernel, stepsFor(job, m_config, {}, job.allRows()))), m_buffers(buffers)
 {
     for (int index = 0; index < streamCountOf(m_config); ++index)
         m_streams.push_back(makeStream(m_driver));
@@ -34,7 +35,7 @@ void GpuExecutor::findStageEnds()
         const std::string mainEntry = m_job.kernel(m_config.kernelChoice()).entry;
         const std::vector<Step> steps = stepsFor(m_job, m_config, {}, m_job.allRows());
         const auto last = std::find_if(steps.rbegin(), steps.rend(), [&](const Step& step) {
-            return (step.entry.empty() ? mainEntry : step.entry).rfind(stage, 0) == 0;
+            return startsWith(step.entry.empty() ? mainEntry : step.entry, stage);
         });
         if (last != steps.rend())
             m_stageEnds[steps.rend() - last - 1] = makeEvent(m_driver);
@@ -64,7 +65,7 @@ std::vector<double> GpuExecutor::tracedStages()
 void GpuExecutor::addLaunches(RowRange rows)
 {
     const DeviceFrame frame{m_buffers.inputs.address(), m_buffers.output.address(), m_scratch.get()};
-    m_launches.emplace_back(m_driver, m_kernel, stepsFor(m_job, m_config, frame, rows));
+    m_launches.emplace_back(m_driver, m_kernels, stepsFor(m_job, m_config, frame, rows));
     if (m_config.variant == graphVariant)
         m_launches.back().recordAsGraph(m_streams.front().get());
 }
@@ -77,8 +78,6 @@ void GpuExecutor::bindLaunches()
         m_scratch = makeDeviceMemory(m_driver, bytes);
     for (const Band& band : m_bands)
         addLaunches(band.outputRows);
-    if (m_bands.size() > 1)
-        addLaunches(m_job.allRows());
 }
 
 void GpuExecutor::allocate()
@@ -215,6 +214,9 @@ Phases GpuExecutor::tracedPhases()
 std::optional<double> GpuExecutor::timeKernel(bool flushL2)
 {
     const LaunchWatch watch;
+    // Only now, so that a frame which allocates does not pay for it.
+    if (m_bands.size() > 1 && m_launches.size() == m_bands.size())
+        addLaunches(m_job.allRows());
     StreamHandle stream = m_streams.front().get();
     // Paged memory is made resident for this pass even without hints, and handed back so that the next frame finds
     // the output where the CPU's read left it.

@@ -51,16 +51,16 @@ private:
     const Device& m_device;
     const Driver& m_driver;
     GpuTimer* m_timer;
-    Kernel m_kernel;
     const Job& m_job;
     Config m_config;
+    StepKernels m_kernels;
     FrameBuffers& m_buffers;
     std::vector<Stream> m_streams;
     std::vector<Band> m_bands;
     /// By the index of each stage's last step.
     std::map<std::size_t, Event> m_stageEnds;
     DeviceMemory m_scratch;
-    /// One for each band. The last is for the whole image, and is an extra one where there are several bands.
+    /// One for each band. Where there are several, timeKernel() adds one for the whole image.
     std::vector<LaunchSequence> m_launches;
     double m_enqueueMs = 0;
 };

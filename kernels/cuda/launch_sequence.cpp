@@ -2,11 +2,19 @@
 
 namespace jetdyno::cuda {
 
-LaunchSequence::LaunchSequence(const Driver& driver, const Kernel& main, const std::vector<Step>& steps)
+StepKernels findStepKernels(const Driver& driver, const Kernel& main, const std::vector<Step>& steps)
+{
+    StepKernels kernels;
+    for (const Step& step : steps)
+        kernels[step.entry] = step.entry.empty() ? main : findKernel(driver, main.module, step.entry);
+    return kernels;
+}
+
+LaunchSequence::LaunchSequence(const Driver& driver, const StepKernels& kernels, const std::vector<Step>& steps)
     : m_driver(&driver)
 {
     for (const Step& step : steps) {
-        Kernel kernel = step.entry.empty() ? main : findKernel(driver, main.module, step.entry);
+        Kernel kernel = kernels.at(step.entry);
         kernel.dynamicSharedBytes = step.sharedBytes;
         m_launches.emplace_back(KernelLaunch(kernel, step.grid, step.block, step.arguments), step.times);
     }

@@ -5,6 +5,7 @@
 #include "core/support/files.h"
 #include "core/support/programs.h"
 #include "core/support/scratch_folder.h"
+#include "core/support/text.h"
 
 #include <fmt/core.h>
 
@@ -37,7 +38,7 @@ KernelBuild buildWithNvrtc(const Compiler& compiler, const KernelSource& source,
         task.options.pop_back();
     // It always optimises, and refuses to be told so.
     std::copy_if(own.flags.begin(), own.flags.end(), std::back_inserter(task.options),
-                 [](const std::string& flag) { return flag.size() != 3 || flag.rfind("-O", 0) != 0; });
+                 [](const std::string& flag) { return flag.size() != 3 || !startsWith(flag, "-O"); });
     if (target.isNative)
         task.options.emplace_back("--ptxas-options=-v");
     task.nameExpression = source.entry.empty() ? "" : "&" + source.entry;
@@ -82,7 +83,7 @@ KernelBuild buildWithNvcc(const std::string& nvcc, const KernelSource& source, c
                                      folder / "kernel.cu"};
     // nvcc would hand such a folder's name to a shell. The headers that are in it have been written into the text.
     std::copy_if(own.flags.begin(), own.flags.end(), std::back_inserter(command), [](const std::string& flag) {
-        return flag.rfind("-I", 0) != 0 || flag.find_first_of("$`\"\\,\n") == std::string::npos;
+        return !startsWith(flag, "-I") || flag.find_first_of("$`\"\\,\n") == std::string::npos;
     });
     const ProgramResult result = runProgram(command, ChildProcess::Role::UsersTool, 600);
     KernelBuild build;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/device_error.h"
+
 #include <memory>
 
 #include <string>

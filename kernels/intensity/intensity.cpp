@@ -73,7 +73,7 @@ public:
     KernelSource kernel(const KernelChoice& choice) const override
     {
         return {"intensity/intensity.cu",
-                choice.variant == naiveVariant ? "intensityNaive" : "intensityTuned",
+                cuda::entryOf("intensity", choice),
                 {{"ELEMENT", cuda::deviceTypeName(pixel().depth)},
                  {"RESULT", cuda::deviceTypeName(layout().output.pixel.depth)},
                  {"CHANNELS", std::to_string(pixel().channels)},

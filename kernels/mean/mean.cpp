@@ -42,7 +42,7 @@ public:
     KernelSource kernel(const KernelChoice& choice) const override
     {
         return {"mean/mean.cu",
-                choice.variant == naiveVariant ? "meanNaive" : "meanTuned",
+                cuda::entryOf("mean", choice),
                 {{"ELEMENT", cuda::deviceTypeName(pixel().depth)},
                  {"FRAMES", std::to_string(layout().inputCount)},
                  {"VECTOR_BYTES", std::to_string(cuda::vectorBytes().valueIn(choice.tuning))}}};

@@ -1,5 +1,6 @@
 #include "kernels/orb/orb.h"
 
+#include "core/board/device_limits.h"
 #include "kernels/cuda/device_sources.h"
 #include "kernels/orb/orb_cpu.h"
 #include "kernels/orb/workspace.cuh"
@@ -21,7 +22,6 @@ const Parameter describeBlock{
 const Parameter matchBlock{
     "match_block", "The threads in a block of the kernels that match descriptors", {"128", "64", "256"}};
 
-constexpr int warpThreads = 32;
 /// The tuned corner kernel takes any block, but its grid has one block for each tile if they are of this size.
 constexpr int tileThreads = 256;
 
@@ -81,7 +81,6 @@ public:
     }
 
     std::vector<std::string> stages() const override { return {"pyramid", "corners", "rank", "describe", "match"}; }
-    /// Only so that it is counted: the CPU keeps buffers of its own.
     std::size_t cpuScratchBytes() const override { return cpuWorkingBytes(m_plan); }
     std::size_t scratchBytes(const KernelChoice& /*choice*/) const override { return m_scratch.end; }
 

@@ -9,20 +9,18 @@
 namespace jetdyno::orb {
 namespace {
 
-/// Kept between frames, so that none of them waits for fresh pages.
-struct Buffers {
-    std::vector<Pixel> pyramids;
-    std::vector<Key> candidates;
-    Features features;
-};
-
-Buffers& buffersFor(const Plan& plan)
+/// The scratch memory starts with the candidates, and the pyramids follow them.
+std::size_t candidateBytes(const Plan& plan)
 {
-    thread_local Buffers buffers;
-    buffers.pyramids.resize(std::size_t{plan.images} * plan.pixels + slack);
-    buffers.candidates.resize(std::size_t{plan.images} * plan.candidates);
-    buffers.features.reset(plan);
-    return buffers;
+    return roundUp<std::size_t>(sizeof(Key) * plan.images * plan.candidates, 64);
+}
+
+/// Small, and kept between frames, so that none of them waits for fresh pages.
+Features& emptyFeaturesFor(const Plan& plan)
+{
+    thread_local Features features;
+    features.reset(plan);
+    return features;
 }
 
 /// The variants share the order of the work and its split among threads, and differ in their inner loops.
@@ -30,7 +28,7 @@ template <bool IsTuned>
 class Pipeline {
 public:
     Pipeline(const CpuTarget& cpu, const Task& task)
-        : m_cpu(cpu), m_task(task), m_plan(task.plan), m_buffers(buffersFor(task.plan))
+        : m_cpu(cpu), m_task(task), m_plan(task.plan), m_features(emptyFeaturesFor(task.plan))
     {
     }
 
@@ -50,12 +48,12 @@ private:
     const Level& levelOf(int list) const { return m_plan.levels[list % levelCount]; }
     Pixel* pixelsOf(int list) const
     {
-        return m_buffers.pyramids.data() + static_cast<std::size_t>(list / levelCount) * m_plan.pixels +
-               levelOf(list).firstPixel;
+        return reinterpret_cast<Pixel*>(m_cpu.scratch + candidateBytes(m_plan)) +
+               static_cast<std::size_t>(list / levelCount) * m_plan.pixels + levelOf(list).firstPixel;
     }
     Key* candidatesOf(int list) const
     {
-        return m_buffers.candidates.data() + static_cast<std::size_t>(list / levelCount) * m_plan.candidates +
+        return reinterpret_cast<Key*>(m_cpu.scratch) + static_cast<std::size_t>(list / levelCount) * m_plan.candidates +
                levelOf(list).firstCandidate;
     }
     int keptOf(int list) const { return static_cast<int>(std::min(m_found[list].load(), levelOf(list).quota)); }
@@ -134,7 +132,7 @@ private:
                             std::sort(keys, keys + m_found[list], std::greater<>());
                     });
         for (int list = 0; list < listCount(); ++list) {
-            unsigned& count = m_buffers.features.counts[list / levelCount];
+            unsigned& count = m_features.counts[list / levelCount];
             m_firstSlots[list] = list / levelCount * m_plan.features + count;
             count += keptOf(list);
         }
@@ -142,7 +140,7 @@ private:
 
     void describe()
     {
-        Features& features = m_buffers.features;
+        Features& features = m_features;
         const SamplePair* pattern = samplingPattern().data();
         forEachPart([&](int list) { return keptOf(list); }, 16,
                     [&](int list, int begin, int end, auto) {
@@ -162,7 +160,7 @@ private:
 
     void match()
     {
-        Features& features = m_buffers.features;
+        Features& features = m_features;
         const auto queries = [&](int list) { return m_plan.images == maxImages ? keptOf(list) : 0; };
         forEachPart(queries, 16, [&](int list, int begin, int end, auto) {
             const std::size_t other = 1 - list / levelCount;
@@ -176,7 +174,7 @@ private:
     const CpuTarget& m_cpu;
     const Task& m_task;
     const Plan& m_plan;
-    Buffers& m_buffers;
+    Features& m_features;
     std::array<std::atomic<unsigned>, std::size_t{maxImages} * levelCount> m_found{};
     std::array<unsigned, std::size_t{maxImages} * levelCount> m_firstSlots{};
 };
@@ -195,8 +193,7 @@ void runTuned(const CpuTarget& cpu, const Task& task)
 
 std::size_t cpuWorkingBytes(const Plan& plan)
 {
-    return plan.images * (plan.pixels + sizeof(Key) * plan.candidates) + slack +
-           (sizeof(Keypoint) + sizeof(Descriptor) + sizeof(unsigned)) * maxImages * plan.features;
+    return candidateBytes(plan) + std::size_t{plan.images} * plan.pixels + slack;
 }
 
 } // namespace jetdyno::orb

@@ -8,7 +8,7 @@ namespace jetdyno::orb {
 void runNaive(const CpuTarget& cpu, const Task& task);
 void runTuned(const CpuTarget& cpu, const Task& task);
 
-/// The most that either keeps between frames, for each thread that calls it.
+/// The scratch memory that either needs.
 std::size_t cpuWorkingBytes(const Plan& plan);
 
 } // namespace jetdyno::orb

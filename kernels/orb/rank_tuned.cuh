@@ -29,12 +29,7 @@ INLINED Cut cutOf(const u32* histogram, u32 wanted)
 #pragma unroll 8
         for (u32 step = 0; step < perLane; ++step)
             own += histogram[lowest + (step + threadIdx.x) % perLane];
-        u32 upToOwn = own;
-#pragma unroll
-        for (u32 distance = 1; distance < 32; distance *= 2) {
-            const u32 earlier = __shfl_up_sync(~0u, upToOwn, distance);
-            upToOwn += threadIdx.x >= distance ? earlier : 0;
-        }
+        const u32 upToOwn = sumUpToLane(own, threadIdx.x);
         u32 above = upToOwn - own;
         if (above < wanted && wanted <= upToOwn) {
             u32 bin = lowest + perLane - 1;

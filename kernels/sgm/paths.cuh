@@ -85,10 +85,8 @@ __device__ __forceinline__ void walk(const LaneBytes* __restrict__ costs, LaneBy
 // All families at once. Blocks are one-dimensional, and whole warps.
 extern "C" __global__ void pathsTuned(LaneBytes* volumes, int width, int height, int p1, int p2)
 {
-    int family = 0;
     int index = (int)(flatThreadIndex() / 32);
-    while (family < FAMILIES && index >= linesInFamily(family, width, height))
-        index -= linesInFamily(family++, width, height);
+    const int family = familyOfLine(index, FAMILIES, width, height);
     if (family == FAMILIES)
         return;
     const PathLine line = pathLine(family, index, width, height);

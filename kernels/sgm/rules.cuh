@@ -30,6 +30,16 @@ INLINED int linesInFamily(int family, int width, int height)
     return family == 0 ? height : family == 1 ? width : width + height - 1;
 }
 
+// Of a line that is counted through all the families, whose index becomes that within its own. Beyond the last line it
+// is `families`.
+INLINED int familyOfLine(int& index, int families, int width, int height)
+{
+    int family = 0;
+    while (family < families && index >= linesInFamily(family, width, height))
+        index -= linesInFamily(family++, width, height);
+    return family;
+}
+
 INLINED PathLine pathLine(int family, int index, int width, int height)
 {
     if (family < 2)

@@ -34,10 +34,8 @@ extern "C" __global__ void costNaive(const u64* census, u8* volumes, int width, 
 
 extern "C" __global__ void pathsNaive(u8* volumes, int width, int height, int p1, int p2)
 {
-    int family = 0;
     int index = (int)flatThreadIndex();
-    while (family < FAMILIES && index >= linesInFamily(family, width, height))
-        index -= linesInFamily(family++, width, height);
+    const int family = familyOfLine(index, FAMILIES, width, height);
     if (family == FAMILIES)
         return;
     const PathLine line = pathLine(family, index, width, height);

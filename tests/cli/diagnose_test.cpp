@@ -145,7 +145,8 @@ TEST_F(Explaining, TheReportsCommandRepeatsTheRun)
          {"run median --synthetic 40x20:gray8 --set size=5 --variant naive,tuned --block 16x2 --memory "
           "streamed,zero-copy "
           "--streams 2 --threads 1 --allocate-per-frame --no-flush --samples 2",
-          "tune mean --synthetic 40x20 --on gpu --block 32,64 --memory pinned --budget all --samples 2"}) {
+          "tune mean --synthetic 40x20 --on gpu --block 32,64 --memory pinned --budget all --samples 2",
+          "tune mean --synthetic 40x20 --on gpu --block 32,64,128 --memory pinned --shard 2/3 --samples 2"}) {
         const auto configsOf = [&](const std::string& text) {
             const Json result = cliJson(line(text + " --report " + folder / "r.md"));
             std::set<std::string> configs;

@@ -196,7 +196,9 @@ TEST_F(OwnKernel, DefinesCanFollowTheBlockAndOverrideTheFiles)
     const Json fixed = run("tune", file, "--block 16x16,8x8", 1);
     EXPECT_EQ(fixed["best"]["config"]["block"], "16x16");
     EXPECT_THAT(fixed["verdict"]["detail"], HasSubstr("failed. No other block works."));
-    for (const Json& trial : run("tune", file, "--block 16x16,8x8 -D TILE_X=block.x -D TILE_Y=block.y")["trials"])
+    const Json tied = run("tune", file, "--block 16x16,8x8 -D TILE_X=block.x -D TILE_Y=block.y");
+    EXPECT_EQ(tied["trials"].size(), 2U);
+    for (const Json& trial : tied["trials"])
         EXPECT_EQ(trial["output_digest"], fixed["best"]["output_digest"]);
 }
 

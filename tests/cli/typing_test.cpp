@@ -1,9 +1,9 @@
 #include "core/image/image_file.h"
+#include "core/image/sample_scene.h"
 #include "core/support/files.h"
 #include "tests/cli/cli_driver.h"
 #include "tests/support/kernels.h"
 
-#include "core/image/sample_scene.h"
 #include <gmock/gmock.h>
 
 namespace jetdyno::test {
@@ -87,6 +87,7 @@ TEST_F(Typing, NoOutputReplacesAnImageAReferenceOrASession)
     for (const Arguments& command : std::vector<Arguments>{
              {"run", "median", first, second, "--save-output", second},
              {"run", copyKernel(m_folder, "box_blur.cu"), first, "--reference", second, "--save-output", second},
+             {"run", "median", first, "--csv", second},
              {"run", "median", first, "--csv", session}})
         EXPECT_THAT(cliJson(command, 2)["error"], HasSubstr("overwrit"));
 }

@@ -1,11 +1,11 @@
 #include "core/image/image_file.h"
 #include "core/image/image_loading.h"
 #include "core/image/random_image.h"
+#include "core/image/sample_scene.h"
 #include "core/session/json.h"
 #include "core/support/files.h"
 #include "tests/support/fixtures.h"
 
-#include "core/image/sample_scene.h"
 #include <gmock/gmock.h>
 #include <tiffio.h>
 

@@ -1,3 +1,4 @@
+#include "core/session/overwrite_guard.h"
 #include "core/session/t4.h"
 #include "core/support/files.h"
 #include "tests/fuzz/fuzz_targets.h"
@@ -98,9 +99,12 @@ TEST(Parsers, TakeSpoiltInputsWithoutAFault)
     std::mt19937 random(1);
     for (const FuzzTarget& target : fuzzTargets()) {
         for (std::size_t round = 0; round < 200; ++round) {
-            std::string input = target.seeds[round % target.seeds.size()];
+            std::string input = target.seeds[round / 2 % target.seeds.size()];
             const std::size_t at = random() % input.size();
-            input.replace(at, random() % 4, input.substr(random() % input.size(), random() % 6));
+            if (round % 2 == 0)
+                input.replace(at, random() % 4, input.substr(random() % input.size(), random() % 6));
+            else
+                input = withOddNumber(input, random);
             EXPECT_NO_THROW(target.feed(input)) << target.name << " " << round;
         }
     }

@@ -3,6 +3,7 @@
 #include "core/board/power_modes.h"
 #include "core/cases/guided_case.h"
 #include "core/codecs/file_header.h"
+#include "core/codecs/masked_bmp.h"
 #include "core/diagnose/explanation.h"
 #include "core/image/raw_layout.h"
 #include "core/own/proposal.h"
@@ -17,7 +18,6 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/kernels.h"
 
-#include "core/codecs/masked_bmp.h"
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -183,6 +183,20 @@ void feedImageHeader(std::string_view bytes)
 }
 
 } // namespace
+
+std::string withOddNumber(std::string input, std::mt19937& random)
+{
+    static const std::vector<std::string> extremes =
+        split("0 1 -1 0.5 65536 2147483647 -2147483648 4294967296 9223372036854775807 18446744073709551615 1e-320 1e30 "
+              "1e308 -1e308 null",
+              ' ');
+    const char* const digits = "0123456789.";
+    const std::size_t within = input.find_first_of(digits, random() % (input.size() + 1));
+    if (within == std::string::npos)
+        return input;
+    const std::size_t start = input.find_last_not_of(digits, within) + 1;
+    return input.replace(start, input.find_first_not_of(digits, within) - start, extremes[random() % extremes.size()]);
+}
 
 std::vector<FuzzTarget> fuzzTargets()
 {

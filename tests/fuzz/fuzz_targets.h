@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,5 +17,9 @@ struct FuzzTarget {
 };
 
 std::vector<FuzzTarget> fuzzTargets();
+
+/// With one of its numbers replaced by an extreme. A changed byte mostly spoils the syntax, and so gets no further
+/// than the parser; this reaches the code that uses the values.
+std::string withOddNumber(std::string input, std::mt19937& random);
 
 } // namespace jetdyno::test

@@ -30,6 +30,17 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/)
     return 0;
 }
 
+// Weak, because the ordinary tests link this file without libFuzzer.
+extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t room);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t room, unsigned seed)
+{
+    std::mt19937 random(seed);
+    if (random() % 2 == 0)
+        return LLVMFuzzerMutate(data, size, room);
+    return jetdyno::test::withOddNumber({data, size}, random).copy(data, room);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 {
     chosenTarget().feed({data, size});

@@ -17,9 +17,11 @@ using testing::HasSubstr;
 
 class Gpu : public testing::TestWithParam<std::string> {
 protected:
+    static bool isOnHardware() { return endsWith(GetParam(), "Hardware"); }
+
     void SetUp() override
     {
-        if (GetParam() == "StandIn")
+        if (!isOnHardware())
             m_standIn.emplace("orin");
         m_runner = openLocalRunner();
         if (!m_runner->machine().gpu)
@@ -59,80 +61,44 @@ protected:
     std::unique_ptr<Runner> m_runner;
 };
 
-class GpuWorkload : public Gpu {
-protected:
-    void passSelfTestAndRandomCases(const std::string& name)
-    {
-        const Catalogue catalogue{findWorkload(builtInWorkloads(), name)};
-        const std::vector<SelfTestCase> cases = selfTestCases(catalogue);
-        for (const SelfTestCase& test : cases)
-            expectAllRight(runSelfTestCase(test, *m_runner, catalogue));
+/// Its parameters are such as "mean_Hardware".
+class GpuWorkload : public Gpu {};
 
-        std::mt19937 random(7);
-        const auto upTo = [&](int most) { return 1 + static_cast<int>(random() % most); };
-        for (int round = 0; round < (GetParam() == "Hardware" ? 100 : 30); ++round) {
-            SelfTestCase test = cases[random() % cases.size()];
-            // The stand-in is slow at what warps do together.
-            const bool isSlow = test.workload->isPipeline && GetParam() == "StandIn";
-            const Dim2 largest = isSlow                      ? test.workload->selfTestSize
-                                 : test.workload->isPipeline ? Dim2{330, 200}
-                                                             : Dim2{150, 90};
-            resize(test, {upTo(round % 2 == 0 && !test.workload->isPipeline ? 20 : largest.x), upTo(largest.y)});
-            Selection selection = everyRival(name);
-            selection.parameters = test.parameters;
-            selection.block = {upTo(40), upTo(6)};
-            selection.allMemoryModes = !test.workload->isPipeline;
-            selection.streams = upTo(5);
-            selection.hints = round % 2 == 0;
-            selection.allocatePerFrame = round % 5 == 0;
-            expectAllRight(run(selection, randomImages(test.format, test.count, round)));
-        }
+std::vector<std::string> everyWorkloadOnEach()
+{
+    std::vector<std::string> names;
+    for (const Workload& workload : builtInWorkloads())
+        names.insert(names.end(), {workload.name + "_Hardware", workload.name + "_StandIn"});
+    return names;
+}
+
+TEST_P(GpuWorkload, MatchesItsReference)
+{
+    const std::string name = GetParam().substr(0, GetParam().rfind('_'));
+    const Catalogue catalogue{findWorkload(builtInWorkloads(), name)};
+    const std::vector<SelfTestCase> cases = selfTestCases(catalogue);
+    for (const SelfTestCase& test : cases)
+        expectAllRight(runSelfTestCase(test, *m_runner, catalogue));
+
+    std::mt19937 random(7);
+    const auto upTo = [&](int most) { return 1 + static_cast<int>(random() % most); };
+    for (int round = 0; round < (isOnHardware() ? 100 : 30); ++round) {
+        SelfTestCase test = cases[random() % cases.size()];
+        // The stand-in is slow at what warps do together.
+        const bool isSlow = test.workload->isPipeline && !isOnHardware();
+        const Dim2 largest = isSlow                      ? test.workload->selfTestSize
+                             : test.workload->isPipeline ? Dim2{330, 200}
+                                                         : Dim2{150, 90};
+        resize(test, {upTo(round % 2 == 0 && !test.workload->isPipeline ? 20 : largest.x), upTo(largest.y)});
+        Selection selection = everyRival(name);
+        selection.parameters = test.parameters;
+        selection.block = {upTo(40), upTo(6)};
+        selection.allMemoryModes = !test.workload->isPipeline;
+        selection.streams = upTo(5);
+        selection.hints = round % 2 == 0;
+        selection.allocatePerFrame = round % 5 == 0;
+        expectAllRight(run(selection, randomImages(test.format, test.count, round)));
     }
-};
-
-TEST_P(GpuWorkload, MeanMatchesItsReference)
-{
-    passSelfTestAndRandomCases("mean");
-}
-
-TEST_P(GpuWorkload, IntensityMatchesItsReference)
-{
-    passSelfTestAndRandomCases("intensity");
-}
-
-TEST_P(GpuWorkload, MedianMatchesItsReference)
-{
-    passSelfTestAndRandomCases("median");
-}
-
-TEST_P(GpuWorkload, BlurMatchesItsReference)
-{
-    passSelfTestAndRandomCases("blur");
-}
-
-TEST_P(GpuWorkload, TransposeMatchesItsReference)
-{
-    passSelfTestAndRandomCases("transpose");
-}
-
-TEST_P(GpuWorkload, SaxpyMatchesItsReference)
-{
-    passSelfTestAndRandomCases("saxpy");
-}
-
-TEST_P(GpuWorkload, CompactMatchesItsReference)
-{
-    passSelfTestAndRandomCases("compact");
-}
-
-TEST_P(GpuWorkload, SgmMatchesItsReference)
-{
-    passSelfTestAndRandomCases("sgm");
-}
-
-TEST_P(GpuWorkload, OrbMatchesItsReference)
-{
-    passSelfTestAndRandomCases("orb");
 }
 
 TEST_P(Gpu, FiltersAreRightAtEveryWidthAroundTheirTiles)
@@ -144,7 +110,7 @@ TEST_P(Gpu, FiltersAreRightAtEveryWidthAroundTheirTiles)
         selection.parameters = parameters;
         for (const PixelType pixel : allPixelTypes()) {
             // The stand-in's compiler is slow, and the self-test has had these compiled.
-            const bool isWorthIt = GetParam() == "Hardware" || pixel == gray8 || pixel.channels == 3;
+            const bool isWorthIt = isOnHardware() || pixel == gray8 || pixel.channels == 3;
             for (int width = 1; width <= 34 && isWorthIt && pixel.depth != Depth::F32; ++width)
                 expectAllRight(run(selection, randomImages({width, 1 + width % 11, pixel}, 1, width)));
         }
@@ -158,7 +124,7 @@ TEST_P(Gpu, CompactKeepsItsOrderAcrossManyBlocks)
         selection.allMemoryModes = false;
         selection.parameters = {{"filter", "gpu"}, {"kept", kept}};
         // On hardware, more parts than a block has threads.
-        expectAllRight(run(selection, randomImages({3001, GetParam() == "Hardware" ? 2903 : 35, gray8}, 1, 1)));
+        expectAllRight(run(selection, randomImages({3001, isOnHardware() ? 2903 : 35, gray8}, 1, 1)));
     }
 }
 
@@ -274,13 +240,13 @@ TEST_P(Gpu, APacedTrialHasKernelTimesFromItsOwnFramesAndACountedClock)
         EXPECT_EQ(trial.frames.value_or(FrameCount{}).processed, 12);
         EXPECT_FALSE(trial.conditions.flushL2);
         EXPECT_EQ(trial.samples.back().kernelMs, trial.samples.back().phases[Phase::Kernel].busyMs);
-        if (GetParam() == "Hardware") {
+        if (isOnHardware()) {
             EXPECT_GT(trial.summary.seen.at(Quantity::SmClock).median, 0);
         }
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(On, GpuWorkload, testing::Values("Hardware", "StandIn"),
+INSTANTIATE_TEST_SUITE_P(On, GpuWorkload, testing::ValuesIn(everyWorkloadOnEach()),
                          [](const auto& test) { return test.param; });
 INSTANTIATE_TEST_SUITE_P(On, Gpu, testing::Values("Hardware", "StandIn"), [](const auto& test) { return test.param; });
 

@@ -25,8 +25,7 @@ class Diagnosing : public testing::TestWithParam<Plant> {
 protected:
     void SetUp() override
     {
-        static const Json machine = cliJson({"info"})["machine"];
-        if (machine["gpu"].is_null())
+        if (cli(line("check --items 32 --block 32 --gpu 0")).status != 0)
             GTEST_SKIP() << "there is no GPU";
     }
 

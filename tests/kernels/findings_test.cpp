@@ -4,11 +4,11 @@
 #include "core/diagnose/machine_gap.h"
 #include "core/diagnose/rewrite.h"
 #include "core/own/kernel_build.h"
+#include "core/report/answer.h"
+#include "core/report/session_comparison.h"
 #include "kernels/catalogue.h"
 #include "tests/support/fixtures.h"
 
-#include "core/report/answer.h"
-#include "core/report/session_comparison.h"
 #include <gmock/gmock.h>
 
 namespace jetdyno::test {

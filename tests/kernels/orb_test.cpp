@@ -53,7 +53,8 @@ void expectCpuEqualsReference(const std::vector<ImageView>& inputs, const std::s
     for (const InstructionSet instructions : supportedInstructionSets()) {
         for (const char* variant : {naiveVariant, tunedVariant}) {
             Image output = poisonedOutput(*job, 0xAA);
-            job->runOnCpu(variant, {3, instructions}, inputs, output.mutableView());
+            std::vector<std::byte> scratch(job->cpuScratchBytes(), std::byte{0xA5});
+            job->runOnCpu(variant, {3, instructions, scratch.data()}, inputs, output.mutableView());
             EXPECT_EQ(valuesOf<std::int32_t>(output), expected) << variant << " on " << describe(format);
         }
     }

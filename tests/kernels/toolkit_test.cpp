@@ -108,6 +108,8 @@ TEST(DriverTypes, MatchNvidiasHeader)
           pair(Attribute::SharedReserved, CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK),
           pair(FunctionAttribute::SharedBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
           pair(FunctionAttribute::Registers, CU_FUNC_ATTRIBUTE_NUM_REGS),
+          pair(FunctionAttribute::LocalBytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
+          pair(FunctionAttribute::MostThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
           pair(Attach::Global, CU_MEM_ATTACH_GLOBAL),
           pair(Attach::Host, CU_MEM_ATTACH_HOST),
           pair(contextSpinsWhileWaiting, CU_CTX_SCHED_SPIN),

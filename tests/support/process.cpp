@@ -1,6 +1,7 @@
 #include "tests/support/process.h"
 
 #include "core/support/files.h"
+#include "core/support/programs.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -13,18 +14,6 @@
 namespace jetdyno::test {
 
 namespace fs = std::filesystem;
-
-TemporaryFolder::TemporaryFolder() : m_path(fs::temp_directory_path() / "jetdyno-test-XXXXXX")
-{
-    if (::mkdtemp(m_path.data()) == nullptr)
-        throw std::runtime_error("cannot create " + m_path);
-}
-
-TemporaryFolder::~TemporaryFolder()
-{
-    std::error_code ignored;
-    fs::remove_all(m_path, ignored);
-}
 
 std::string TemporaryFolder::write(const std::string& name, const std::string& content) const
 {
@@ -74,7 +63,7 @@ ProcessResult runProcess(std::vector<std::string> command)
 
 std::string siblingProgram(const std::string& name)
 {
-    return fs::read_symlink("/proc/self/exe").parent_path() / name;
+    return ownFolder() / name;
 }
 
 } // namespace jetdyno::test

@@ -1,26 +1,17 @@
 #pragma once
 
+#include "core/support/scratch_folder.h"
+
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace jetdyno::test {
 
-/// Removed with all that it holds.
-class TemporaryFolder {
+class TemporaryFolder : public ScratchFolder {
 public:
-    TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder();
-
-    std::string operator/(const std::string& name) const { return m_path + "/" + name; }
-
     /// Creates the folders on the way, and returns the file's path.
     std::string write(const std::string& name, const std::string& content) const;
-
-private:
-    std::string m_path;
 };
 
 /// Sets an environment variable for as long as it lives.

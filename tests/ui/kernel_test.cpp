@@ -1,5 +1,6 @@
 #include "core/own/kernel_files.h"
 #include "core/support/files.h"
+#include "core/support/programs.h"
 #include "kernels/local_machine.h"
 #include "tests/support/kernels.h"
 #include "tests/support/ssh_server.h"
@@ -223,6 +224,8 @@ private slots:
     {
         if (!SshServer::isInstalled())
             QSKIP("OpenSSH's server or client is not installed");
+        if (!findOnPath("jetdyno-runner").empty())
+            QSKIP("jetdyno is installed, so the board has a runner already");
         const SshServer server(std::map<std::string, std::string>{{"JETDYNO_CUDA_DRIVER", "/no/such/libcuda.so"}});
         WindowDriver driver;
         driver.click("connectBoard");

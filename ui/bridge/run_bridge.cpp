@@ -12,10 +12,10 @@ constexpr int unbrokenDrawingMs = 250;
 } // namespace
 
 RunBridge::RunBridge(RunnerFactory factory, QObject* parent)
-    : QObject(parent), m_worker(std::move(factory),
-                                [this] { QMetaObject::invokeMethod(this, &RunBridge::deliver, Qt::QueuedConnection); })
+    : QObject(parent), m_worker(std::move(factory), [this] { emit woken(); })
 {
 
+    connect(this, &RunBridge::woken, this, &RunBridge::deliver, Qt::QueuedConnection);
     connect(&m_clock, &QTimer::timeout, this, &RunBridge::deliver);
 }
 

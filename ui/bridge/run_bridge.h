@@ -26,6 +26,8 @@ public:
 signals:
     void updated(const jetdyno::RunUpdate& update);
     void runningChanged(bool running);
+    /// From the worker's thread.
+    void woken();
 
 private:
     void deliver();

@@ -1,5 +1,6 @@
 #include "ui/controls/check_group.h"
 
+#include "core/support/lists.h"
 #include "ui/common/qt_text.h"
 
 #include <QCheckBox>
@@ -53,8 +54,7 @@ std::vector<std::string> CheckGroup::checked() const
 void CheckGroup::setChecked(const std::vector<std::string>& options, const std::string& fallback)
 {
     for (QCheckBox* each : m_boxes)
-        each->setChecked(each->isEnabledTo(this) &&
-                         std::count(options.begin(), options.end(), each->objectName().toStdString()) > 0);
+        each->setChecked(each->isEnabledTo(this) && isAmong(each->objectName().toStdString(), options));
     QList<QCheckBox*> candidates = m_boxes;
     if (!fallback.empty())
         candidates.prepend(box(fallback));

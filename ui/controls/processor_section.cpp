@@ -180,9 +180,7 @@ void ProcessorSection::display(const Selection& selection, const Workload& workl
     std::vector<MemoryMode> modes =
         selection.allMemoryModes && m_machine.gpu ? everydayMemoryModes(*m_machine.gpu) : std::vector<MemoryMode>{};
     modes.insert(modes.end(), selection.memoryModes.begin(), selection.memoryModes.end());
-    std::vector<std::string> names(modes.size());
-    std::transform(modes.begin(), modes.end(), names.begin(), nameOf<MemoryMode>);
-    m_memory->setChecked(names, nameOf(MemoryMode::Pinned));
+    m_memory->setChecked(namesOf(modes), nameOf(MemoryMode::Pinned));
     m_streams->setValue(selection.streams);
     m_hints->setChecked(selection.hints);
     enableWhatApplies();

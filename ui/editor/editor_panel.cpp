@@ -1,5 +1,6 @@
 #include "ui/editor/editor_panel.h"
 
+#include "core/support/text.h"
 #include "ui/common/colours.h"
 #include "ui/common/qt_text.h"
 #include "ui/editor/binding_form.h"
@@ -99,7 +100,7 @@ void EditorPanel::listMessages()
             wrongLines.insert(line);
     }
     // What is only the first of those messages again is left out.
-    if (!build.problem.empty() && (wrongLines.empty() || build.problem.rfind(doesNotCompile, 0) != 0))
+    if (!build.problem.empty() && (wrongLines.empty() || !startsWith(build.problem, doesNotCompile)))
         addMessage(asSentence(build.problem), colours.error, 0);
     if (!m_document.problem().empty())
         addMessage(m_document.problem(), colours.error, 0);

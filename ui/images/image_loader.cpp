@@ -16,24 +16,17 @@ QImage thumbnailOf(const Image& image)
 
 } // namespace
 
-ImageLoader::ImageLoader(QObject* parent) : QObject(parent)
-{
-    m_pool.setMaxThreadCount(1);
-    // The thread's OpenMP team ends with it. While OpenMP sees more threads than cores it waits less eagerly, and
-    // the CPU's times would differ from the command line's.
-    m_pool.setExpiryTimeout(0);
-}
+ImageLoader::ImageLoader(QObject* parent) : QObject(parent) {}
 
 ImageLoader::~ImageLoader()
 {
     ++m_newestRequest;
-    m_pool.waitForDone();
 }
 
 void ImageLoader::load(const ImageSource& source)
 {
     m_isLoading = true;
-    m_pool.start([this, source, request = ++m_newestRequest] { loadInBackground(source, request); });
+    m_background.start([this, source, request = ++m_newestRequest] { loadInBackground(source, request); });
 }
 
 void ImageLoader::loadInBackground(const ImageSource& source, int request)
@@ -61,7 +54,7 @@ void ImageLoader::answer(int request, bool isFinal, std::function<void()> tell)
         m_isLoading = !isFinal;
         emitSignal();
     };
-    QMetaObject::invokeMethod(this, onWindowThread, Qt::QueuedConnection);
+    m_background.tell(onWindowThread);
 }
 
 } // namespace jetdyno

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/image/image_set.h"
+#include "ui/common/background_work.h"
 
 #include <QImage>
 #include <QObject>
-#include <QThreadPool>
 
 #include <atomic>
 
@@ -40,7 +40,7 @@ private:
 
     std::atomic<int> m_newestRequest = 0;
     bool m_isLoading = false;
-    QThreadPool m_pool;
+    BackgroundWork m_background;
 };
 
 } // namespace jetdyno

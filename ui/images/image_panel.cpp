@@ -249,12 +249,10 @@ void ImagePanel::summarise()
     m_crop->setVisible(crop.has_value());
     if (crop)
         m_crop->setText(tr("Crop All to %1x%2").arg(crop->width).arg(crop->height));
-    try {
-        m_summary->setText(m_images.images.empty() ? tr("Drop images or a folder here") : describeInputs());
-    } catch (const InputError& mismatch) {
-        // The button stands for the option that the message names.
-        m_summary->setText(toQt(asSentence(toQt(mismatch.what()).section("; --crop", 0, 0).toStdString())));
-    }
+    const std::string mismatch = inputs().describeMismatch();
+    m_summary->setText(m_images.images.empty() ? tr("Drop images or a folder here")
+                       : mismatch.empty()      ? describeInputs()
+                                               : toQt(asSentence(mismatch)));
 }
 
 } // namespace jetdyno

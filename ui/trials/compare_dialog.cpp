@@ -1,9 +1,9 @@
 #include "ui/trials/compare_dialog.h"
 
+#include "core/report/comparison_csv.h"
 #include "ui/common/qt_text.h"
 #include "ui/plots/chart_view.h"
 
-#include "core/report/comparison_csv.h"
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QHeaderView>

@@ -2,6 +2,7 @@
 
 #include "core/session/session_folder.h"
 #include "core/session/t4.h"
+#include "core/support/lists.h"
 #include "ui/common/qt_text.h"
 
 #include <QFileInfo>
@@ -61,9 +62,7 @@ Plan OpenSession::keepPending(const Machine& machine, const Plan& plan)
     if (const Plan* same = findSamePlan(m_pending, plan); same != nullptr && same->awaitedModes == plan.awaitedModes)
         return *same;
     jetdyno::keepPending(path, machine, plan);
-    m_pending.erase(
-        std::remove_if(m_pending.begin(), m_pending.end(), [&](const Plan& each) { return each.id == plan.id; }),
-        m_pending.end());
+    removeWhere(m_pending, [&](const Plan& each) { return each.id == plan.id; });
     m_pending.push_back(plan);
     emit changed();
     return plan;

@@ -77,7 +77,7 @@ std::string stateOf(const Trial& trial)
     if (trial.stopReason == StopReason::Running || trial.stopReason == StopReason::Stopped ||
         trial.stopReason == StopReason::Dropped)
         return nameOf(trial.stopReason);
-    if (trial.tune && trial.tune->isFinal && trial.findings.empty())
+    if (trial.isFinalist() && trial.findings.empty())
         return "finalist";
     return trial.hasFinding(noisyMachine) ? "noisy" : trial.hasFinding(throttledClocks) ? "throttled" : "ok";
 }

@@ -2,6 +2,7 @@
 
 #include "core/cases/guided_case.h"
 #include "core/report/tune_text.h"
+#include "core/support/lists.h"
 #include "ui/common/colours.h"
 #include "ui/common/qt_text.h"
 
@@ -35,8 +36,7 @@ void VerdictBanner::display(const TrialList& trials)
 
 void VerdictBanner::displayTuning(const TrialList& trials, Objective objective, bool isUnderway)
 {
-    TrialList ofJob;
-    std::copy_if(trials.begin(), trials.end(), std::back_inserter(ofJob), [&](const Trial* trial) {
+    const TrialList ofJob = filtered(trials, [&](const Trial* trial) {
         return trial->isRivalOf(*trials.back()) && trial->stopReason != StopReason::Running;
     });
     const std::vector<Podium> podiums = podiumsOf(ofJob, objective);

@@ -57,7 +57,7 @@ void DiagnoseCommands::diagnose()
     const Selection selection = m_window.sideBar().selection();
     const Sampling sampling = m_window.sideBar().sampling();
     m_actions.live->setChecked(false);
-    m_actions.showChart[ChartKind::Gains]->trigger();
+    m_actions.showCharts(ChartKind::Gains, ChartKind::Modes);
     m_actions.showFindings->setChecked(true);
     m_window.controller().experiment(
         {diagnosisKind, shownFigure(), [selection, sampling, figure = shownFigure()](const ImageSet& shown, Lab& lab) {
@@ -89,7 +89,7 @@ void DiagnoseCommands::measureCase(const GuidedCase& guided)
     if (!first.scene.empty())
         m_window.sideBar().images().open({{}, sceneOf(first, m_catalogue, options)});
     m_window.controller().settingsChanged();
-    m_actions.showChart[ChartKind::Gains]->trigger();
+    m_actions.showCharts(ChartKind::Gains, ChartKind::Modes);
     m_actions.showFindings->setChecked(true);
     m_window.controller().experiment(
         {kindOf(guided), Figure::Total, [&guided, options](const ImageSet& shown, Lab& lab) {

@@ -6,6 +6,7 @@
 #include "core/project/cuda_project.h"
 #include "core/report/benchmark_json.h"
 #include "core/report/csv.h"
+#include "core/session/overwrite_guard.h"
 #include "core/session/t4.h"
 #include "core/support/files.h"
 #include "ui/common/qt_text.h"
@@ -37,9 +38,9 @@ void Exporter::write(const QString& path, const std::function<void()>& writer)
     try {
         requireReplaceable(path.toStdString());
         writer();
-        QMetaObject::invokeMethod(this, [this, path] { emit saved(path); });
+        m_background.tell([this, path] { emit saved(path); });
     } catch (const std::exception& error) {
-        QMetaObject::invokeMethod(this, [this, problem = std::string(error.what())] { emit failed(problem); });
+        m_background.tell([this, problem = std::string(error.what())] { emit failed(problem); });
     }
 }
 
@@ -112,7 +113,7 @@ void Exporter::saveOutput(Processor processor)
     const QString path =
         m_dialogs.askWhereToSave(tr("Export Output Image"), toQt(nameOf(processor) + "-output"), types);
     // Encoding a large image takes seconds.
-    m_pool.start([this, path, image] { write(path, [&] { writeImage(path.toStdString(), image->view()); }); });
+    m_background.start([this, path, image] { write(path, [&] { writeImage(path.toStdString(), image->view()); }); });
 }
 
 void Exporter::saveProject(const Catalogue& catalogue)
@@ -123,7 +124,7 @@ void Exporter::saveProject(const Catalogue& catalogue)
         const QString path = m_dialogs.askForNewFolder(tr("Export %1").arg(toQt(describe(trial.config))),
                                                        QFileInfo(toQt(trial.config.workload)).baseName() + "-project");
         // It loads the images, and computes their reference.
-        m_pool.start([this, path, trial, machine = m_session.machine().value_or(Machine{}), &catalogue] {
+        m_background.start([this, path, trial, machine = m_session.machine().value_or(Machine{}), &catalogue] {
             write(path, [&] {
                 writeCudaProject(path.toStdString(), trial, loadImages(trial.inputs.source), machine, catalogue);
             });
@@ -161,7 +162,7 @@ void Exporter::report(const ReportOptions& options, bool toClipboard, const Cata
     }
     const QString path = m_dialogs.askWhereToSave(tr("Save Report"), "report", {"html", "md"});
     // It may load the images.
-    m_pool.start([this, path, copy = std::move(session), options, &catalogue] {
+    m_background.start([this, path, copy = std::move(session), options, &catalogue] {
         write(path, [&] {
             writeFile(path.toStdString(), publish(copy, reportTypeOf(path.toStdString()), options, catalogue));
         });

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/report/chart.h"
-
 #include "core/publish/publishing.h"
+#include "core/report/chart.h"
 #include "core/workload/workload.h"
+#include "ui/common/background_work.h"
 
 #include <QObject>
-#include <QThreadPool>
 
 namespace jetdyno {
 
@@ -46,7 +45,7 @@ private:
     FileDialogs& m_dialogs;
     OpenSession& m_session;
     ResultsView& m_results;
-    QThreadPool m_pool;
+    BackgroundWork m_background;
 };
 
 } // namespace jetdyno

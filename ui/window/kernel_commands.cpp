@@ -279,7 +279,7 @@ void KernelCommands::take(const RunUpdate& update)
     const Tokens memoryFaults{illegalAddress, kernelFault, outOfBounds, unstableOutput};
     for (const Trial& trial : update.finished) {
         const bool hasReport =
-            trial.hasFinding("sanitizer") || trial.hasFinding("sanitizer-clean") || trial.hasFinding("no-sanitizer");
+            trial.hasFinding(sanitizerError) || trial.hasFinding("sanitizer-clean") || trial.hasFinding("no-sanitizer");
         if (trial.failure && mentions(memoryFaults, trial.failure->id) && !trial.tune && !hasReport &&
             m_actions.sanitize->isEnabled())
             m_window.results().offer().offer(

@@ -5,6 +5,7 @@
 #include "ui/common/icons.h"
 #include "ui/common/notice.h"
 #include "ui/common/qt_text.h"
+#include "ui/common/tab_order.h"
 #include "ui/controls/connect_dialog.h"
 #include "ui/controls/side_bar.h"
 #include "ui/images/image_panel.h"
@@ -15,7 +16,6 @@
 #include "ui/window/results_view.h"
 #include "ui/window/view_commands.h"
 
-#include "ui/common/tab_order.h"
 #include <QAction>
 #include <QFileInfo>
 #include <QHBoxLayout>
@@ -219,10 +219,8 @@ void MainWindow::continuePlan(const PendingPlan& pending)
 void MainWindow::run(const Sampling& extras)
 {
     m_kernels.prepareToMeasure();
-    if (extras.coldStart) {
-        m_actions.showChart[ChartKind::FirstFrames]->trigger();
-        m_actions.showChart[ChartKind::ColdStart]->trigger();
-    }
+    if (extras.coldStart)
+        m_actions.showCharts(ChartKind::ColdStart, ChartKind::FirstFrames);
     m_controller.runWith(extras);
 }
 

@@ -1,6 +1,7 @@
 #include "ui/window/offers.h"
 
 #include "core/session/session.h"
+#include "core/support/lists.h"
 #include "core/tune/remembered.h"
 #include "ui/common/notice.h"
 #include "ui/common/qt_text.h"
@@ -84,7 +85,7 @@ void Offers::offerWinner()
             m_strip.hide();
         const std::optional<Remembered> winner = recallWinner(work, inputs, *machine);
         const std::vector<Config> chosen = expand(present, {workload}, *machine);
-        if (!winner || std::count(chosen.begin(), chosen.end(), winner->configs.front()) > 0)
+        if (!winner || isAmong(winner->configs.front(), chosen))
             return;
         const auto adopt = [this, configs = winner->configs] {
             Selection selection = m_sideBar.selection();

@@ -7,13 +7,12 @@ namespace {
 
 constexpr qsizetype mostRecentEntries = 8;
 
-template <class Value, class Name>
-QStringList namesOf(const std::vector<Value>& values, Name name)
+QStringList toQtList(const std::vector<std::string>& texts)
 {
-    QStringList names;
-    for (const Value& value : values)
-        names << toQt(name(value));
-    return names;
+    QStringList list;
+    for (const std::string& text : texts)
+        list << toQt(text);
+    return list;
 }
 
 } // namespace
@@ -73,13 +72,13 @@ void Preferences::remember(const Selection& selection, const Sampling& sampling,
     m_settings.beginGroup("run");
     m_settings.setValue("workload", toQt(selection.workload));
     m_settings.setValue("parameters", toQt(describeParameters(selection.parameters)).split(' ', Qt::SkipEmptyParts));
-    m_settings.setValue("variants", namesOf(selection.variants, [](const std::string& name) { return name; }));
+    m_settings.setValue("variants", toQtList(selection.variants));
     // What the machine dictated is no choice of the user's: a driver may yet be installed.
     if (machine.gpu)
-        m_settings.setValue("processors", namesOf(selection.processors, nameOf<Processor>));
+        m_settings.setValue("processors", toQtList(namesOf(selection.processors)));
     m_settings.setValue("threads", selection.threads.value_or(0));
     m_settings.setValue("cores", toQt(selection.cores));
-    m_settings.setValue("memory", namesOf(selection.memoryModes, nameOf<MemoryMode>));
+    m_settings.setValue("memory", toQtList(namesOf(selection.memoryModes)));
     m_settings.setValue("block", toQt(toText(selection.block.value_or(Dim2{}))));
     m_settings.setValue("grid", toQt(gridText(selection.grid)));
     m_settings.setValue("streams", selection.streams);

@@ -27,7 +27,7 @@ void Restorer::showLatest()
         return restore({static_cast<int>(winner - trials.data())});
     if (!trials.back().experiment)
         return restore(rows);
-    m_actions.showChart[ChartKind::Gains]->trigger();
+    m_actions.showCharts(ChartKind::Gains, ChartKind::Modes);
     const auto onGpu =
         std::find_if(rows.begin(), rows.end(), [&](int row) { return trials[row].config.processor == Processor::Gpu; });
     restore({onGpu != rows.end() ? *onGpu : rows.front()});

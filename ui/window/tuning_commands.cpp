@@ -1,6 +1,7 @@
 #include "ui/window/tuning_commands.h"
 
 #include "core/session/t4.h"
+#include "core/support/lists.h"
 #include "core/tune/sweep_points.h"
 #include "ui/common/availability.h"
 #include "ui/common/qt_text.h"
@@ -58,8 +59,7 @@ Sweep TuningCommands::usualSweep() const
                            *sideBar.workload().plan(inputs.format, inputs.count, selection.parameters),
                            m_window.controller().machine().value());
     // On a discrete GPU "all" leaves out unified memory, which checking its box names.
-    if (sweep.axes.count(axis::memory) > 0 &&
-        std::count(selection.memoryModes.begin(), selection.memoryModes.end(), MemoryMode::Unified) > 0)
+    if (sweep.axes.count(axis::memory) > 0 && isAmong(MemoryMode::Unified, selection.memoryModes))
         sweep.axes[axis::memory] += ",unified";
     sweep.objective = static_cast<Objective>(m_actions.figure->currentIndex());
     return sweep;
@@ -90,7 +90,8 @@ void TuningCommands::start(const Sweep& sweep)
     }
     m_actions.live->setChecked(false);
     m_actions.figure->setCurrentIndex(static_cast<int>(figureOf(sweep.objective)));
-    m_actions.showChart[sweep.axes.count(axis::image) > 0 ? ChartKind::Sizes : ChartKind::HeatMap]->trigger();
+    m_actions.showCharts(sweep.axes.count(axis::image) > 0 ? ChartKind::Sizes : ChartKind::HeatMap,
+                         ChartKind::BestSoFar);
     m_window.controller().carryOut(makeTuningPlan(inputs.source, sideBar.selection(), sampling, sweep, machine));
 }
 

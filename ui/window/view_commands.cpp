@@ -3,7 +3,6 @@
 #include "ui/common/qt_text.h"
 #include "ui/plots/charts_panel.h"
 #include "ui/preview/preview_panel.h"
-#include "ui/window/exporter.h"
 #include "ui/window/results_view.h"
 
 #include <QAction>
@@ -41,26 +40,6 @@ void connectViewCommands(const WindowActions& actions, ResultsView& results, The
                 theme.choose(chosen);
         });
     }
-}
-
-void connectExportCommands(const WindowActions& actions, ResultsView& results, Exporter& exporter,
-                           const Catalogue& catalogue)
-{
-    QObject::connect(actions.exportReport, &QAction::triggered, &exporter, [&] { exporter.askForReport(catalogue); });
-    QObject::connect(actions.exportProject, &QAction::triggered, &exporter, [&] { exporter.saveProject(catalogue); });
-    for (const auto& [kind, action] : actions.exportChart)
-        QObject::connect(action, &QAction::triggered, &exporter,
-                         [&exporter, chosen = kind] { exporter.saveChart(chosen); });
-    for (const auto& [processor, action] : actions.exportOutput)
-        QObject::connect(action, &QAction::triggered, &exporter,
-                         [&exporter, chosen = processor] { exporter.saveOutput(chosen); });
-    QObject::connect(&results.charts(), &ChartsPanel::exportRequested, &exporter,
-                     [&actions](ChartKind kind) { actions.exportChart.at(kind)->trigger(); });
-    QObject::connect(actions.exportTrials, &QAction::triggered, &exporter, &Exporter::saveTrialsCsv);
-    QObject::connect(actions.exportSamples, &QAction::triggered, &exporter, &Exporter::saveSamplesCsv);
-    QObject::connect(actions.exportT4, &QAction::triggered, &exporter, &Exporter::saveT4);
-    QObject::connect(actions.exportBenchmark, &QAction::triggered, &exporter, &Exporter::saveBenchmarkJson);
-    QObject::connect(actions.saveSession, &QAction::triggered, &exporter, &Exporter::saveSession);
 }
 
 void restoreView(const QSettings& settings, const WindowActions& actions, ResultsView& results,

@@ -63,6 +63,12 @@ WindowActions::WindowActions(QMainWindow& window)
     buildToolBar(window, exportMenu);
 }
 
+void WindowActions::showCharts(ChartKind first, ChartKind beside) const
+{
+    showChart.at(beside)->trigger();
+    showChart.at(first)->trigger();
+}
+
 void WindowActions::buildFileMenu(QMenu& menu)
 {
     openImages = add(menu, "openImages", tr("&Open Images…"), Qt::CTRL | Qt::Key_O);

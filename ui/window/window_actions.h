@@ -14,6 +14,9 @@ namespace jetdyno {
 struct WindowActions {
     explicit WindowActions(QMainWindow& window);
 
+    /// Where there is room for only one, that is `first`.
+    void showCharts(ChartKind first, ChartKind beside) const;
+
     QAction* openImages = nullptr;
     QAction* openFolder = nullptr;
     QAction* openRaw = nullptr;

@@ -1,0 +1,55 @@
+#include "core/report/plotter.h"
+
+#include "core/report/chart_parts.h"
+
+#include <algorithm>
+
+namespace jetdyno::charts {
+
+Axis axisAround(Scale scale, std::string title, const std::vector<double>& values)
+{
+    Axis axis{scale, std::move(title), {0, 1}, {}};
+    if (values.empty())
+        return axis;
+    const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
+    axis.range = {axis.positionOf(*lowest * 0.99), axis.positionOf(*highest * 1.01)};
+    const double margin = 0.06 * (axis.range.high - axis.range.low);
+    axis.range = {axis.range.low - margin, axis.range.high + margin};
+    return axis;
+}
+
+Plotter::Plotter(Chart& chart, const ChartOptions& options) : m_chart(chart)
+{
+    chart.x.range = options.zoom.value_or(chart.x.range);
+}
+
+void Plotter::addDot(const NumberedTrial& entry, Point value, Objective objective, Dot::Shape shape, int shade)
+{
+    const Point at = positionOf(value);
+    const auto pixel = [](const Interval& range, double position) {
+        return static_cast<int>((position - range.low) / (range.high - range.low) * 160);
+    };
+    const Ink ink{entry.trial->config.processor, shade};
+    if (holds(m_chart.x.range, at.x) &&
+        m_taken.insert({pixel(m_chart.x.range, at.x), pixel(m_chart.y.range, at.y), shape}).second)
+        m_chart.dots.push_back({ink, at, shape, describePoint(entry, objective), entry.number});
+}
+
+void Plotter::addLine(const Ink& ink, const std::vector<Point>& values)
+{
+    const Interval& range = m_chart.x.range;
+    Curve curve{ink, {}, false};
+    for (std::size_t index = 1; index < values.size(); ++index) {
+        const Point from = positionOf(values[index - 1]);
+        const Point to = positionOf(values[index]);
+        for (const Point& end : to.x<range.low || from.x> range.high ? std::vector<Point>{} : std::vector{from, to}) {
+            const double x = std::clamp(end.x, range.low, range.high);
+            const double y = x == end.x ? end.y : from.y + (to.y - from.y) * (x - from.x) / (to.x - from.x);
+            curve.points.push_back({x, std::clamp(y, m_chart.y.range.low, m_chart.y.range.high)});
+        }
+    }
+    if (!curve.points.empty())
+        m_chart.curves.push_back(std::move(curve));
+}
+
+} // namespace jetdyno::charts
