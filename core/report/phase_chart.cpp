@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace jetdyno::charts {
@@ -87,6 +88,23 @@ double addBar(Chart& chart, const Series& series, Figure figure, double row)
     return cursor;
 }
 
+/// A short frame's phases come from a frame of their own, which the events slow. Unmarked, a bar of many bands would
+/// make the fastest mode look the slowest. Returns where the row ends.
+double markMedianIfMissed(Chart& chart, const Trial& trial, Figure figure, Point barEnd)
+{
+    constexpr double tolerance = 0.05;
+    const double median = trial.summary[figure].median;
+    if (std::abs(barEnd.x - median) <= tolerance * median)
+        return barEnd.x;
+    chart.dots.push_back({{trial.config.processor},
+                          {median, barEnd.y},
+                          Dot::Shape::Ring,
+                          fmt::format("{}\n{}: {}\nThe phases, timed one by one, come to {}", describe(trial.config),
+                                      titleOf(figure), formatDuration(median), formatDuration(barEnd.x))});
+    chart.note = "a ring marks the median where the phases miss it";
+    return std::max(barEnd.x, median);
+}
+
 } // namespace
 
 Chart phaseBars(const SeriesList& list, const ChartOptions& options)
@@ -102,7 +120,9 @@ Chart phaseBars(const SeriesList& list, const ChartOptions& options)
         const Trial& trial = *list[row].trial;
         if (!trial.hasTimes())
             continue;
-        longest = std::max(longest, addBar(chart, list[row], figure, -static_cast<double>(row)));
+        const double y = -static_cast<double>(row);
+        const Point barEnd{addBar(chart, list[row], figure, y), y};
+        longest = std::max(longest, markMedianIfMissed(chart, trial, figure, barEnd));
         const std::vector<Phase> shown = phasesShown(trial, figure);
         phases.insert(shown.begin(), shown.end());
         processors.insert(trial.config.processor);

@@ -127,6 +127,16 @@ TEST_F(Report, PhasesStackUnlessTheyOverlap)
     EXPECT_LE(lanes.back().y.high, upload.y.low + 1e-9);
 }
 
+TEST_F(Report, PhasesThatOutlastTheirFrameHaveItsMedianMarked)
+{
+    EXPECT_TRUE(chart(ChartKind::Phases).dots.empty());
+    m_gpu.summary.phases[Phase::Upload].spanMs += 3;
+    const Chart marked = chart(ChartKind::Phases);
+    ASSERT_EQ(marked.dots.size(), 1U);
+    EXPECT_EQ(marked.dots.front().at.x, m_gpu.summary[Figure::Total].median);
+    EXPECT_FALSE(marked.note.empty());
+}
+
 TEST(Axis, AlwaysHasDistinctLabels)
 {
     for (const Scale scale : {Scale::Time, Scale::LogTime}) {
