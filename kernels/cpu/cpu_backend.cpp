@@ -16,6 +16,16 @@
 namespace jetdyno {
 namespace {
 
+/// Fresh memory costs little until it is first written. Left to the kernel, that cost would count as computing.
+void bringPagesIn(const CpuTarget& target, const HostBuffer& buffer)
+{
+    constexpr std::size_t smallestPage = 4096;
+    forEachBand(target, buffer.size() / smallestPage, 64, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t page = begin; page < end; ++page)
+            buffer.data()[page * smallestPage] = {};
+    });
+}
+
 class CpuExecutor : public Executor {
 public:
     CpuExecutor(const Job& job, const Config& config, InstructionSet instructions, CpuBackend::Buffers& buffers)
@@ -36,6 +46,8 @@ public:
         m_buffers.output = HostBuffer(m_job.layout().outputBytes());
         m_buffers.scratch = HostBuffer(m_job.cpuScratchBytes());
         m_target.scratch = m_buffers.scratch.data();
+        bringPagesIn(m_target, m_buffers.output);
+        bringPagesIn(m_target, m_buffers.scratch);
     }
 
     std::vector<double> tracedStages() override { return m_stagesMs; }
@@ -108,20 +120,27 @@ float multiplyAndAdd(float seed, std::size_t rounds)
     return sum;
 }
 
-/// In billions of operations a second.
+/// In billions of operations a second. The rounds grow until they outlast the scheduler's turns: on a busy machine, a
+/// short one measures only the wait for a thread that has lost its core.
 double measureArithmetic(const CpuTarget& target)
 {
     constexpr std::size_t bytesOfEachChain = 16'000;
-    const std::size_t items = std::size_t{256} * target.threads;
-    const double operations = 2.0 * arithmeticChains * static_cast<double>(items * bytesOfEachChain) / sizeof(float);
-    const double ms = quickestMs(10, [&] {
-        forEachBand(target, items, 1, [](std::size_t begin, std::size_t end, auto vectorBytes) {
-            constexpr int bytes = decltype(vectorBytes)::value;
-            [[maybe_unused]] const volatile float keepsTheLoop =
-                multiplyAndAdd<bytes>(static_cast<float>(begin), (end - begin) * (bytesOfEachChain / bytes));
+    constexpr double longEnoughMs = 16;
+    double best = 0;
+    double ms = 0;
+    for (std::size_t items = std::size_t{256} * target.threads; ms < longEnoughMs; items *= 2) {
+        ms = quickestMs(2, [&] {
+            forEachBand(target, items, 1, [](std::size_t begin, std::size_t end, auto vectorBytes) {
+                constexpr int bytes = decltype(vectorBytes)::value;
+                [[maybe_unused]] const volatile float keepsTheLoop =
+                    multiplyAndAdd<bytes>(static_cast<float>(begin), (end - begin) * (bytesOfEachChain / bytes));
+            });
         });
-    });
-    return 1e-6 * operations / ms;
+        const double operations =
+            2.0 * arithmeticChains * static_cast<double>(items * bytesOfEachChain) / sizeof(float);
+        best = std::max(best, 1e-6 * operations / ms);
+    }
+    return best;
 }
 
 } // namespace

@@ -219,8 +219,8 @@ TEST_P(Gpu, PhasesLieInOrderWithinTheFrame)
 TEST_P(Gpu, MeasuresEveryCeiling)
 {
     const Ceilings& ceilings = m_runner->ceilings();
-    for (const double value :
-         {ceilings.hostCopy, ceilings.deviceCopy, ceilings.upload, ceilings.download, ceilings.emptyLaunchMs})
+    for (const double value : {ceilings.hostCopy, ceilings.hostArithmetic, ceilings.deviceCopy, ceilings.upload,
+                               ceilings.download, ceilings.emptyLaunchMs})
         EXPECT_GT(value, 0);
 }
 

@@ -2,9 +2,12 @@
 #include "core/measure/self_test.h"
 #include "kernels/catalogue.h"
 #include "kernels/compact/compact_cpu.h"
+#include "kernels/cpu/cpu_backend.h"
 #include "tests/support/fixtures.h"
 
 #include <gmock/gmock.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <cstring>
@@ -246,6 +249,21 @@ TEST(CpuPaths, MeanDividesExactlyForEveryCount)
     }
     for (const Depth depth : imageDepths)
         expectEveryPathRight("mean", randomImages({9001, 5, {1, depth}}, 11, 1));
+}
+
+TEST(CpuBackend, AllocatingLeavesNoPageForTheKernelToBringIn)
+{
+    // So large that the allocator maps it afresh each time.
+    const auto job = findWorkload(builtInWorkloads(), "transpose").plan({8000, 5000, gray8}, 1, {});
+    CpuBackend backend(supportedInstructionSets().front(), 2);
+    Config config;
+    config.threads = 2;
+    const auto executor = backend.open(*job, config);
+    executor->allocate();
+    const std::size_t bytes = job->layout().outputBytes();
+    std::vector<unsigned char> pages(divideRoundingUp(bytes, static_cast<std::size_t>(::sysconf(_SC_PAGESIZE))));
+    ASSERT_EQ(::mincore(executor->output(), bytes, pages.data()), 0);
+    EXPECT_EQ(std::count_if(pages.begin(), pages.end(), [](unsigned char page) { return (page & 1U) == 0; }), 0);
 }
 
 } // namespace
