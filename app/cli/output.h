@@ -1,6 +1,6 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include "core/support/json_fwd.h"
 
 #include <string>
 #include <vector>
@@ -8,7 +8,7 @@
 namespace jetdyno::cli {
 
 /// Adds the format version. Only the first call prints, because `--json` promises one object.
-void printJson(const nlohmann::ordered_json& fields);
+void printJson(const Json& fields);
 
 /// To standard error, and with `asJson` also as the object's "error".
 void printError(const std::string& message, bool asJson);

@@ -3,8 +3,7 @@
 #include "core/board/sensors.h"
 #include "core/power/helper_protocol.h"
 #include "core/support/child_process.h"
-
-#include <nlohmann/json_fwd.hpp>
+#include "core/support/json_fwd.h"
 
 namespace jetdyno {
 
@@ -29,7 +28,7 @@ public:
     bool hasGone() const { return m_hasGone; }
 
 private:
-    nlohmann::ordered_json exchange(const HelperRequest& request);
+    Json exchange(const HelperRequest& request);
 
     ChildProcess m_process;
     bool m_hasGone = false;

@@ -54,12 +54,15 @@ public:
     }
 
 private:
-    static double shareOf(const Interval& range, double position)
+    static double clampedShareOf(const Interval& range, double position)
     {
-        return std::clamp((position - range.low) / (range.high - range.low), 0.0, 1.0);
+        return std::clamp(shareOf(range, position), 0.0, 1.0);
     }
-    double xOf(double position) const { return m_left + (m_right - m_left) * shareOf(m_chart.x.range, position); }
-    double yOf(double position) const { return m_top + m_height * (1 - shareOf(m_chart.y.range, position)); }
+    double xOf(double position) const
+    {
+        return m_left + (m_right - m_left) * clampedShareOf(m_chart.x.range, position);
+    }
+    double yOf(double position) const { return m_top + m_height * (1 - clampedShareOf(m_chart.y.range, position)); }
 
     void addText(double x, double y, const std::string& text, const char* anchor, Rgb colour = darkInk)
     {

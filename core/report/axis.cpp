@@ -108,6 +108,12 @@ std::vector<Tick> Axis::ticks(int most) const
     most = std::max(most, 2);
     if (scale == Scale::Rows || scale == Scale::Columns)
         return rowTicks(*this, most);
+    // Only a damaged file goes beyond this, where the ticks could no longer be counted.
+    constexpr double largest = 1e12;
+    for (const double value : {range.low, range.high, valueAt(range.low), valueAt(range.high)}) {
+        if (std::isnan(value) || std::abs(value) > largest)
+            return {};
+    }
     // Within one decade, 1, 2 and 5 can leave an axis with no label at all.
     if (isLog() && range.high - range.low >= 1)
         return decadeTicks(*this, most);

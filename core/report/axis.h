@@ -28,6 +28,12 @@ struct Tick {
     std::string label;
 };
 
+/// 0 at the range's start and 1 at its end. Where that is not a number, no interval holds it.
+inline double shareOf(const Interval& range, double position)
+{
+    return (position - range.low) / (range.high - range.low);
+}
+
 struct Axis {
     Scale scale = Scale::Count;
     std::string title;

@@ -105,7 +105,7 @@ void addLane(Chart& chart, Lane lane)
 {
     const Interval& shown = chart.x.range;
     std::vector<Mark>& marks = lane.marks;
-    removeWhere(marks, [&](const Mark& mark) { return !holds(shown, mark.span.high); });
+    removeWhere(marks, [&](const Mark& mark) { return !holds({0, 1}, shareOf(shown, mark.span.high)); });
     if (marks.empty())
         return;
     const auto byValue = [](const Mark& left, const Mark& right) { return left.value < right.value; };
@@ -117,8 +117,7 @@ void addLane(Chart& chart, Lane lane)
 
     // Each column of the plot keeps its extremes, so thinning hides no spike.
     const auto columnOf = [&](const Mark& mark) {
-        return std::tuple(mark.series, mark.shape,
-                          std::floor((mark.span.high - shown.low) / (shown.high - shown.low) * mostColumns));
+        return std::tuple(mark.series, mark.shape, std::floor(shareOf(shown, mark.span.high) * mostColumns));
     };
     for (auto first = marks.begin(); first != marks.end();) {
         const auto end =

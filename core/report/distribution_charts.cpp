@@ -16,10 +16,10 @@ constexpr int binCount = 64;
 std::optional<int> binOf(const Axis& axis, double time, int bins)
 {
     const double position = axis.positionOf(time);
-    if (!holds(axis.range, position))
+    const double share = shareOf(axis.range, position);
+    if (!holds({0, 1}, share))
         return std::nullopt;
-    return std::min(static_cast<int>((position - axis.range.low) / (axis.range.high - axis.range.low) * bins),
-                    bins - 1);
+    return std::min(static_cast<int>(share * bins), bins - 1);
 }
 
 /// Returns the height of the tallest bin.

@@ -1,5 +1,6 @@
 #include "core/report/chart_parts.h"
 
+#include "core/support/lists.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -94,7 +95,8 @@ double markMedianIfMissed(Chart& chart, const Trial& trial, Figure figure, Point
 {
     constexpr double tolerance = 0.05;
     const double median = trial.summary[figure].median;
-    if (std::abs(barEnd.x - median) <= tolerance * median)
+    const bool hasPhases = barEnd.x > 0;
+    if (!hasPhases || std::abs(barEnd.x - median) <= tolerance * median)
         return barEnd.x;
     chart.dots.push_back({{trial.config.processor},
                           {median, barEnd.y},
@@ -131,6 +133,7 @@ Chart phaseBars(const SeriesList& list, const ChartOptions& options)
                fmt::format("{}, median of each phase", titleOf(figure)),
                options.zoom.value_or(Interval{0, longest * 1.04}),
                {}};
+    removeWhere(chart.dots, [&](const Dot& dot) { return !holds(chart.x.range, dot.at.x); });
     for (const Phase phase : phases) {
         if (phase != Phase::Kernel) {
             chart.legend.push_back({{phase}, phaseTitle(phase)});

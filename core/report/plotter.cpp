@@ -26,12 +26,12 @@ Plotter::Plotter(Chart& chart, const ChartOptions& options) : m_chart(chart)
 void Plotter::addDot(const NumberedTrial& entry, Point value, Objective objective, Dot::Shape shape, int shade)
 {
     const Point at = positionOf(value);
-    const auto pixel = [](const Interval& range, double position) {
-        return static_cast<int>((position - range.low) / (range.high - range.low) * 160);
-    };
+    const Point share{shareOf(m_chart.x.range, at.x), shareOf(m_chart.y.range, at.y)};
+    if (!holds({0, 1}, share.x) || !holds({0, 1}, share.y))
+        return;
+    constexpr int cells = 160;
     const Ink ink{entry.trial->config.processor, shade};
-    if (holds(m_chart.x.range, at.x) &&
-        m_taken.insert({pixel(m_chart.x.range, at.x), pixel(m_chart.y.range, at.y), shape}).second)
+    if (m_taken.insert({static_cast<int>(share.x * cells), static_cast<int>(share.y * cells), shape}).second)
         m_chart.dots.push_back({ink, at, shape, describePoint(entry, objective), entry.number});
 }
 

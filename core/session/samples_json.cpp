@@ -62,6 +62,8 @@ Json samplesToJson(const std::vector<Sample>& samples)
 std::vector<Sample> samplesFromJson(const Json& json)
 {
     std::vector<Sample> samples(json.at("burst").size());
+    for (const Json& burst : json.at("burst"))
+        requireWithin(burst, 0, std::numeric_limits<int>::max() - 1);
     readColumn(json.at("burst"), samples, &Sample::burst);
     readColumn(json.at("warm_up"), samples, &Sample::warmUp);
     if (json.contains("enqueue_ms"))

@@ -4,6 +4,35 @@
 #include "core/support/text.h"
 
 namespace jetdyno {
+namespace {
+
+/// The library's own kinds of exception are made differently in each of its releases.
+struct NumberOutOfRange : Json::exception {
+    explicit NumberOutOfRange(const Json& number)
+        : Json::exception(406, ("the number " + number.dump() + " is out of range").c_str())
+    {
+    }
+};
+
+bool isWithin(const Json& json, std::int64_t lowest, std::uint64_t highest)
+{
+    if (json.is_number_unsigned())
+        return json.get_ref<const std::uint64_t&>() <= highest;
+    if (json.is_number_integer()) {
+        const std::int64_t value = json.get_ref<const std::int64_t&>();
+        return value < 0 ? value >= lowest : static_cast<std::uint64_t>(value) <= highest;
+    }
+    const double value = json.get<double>();
+    return value >= static_cast<double>(lowest) && value < static_cast<double>(highest) + 1;
+}
+
+} // namespace
+
+void requireWithin(const Json& json, std::int64_t lowest, std::uint64_t highest)
+{
+    if (json.is_number() && !isWithin(json, lowest, highest))
+        throw NumberOutOfRange(json);
+}
 
 Json parseJson(std::string_view text)
 {

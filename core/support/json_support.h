@@ -1,12 +1,33 @@
 #pragma once
 
+#include "core/support/json_fwd.h"
+
 #include <nlohmann/json.hpp>
 
+#include <limits>
 #include <optional>
 
 namespace jetdyno {
 
-using Json = nlohmann::ordered_json;
+/// Throws Json::exception for a number outside these bounds.
+void requireWithin(const Json& json, std::int64_t lowest, std::uint64_t highest);
+
+template <class Value, class>
+struct JsonSerializer : nlohmann::adl_serializer<Value> {
+};
+
+/// The library itself casts any number to any integer, so a damaged file would give a wrapped or undefined value.
+template <class Integer>
+struct JsonSerializer<Integer, std::enable_if_t<std::is_integral_v<Integer>>> {
+    // NOLINTBEGIN(readability-identifier-naming)
+    static void to_json(Json& json, Integer value) { nlohmann::to_json(json, value); }
+    static void from_json(const Json& json, Integer& value)
+    {
+        requireWithin(json, std::numeric_limits<Integer>::min(), std::numeric_limits<Integer>::max());
+        nlohmann::from_json(json, value);
+    }
+    // NOLINTEND(readability-identifier-naming)
+};
 
 /// Bytes that are not UTF-8, which a file name may hold, become U+FFFD rather than an error.
 inline std::string dump(const Json& json, int indent = -1)

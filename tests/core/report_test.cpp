@@ -135,6 +135,27 @@ TEST_F(Report, PhasesThatOutlastTheirFrameHaveItsMedianMarked)
     ASSERT_EQ(marked.dots.size(), 1U);
     EXPECT_EQ(marked.dots.front().at.x, m_gpu.summary[Figure::Total].median);
     EXPECT_FALSE(marked.note.empty());
+
+    ChartOptions zoomed;
+    zoomed.zoom = {0, 1};
+    EXPECT_TRUE(chart(ChartKind::Phases, zoomed).dots.empty());
+    // As in a trial from a T4 file.
+    m_gpu.summary.phases = {};
+    EXPECT_TRUE(chart(ChartKind::Phases).dots.empty());
+}
+
+TEST_F(Report, TheNumbersOfADamagedFileAreDrawnWithoutFault)
+{
+    for (const double ms : {1e30, 1e308}) {
+        for (Sample& sample : m_gpu.samples)
+            sample.totalMs = ms;
+        m_gpu.summarise();
+        for (const bool logTime : {false, true}) {
+            ChartOptions options;
+            options.logTime = logTime;
+            EXPECT_TRUE(chart(ChartKind::Histogram, options).x.ticks(5).empty()) << ms;
+        }
+    }
 }
 
 TEST(Axis, AlwaysHasDistinctLabels)

@@ -1,4 +1,5 @@
 #include "core/support/files.h"
+#include "core/support/json_support.h"
 #include "core/support/units.h"
 #include "tests/support/fixtures.h"
 
@@ -32,6 +33,7 @@ TEST(Units, DurationsKeepThreeDigitsAcrossUnitBoundaries)
     EXPECT_EQ(formatDuration(9.996), "10.0 ms");
     EXPECT_EQ(formatDuration(1200), "1.20 s");
     EXPECT_EQ(formatCount(25040000), "25,040,000");
+    EXPECT_EQ(formatCount(-250400), "-250,400");
     EXPECT_EQ(formatBytes(288e6), "288 MB");
 }
 
@@ -55,6 +57,19 @@ TEST(Files, ErrorsNameThePathAndTheCause)
     EXPECT_THAT(inputErrorOf([] { writeFile("/dev/full", "text"); }), HasSubstr("'/dev/full': No space left"));
     EXPECT_THAT(inputErrorOf([] { requireWritable("/no/such/file.csv"); }),
                 HasSubstr("'/no/such/file.csv': No such file"));
+}
+
+TEST(Json, ANumberThatDoesNotFitIsRefused)
+{
+    for (const char* text : {"2147483648", "-2147483649", "1e30", "-1e308", "18446744073709551615"})
+        EXPECT_THROW(parseJson(text).get<int>(), Json::exception) << text;
+    for (const char* text : {"-1", "18446744073709551616"})
+        EXPECT_THROW(parseJson(text).get<std::uint64_t>(), Json::exception) << text;
+    EXPECT_THROW(parseJson("[4294967296]").get<std::vector<int>>(), Json::exception);
+    EXPECT_THROW(parseJson(R"({"n":4294967296})").value("n", 0), Json::exception);
+    EXPECT_EQ(parseJson("[-2147483648, 2147483647, 3.0]").get<std::vector<int>>(),
+              (std::vector<int>{-2147483648, 2147483647, 3}));
+    EXPECT_EQ(parseJson("18446744073709551615").get<std::uint64_t>(), ~std::uint64_t{0});
 }
 
 } // namespace

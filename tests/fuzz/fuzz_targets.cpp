@@ -7,6 +7,7 @@
 #include "core/diagnose/explanation.h"
 #include "core/image/raw_layout.h"
 #include "core/own/proposal.h"
+#include "core/publish/svg_chart.h"
 #include "core/remote/messages.h"
 #include "core/report/csv.h"
 #include "core/report/verdict.h"
@@ -42,6 +43,9 @@ void feedSession(std::string_view text)
         samplesCsv(numberFromOne(trials));
         toT4(session.machine, trials);
         explain(trials, trials, session.machine, {});
+        judge(trials);
+        for (const ChartKind kind : allValues<ChartKind>())
+            toSvg(buildChart(kind, numberFromOne(trials), {}));
     });
 }
 

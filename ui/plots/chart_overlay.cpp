@@ -40,11 +40,8 @@ void ChartOverlay::place(const QRectF& frame, const QRectF& plot, double legendT
 
 QPointF ChartOverlay::toScene(Point point) const
 {
-    const auto share = [](const Interval& range, double position) {
-        return (position - range.low) / (range.high - range.low);
-    };
-    return {m_plot.left() + share(m_chart.x.range, point.x) * m_plot.width(),
-            m_plot.bottom() - share(m_chart.y.range, point.y) * m_plot.height()};
+    return {m_plot.left() + shareOf(m_chart.x.range, point.x) * m_plot.width(),
+            m_plot.bottom() - shareOf(m_chart.y.range, point.y) * m_plot.height()};
 }
 
 double ChartOverlay::xPositionAt(double sceneX) const
