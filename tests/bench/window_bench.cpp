@@ -13,6 +13,7 @@
 #include "ui/window/main_window.h"
 #include "ui/window/results_view.h"
 
+#include <QAction>
 #include <QApplication>
 #include <QCheckBox>
 #include <QSpinBox>

@@ -3,6 +3,7 @@
 #include "ui/common/qt_text.h"
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QComboBox>
 #include <QTest>
 #include <malloc.h>
@@ -89,7 +90,8 @@ class RandomTest : public WindowFixture {
 private slots:
     void aThousandActionsLeaveItWorkingAndNoLarger()
     {
-        WindowDriver user;
+        auto driver = std::make_unique<WindowDriver>();
+        WindowDriver& user = *driver;
         const std::vector<Action> actions = actionsOf(user);
         std::vector<double> heaps;
         for (int count = 1; count <= 1000; ++count) {
@@ -102,6 +104,8 @@ private slots:
         }
         // The first rounds fill the caches of fonts and kernels.
         QVERIFY(heaps.back() < heaps[1] + 8);
+        driver.reset();
+        QCOMPARE(StandIn::liveObjects(), 0);
     }
 };
 

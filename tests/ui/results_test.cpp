@@ -10,6 +10,7 @@
 #include "ui/trials/trial_table.h"
 #include "ui/window/results_view.h"
 
+#include <QAction>
 #include <QHeaderView>
 #include <QTest>
 #include <QXmlStreamReader>

@@ -1,12 +1,15 @@
 #include "core/image/image_file.h"
 #include "core/support/files.h"
+#include "tests/support/kernels.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/common/qt_text.h"
 #include "ui/controls/side_bar.h"
 #include "ui/images/image_panel.h"
+#include "ui/images/raw_dialog.h"
 
 #include <QAbstractButton>
 #include <QAccessible>
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QDialog>
@@ -49,13 +52,16 @@ class StrangerTest : public WindowFixture {
     {
         QSet<QWidget*> reached;
         for (int step = 0; step < 200; ++step) {
-            QTest::keyClick(window.focusWidget() != nullptr ? window.focusWidget() : &window, Qt::Key_Tab);
+            QWidget* focused = window.focusWidget() != nullptr ? window.focusWidget() : &window;
+            QTest::keyClick(focused, Qt::Key_Tab,
+                            focused->objectName() == "code" ? Qt::ControlModifier : Qt::NoModifier);
             reached << window.focusWidget();
         }
         QStringList faults;
         for (QWidget* widget : window.findChildren<QWidget*>()) {
             const bool isControl = widget->inherits("QAbstractButton") || widget->inherits("QAbstractSpinBox") ||
                                    widget->inherits("QComboBox") ||
+                                   (widget->inherits("QLineEdit") && widget->focusProxy() == nullptr) ||
                                    (widget->inherits("QAbstractItemView") && !widget->inherits("QHeaderView"));
             if (!isControl || !widget->isVisible() || !widget->isEnabled() || widget->parent()->inherits("QTabBar"))
                 continue;
@@ -135,6 +141,28 @@ private slots:
         QCOMPARE(outOfReach(user.window()).join(", "), "");
         user.run();
         QCOMPARE(outOfReach(user.window()).join(", "), "");
+        user.drop({toQt(m_home->folder.write("invert.cu", invertSource))});
+        user.waitUntilIdle();
+        QCOMPARE(outOfReach(user.window()).join(", "), "");
+    }
+
+    void theSameHoldsInEveryDialog()
+    {
+        WindowDriver user;
+        user.run();
+        const auto faultsOf = [](QWidget& dialog) {
+            return (outOfReach(dialog) + disabledWithoutReason(dialog)).join(", ");
+        };
+        for (const char* action : {"sweep", "compareTrials", "exportReport", "connectBoard"}) {
+            user.find<QAction>(action).trigger();
+            user.waitUntil([] { return QApplication::activeModalWidget() != nullptr; });
+            QWidget& dialog = *QApplication::activeModalWidget();
+            QCOMPARE(faultsOf(dialog), "");
+            dialog.close();
+        }
+        RawDialog raw(toQt(m_home->folder.write("frame.raw", "1234")), parseRawLayout("3x3:gray8"), &user.window());
+        raw.open();
+        QCOMPARE(faultsOf(raw), "");
     }
 
     void aDecimalCommaChangesNoExport()

@@ -157,6 +157,8 @@ private slots:
         user.run();
         user.answerDialog("compareSession", path("before.jetdyno"));
         QCOMPARE(user.text("parties"), "A is before.jetdyno, and B is this session.");
+        const Chart chart = user.find<QDialog>("compareDialog").findChild<ChartView*>()->build();
+        QCOMPARE(chart.legend.at(0).label, "A: before.jetdyno");
         QVERIFY(user.text("differences").contains("block_size_x: 256 → 64"));
         user.answerDialog([&] { user.click("exportComparison"); }, path("pairs.csv"));
         QVERIFY(contains(readFile(path("pairs.csv")), "block_size_x: 256 → 64"));

@@ -4,6 +4,7 @@
 #include "kernels/local_machine.h"
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QFileDialog>

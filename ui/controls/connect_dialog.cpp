@@ -16,7 +16,7 @@
 namespace jetdyno {
 
 ConnectDialog::ConnectDialog(const QString& lastHost, bool isConnected, QWidget* parent)
-    : QDialog(parent), m_host(new QLineEdit(lastHost)), m_status(plainLabel("connectStatus")), m_command(new QLineEdit)
+    : Dialog(parent), m_host(new QLineEdit(lastHost)), m_status(plainLabel("connectStatus")), m_command(new QLineEdit)
 {
     setObjectName("connectDialog");
     setWindowTitle(tr("Connect to a Board"));

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/board/machine.h"
-
-#include <QDialog>
+#include "ui/common/dialog.h"
 
 class QLabel;
 class QLineEdit;
@@ -11,7 +10,7 @@ class QPushButton;
 namespace jetdyno {
 
 /// Tries a board before the window switches to it, and offers to copy the runner to one that lacks it.
-class ConnectDialog : public QDialog {
+class ConnectDialog : public Dialog {
     Q_OBJECT
 
 public:

@@ -17,7 +17,7 @@ namespace jetdyno {
 
 SweepDialog::SweepDialog(const Sweep& initial, Selection selection, InputRecord inputs, const Catalogue& catalogue,
                          Machine machine, QWidget* parent)
-    : QDialog(parent), m_selection(std::move(selection)), m_inputs(std::move(inputs)), m_catalogue(catalogue),
+    : Dialog(parent), m_selection(std::move(selection)), m_inputs(std::move(inputs)), m_catalogue(catalogue),
       m_machine(std::move(machine)), m_form(new QFormLayout), m_objective(new QComboBox), m_budget(new QLineEdit),
       m_summary(plainLabel("sweepSummary"))
 {
@@ -30,6 +30,7 @@ SweepDialog::SweepDialog(const Sweep& initial, Selection selection, InputRecord 
 
     addAxes(initial.axes);
     m_objective->setObjectName("objective");
+    m_objective->setAccessibleName(tr("Objective"));
     for (const Objective objective : allValues<Objective>())
         m_objective->addItem(titleOf(objective));
     m_objective->setCurrentIndex(static_cast<int>(initial.objective));

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/tune/sweep.h"
-
-#include <QDialog>
+#include "ui/common/dialog.h"
 
 class QComboBox;
 class QFormLayout;
@@ -13,7 +12,7 @@ class QPushButton;
 namespace jetdyno {
 
 /// Lets the user say what to sweep, and counts the points as they type.
-class SweepDialog : public QDialog {
+class SweepDialog : public Dialog {
     Q_OBJECT
 
 public:

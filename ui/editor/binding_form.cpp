@@ -53,6 +53,7 @@ BindingForm::BindingForm(const Catalogue& catalogue, QWidget* parent)
     m_form->setVerticalSpacing(4);
 
     m_kernel->setObjectName("kernelName");
+    m_kernel->setAccessibleName(tr("Kernel"));
     m_kernel->setEditable(true);
     m_kernel->setInsertPolicy(QComboBox::NoInsert);
     m_kernel->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -109,6 +110,7 @@ void BindingForm::addReferenceRow(const Catalogue& catalogue)
     m_reference = makeField(
         "reference", tr("What the output should be: an image, a .cu file, an earlier version, or a workload such as "
                         "intensity formula=luma"));
+    m_reference->setAccessibleName(tr("Check against"));
     m_reference->setPlaceholderText(tr("only itself"));
     auto* button = new QToolButton;
     auto* menu = new QMenu(button);
@@ -142,6 +144,7 @@ void BindingForm::displayArguments(const KernelDocument& document, const std::op
         for (const KernelParameter& parameter : parameters) {
             const ArgumentRow row{parameter.name, makeField("argument-" + toQt(parameter.name), {}),
                                   plainLabel("value-" + toQt(parameter.name))};
+            row.field->setAccessibleName(toQt(parameter.name));
             row.value->setForegroundRole(QPalette::PlaceholderText);
             m_arguments.push_back(row);
             m_form->insertRow(static_cast<int>(m_arguments.size()), toQt(parameter.name),

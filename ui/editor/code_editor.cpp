@@ -1,6 +1,7 @@
 #include "ui/editor/code_editor.h"
 
 #include "ui/common/colours.h"
+#include "ui/common/tab_order.h"
 #include "ui/editor/cuda_highlighter.h"
 
 #include <QFontDatabase>
@@ -133,6 +134,8 @@ void CodeEditor::keyPressEvent(QKeyEvent* event)
     static const QRegularExpression indentation(R"(^[ \t]*)");
     if (event->matches(QKeySequence::Save))
         emit saveRequested();
+    else if (event->key() == Qt::Key_Backtab || (event->key() == Qt::Key_Tab && event->modifiers() != Qt::NoModifier))
+        focusNextAsSeen(*window(), !event->modifiers().testFlag(Qt::ShiftModifier));
     else if (event->matches(QKeySequence::InsertParagraphSeparator))
         insertPlainText("\n" +
                         indentation.match(textCursor().block().text().left(textCursor().positionInBlock())).captured());

@@ -23,6 +23,7 @@ EditorPanel::EditorPanel(const KernelDocument& document, const Catalogue& catalo
 {
     m_editor->setObjectName("code");
     m_editor->setAccessibleName(tr("The kernel's source"));
+    m_editor->setAccessibleDescription(tr("Tab indents; Ctrl+Tab and Shift+Tab leave the editor"));
     m_save->setObjectName("saveKernel");
     m_save->setToolTip(tr("Saving in any other editor does the same (Ctrl+S)"));
     m_messages->setObjectName("messages");
@@ -30,6 +31,7 @@ EditorPanel::EditorPanel(const KernelDocument& document, const Catalogue& catalo
     m_messages->setWordWrap(true);
     m_messages->setFixedHeight(5 * fontMetrics().lineSpacing() + 8);
     m_ptx->setObjectName("ptx");
+    m_ptx->setAccessibleName(tr("PTX"));
     m_ptx->setReadOnly(true);
     m_ptx->setFont(codeFont(*this));
     m_ptx->setLineWrapMode(QPlainTextEdit::NoWrap);

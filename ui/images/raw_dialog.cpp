@@ -13,7 +13,7 @@
 namespace jetdyno {
 
 RawDialog::RawDialog(const QString& path, const RawLayout& suggestion, QWidget* parent)
-    : QDialog(parent), m_fileBytes(static_cast<std::uint64_t>(QFileInfo(path).size())), m_width(new QSpinBox),
+    : Dialog(parent), m_fileBytes(static_cast<std::uint64_t>(QFileInfo(path).size())), m_width(new QSpinBox),
       m_height(new QSpinBox), m_format(new QComboBox), m_pitch(new QSpinBox), m_fit(plainLabel("rawFit"))
 {
     setObjectName("rawDialog");
@@ -28,6 +28,7 @@ RawDialog::RawDialog(const QString& path, const RawLayout& suggestion, QWidget* 
     }
     m_pitch->setSpecialValueText(tr("No padding"));
     m_format->setObjectName("rawFormat");
+    m_format->setAccessibleName(tr("Format"));
     for (const RawFormat format : allValues<RawFormat>())
         m_format->addItem(toQt(nameOf(format)));
     m_format->setCurrentIndex(static_cast<int>(suggestion.format));

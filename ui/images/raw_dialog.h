@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/image/raw_layout.h"
-
-#include <QDialog>
+#include "ui/common/dialog.h"
 
 class QComboBox;
 class QLabel;
@@ -12,7 +11,7 @@ class QSpinBox;
 namespace jetdyno {
 
 /// Asks for the layout of raw camera dumps, and accepts only one that fits the size of the file.
-class RawDialog : public QDialog {
+class RawDialog : public Dialog {
     Q_OBJECT
 
 public:

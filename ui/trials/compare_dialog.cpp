@@ -44,13 +44,14 @@ QString changesAsHtml(const ComparedPair& pair)
 } // namespace
 
 CompareDialog::CompareDialog(Party baseline, Party candidate, Objective objective, QWidget* parent)
-    : QDialog(parent), m_baseline(std::move(baseline)), m_candidate(std::move(candidate)),
+    : Dialog(parent), m_baseline(std::move(baseline)), m_candidate(std::move(candidate)),
       m_headline(plainLabel("comparison")), m_changes(plainLabel("differences")), m_pairs(new QTableWidget(0, 4, this)),
       m_chart(new ChartView(
           ChartKind::Histogram,
           [this] {
-              return std::vector<NumberedTrial>{{1, currentPair().baseline.back(), "A"},
-                                                {2, currentPair().candidate.back(), "B"}};
+              return std::vector<NumberedTrial>{
+                  {1, currentPair().baseline.back(), "A: " + m_baseline.name.toStdString()},
+                  {2, currentPair().candidate.back(), "B: " + m_candidate.name.toStdString()}};
           },
           this))
 {

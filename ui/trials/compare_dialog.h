@@ -2,8 +2,7 @@
 
 #include "core/report/session_comparison.h"
 #include "core/session/session.h"
-
-#include <QDialog>
+#include "ui/common/dialog.h"
 
 class QLabel;
 class QTableWidget;
@@ -13,7 +12,7 @@ namespace jetdyno {
 class ChartView;
 
 /// Sets two trials or two sessions against each other: the verdict of each pair, its distributions, and what differs.
-class CompareDialog : public QDialog {
+class CompareDialog : public Dialog {
     Q_OBJECT
 
 public:

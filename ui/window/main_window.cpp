@@ -17,6 +17,7 @@
 #include "ui/window/view_commands.h"
 
 #include <QAction>
+#include <QCloseEvent>
 #include <QFileInfo>
 #include <QHBoxLayout>
 #include <QProgressBar>

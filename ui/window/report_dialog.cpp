@@ -10,7 +10,7 @@
 
 namespace jetdyno {
 
-ReportDialog::ReportDialog(bool hasSource, QWidget* parent) : QDialog(parent)
+ReportDialog::ReportDialog(bool hasSource, QWidget* parent) : Dialog(parent)
 {
     setObjectName("reportDialog");
     setWindowTitle(tr("Report"));

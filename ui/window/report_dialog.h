@@ -1,15 +1,14 @@
 #pragma once
 
 #include "core/publish/publishing.h"
-
-#include <QDialog>
+#include "ui/common/dialog.h"
 
 class QCheckBox;
 
 namespace jetdyno {
 
 /// Asks what a report may give away, and whether it goes to a file or to the clipboard.
-class ReportDialog : public QDialog {
+class ReportDialog : public Dialog {
     Q_OBJECT
 
 public:
