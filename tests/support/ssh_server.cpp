@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 
 namespace jetdyno::test {
@@ -61,6 +62,10 @@ SshServer::SshServer(const std::map<std::string, std::string>& environment)
     std::string variables = "HOME=" + path("") + " XDG_CACHE_HOME=" + path("cache");
     for (const auto& [name, value] : environment)
         variables += fmt::format(" {}={}", name, value);
+    // A session inherits nothing, but a runner built with ThreadSanitizer needs the same settings as its test.
+    for (const char* name : {"TSAN_OPTIONS", "OMP_THREAD_LIMIT"})
+        if (const char* value = std::getenv(name))
+            variables += fmt::format(" \"{}={}\"", name, value);
     m_folder.write("home/.bashrc", "echo Welcome to the board\n");
     m_folder.write("known_hosts", fmt::format("[127.0.0.1]:{} {}", port, readFile(m_folder / "host_key.pub")));
     m_folder.write(
