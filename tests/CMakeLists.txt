@@ -38,7 +38,7 @@ function(jetdyno_test name folder)
         PROPERTIES ENVIRONMENT ${test_cache})
 endfunction()
 
-jetdyno_test(jetdyno-core-tests core jetdyno_image_files jetdyno_fuzz_targets TIFF::TIFF)
+jetdyno_test(jetdyno-core-tests core jetdyno_image_files jetdyno_fuzz_targets TIFF::TIFF ZLIB::ZLIB)
 target_compile_definitions(jetdyno-core-tests PRIVATE TEST_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 jetdyno_test(jetdyno-kernel-tests kernels jetdyno_kernels jetdyno_image_files)
 jetdyno_test(jetdyno-gpu-tests gpu jetdyno_kernels)

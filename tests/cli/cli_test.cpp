@@ -160,6 +160,7 @@ TEST_F(Cli, DescribesTheMachineTheWorkloadsAndImages)
     EXPECT_EQ(image.at("depth"), "u16");
     EXPECT_EQ(image.at("max"), 60000);
     EXPECT_THAT(valuesOf<std::uint16_t>(*readImage(m_folder / "copy.png")), ElementsAre(300, 60000));
+    EXPECT_EQ(cliJson({"inspect", path, "--crop-to", "1x1"}).at("images").at(0).at("max"), 300);
 }
 
 TEST_F(Cli, SelfTestPassesAndNamesWhatItSkipped)

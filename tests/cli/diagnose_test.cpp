@@ -146,7 +146,7 @@ TEST_F(Explaining, TheReportsCommandRepeatsTheRun)
           "streamed,zero-copy "
           "--streams 2 --threads 1 --allocate-per-frame --no-flush --samples 2",
           "tune mean --synthetic 40x20 --on gpu --block 32,64 --memory pinned --budget all --samples 2",
-          "tune mean --synthetic 40x20 --on gpu --block 32,64,128 --memory pinned --shard 2/3 --samples 2"}) {
+          "tune mean --synthetic 40x20 --on gpu --block 32,64,128 --memory pinned --shard 2/3 --time-limit 0.05"}) {
         const auto configsOf = [&](const std::string& text) {
             const Json result = cliJson(line(text + " --report " + folder / "r.md"));
             std::set<std::string> configs;
@@ -159,6 +159,7 @@ TEST_F(Explaining, TheReportsCommandRepeatsTheRun)
         const std::string report = readFile(folder / "r.md");
         const std::string repeat = split(report.substr(report.find("jetdyno-cli ") + 12), '\n').front();
         EXPECT_EQ(configsOf(repeat), first) << repeat;
+        EXPECT_EQ(contains(repeat, "--time-limit 0.05"), contains(command, "--time-limit")) << repeat;
     }
 }
 

@@ -8,6 +8,7 @@
 
 #include <gmock/gmock.h>
 #include <tiffio.h>
+#include <zlib.h>
 
 namespace jetdyno::test {
 namespace {
@@ -268,8 +269,63 @@ TEST(SharedFormats, EachLoadsOrIsRefusedWithItsCause)
             EXPECT_EQ(whyUnreadable(entry.path()), "");
         }
     }
-    EXPECT_EQ(valuesOf<std::uint16_t>(*readImage(folder + "/tiff/tiff_strip_planar_16bit_RGB.tiff")),
-              valuesOf<std::uint16_t>(*readImage(folder + "/tiff/tiff_16bit_RGB.tiff")));
+}
+
+TEST(SharedFormats, HaveThePixelsThatOtherDecodersFind)
+{
+    const std::string folder = testData("images/formats");
+    if (folder.empty())
+        GTEST_SKIP() << "JETDYNO_TEST_DATA is not set";
+    // The CRC-32 of the first picture, as tifffile, PyPNG or Pillow read it, with the conversions of docs/images.md.
+    const std::map<std::string, uLong> checksums{
+        {"/bmp/Info_R8_G8_B8_Top_Down.bmp", 0x58B65B8D},
+        {"/bmp/rgba32.bmp", 0xE041B498},
+        {"/bmp/vgl_6434_0018a.bmp", 0xA1F6047F},
+        {"/jpeg-orientation/Landscape_1.jpg", 0x014C78FB},
+        {"/jpeg-orientation/Landscape_2.jpg", 0xAF91F4DE},
+        {"/jpeg-orientation/Landscape_3.jpg", 0x6F2FF404},
+        {"/jpeg-orientation/Landscape_4.jpg", 0xEDCDA992},
+        {"/jpeg-orientation/Landscape_5.jpg", 0x47711AE7},
+        {"/jpeg-orientation/Landscape_6.jpg", 0xC485E52E},
+        {"/jpeg-orientation/Landscape_7.jpg", 0x1E8D0625},
+        {"/jpeg-orientation/Landscape_8.jpg", 0xD5345EBA},
+        {"/jpeg/cat.jpg", 0xA46A115B},
+        {"/jpeg/testimgari.jpg", 0x9518FE98},
+        {"/png/basi0g01.png", 0x7238C005},
+        {"/png/basi3p04.png", 0x3A9E038E},
+        {"/png/basi6a16.png", 0x087BE531},
+        {"/png/basn0g02.png", 0x74C9BBB5},
+        {"/png/basn4a16.png", 0x3000E35C},
+        {"/png/exif2c08.png", 0x1A5022EF},
+        {"/png/g03n0g16.png", 0x1C3C33CA},
+        {"/png/tbrn2c08.png", 0x0370EF89},
+        {"/png/tbwn3p08.png", 0x9D56CD67},
+        {"/pnm/hopper_8bit_plain.pgm", 0x52F567D6},
+        {"/pnm/minisblack-1c-8b.pgm", 0x932065E8},
+        {"/pnm/monkey16.pgm", 0x233BA1EB},
+        {"/pnm/monkey16.ppm", 0x18087D62},
+        {"/pnm/testorig.ppm", 0x19E25F0F},
+        {"/tiff/caspian.tif", 0xCF4F83CB},
+        {"/tiff/flower-minisblack-12.tif", 0x76DB4091},
+        {"/tiff/gradient-3c-32b-float.tiff", 0x8F98CBB1},
+        {"/tiff/int16.tif", 0x27E581C2},
+        {"/tiff/minisblack-1c-16b.tiff", 0xD215176F},
+        {"/tiff/multipage.tif", 0x35B657EC},
+        {"/tiff/multipage.tiff", 0x7D9AB8DB},
+        {"/tiff/predictor-3-gray-f32.tif", 0x0132E826},
+        {"/tiff/quad-tile.tif", 0x9B7F3BD4},
+        {"/tiff/rgb-3c-16b.tiff", 0x531C087A},
+        {"/tiff/tiff_16bit_RGB.tiff", 0x8AE06B8C},
+        {"/tiff/tiff_strip_planar_16bit_RGB.tiff", 0x8AE06B8C},
+        {"/tiff/tiled-rgb-u8.tif", 0xDAC8E568},
+        {"/webp/simple.webp", 0x3D047DE8},
+        {"/webp/transparent.webp", 0xB651FD33},
+    };
+    for (const auto& [name, checksum] : checksums) {
+        const SharedImage image = readImage(folder + name);
+        const std::string_view bytes = image->bytes();
+        EXPECT_EQ(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()), checksum) << name;
+    }
 }
 
 } // namespace
