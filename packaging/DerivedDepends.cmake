@@ -4,7 +4,7 @@ if(NOT CPACK_GENERATOR STREQUAL "DEB")
     return()
 endif()
 if(NOT EXISTS ${CPACK_JETDYNO_BUILD}/lib/jetdyno/aarch64/jetdyno-runner)
-    message(WARNING "This package has no arm64 runner for remote boards; packaging/make-deb builds one that has.")
+    message(WARNING "This package has no arm64 runner for remote boards; with micromamba installed, packaging/make-deb builds one that has.")
 endif()
 
 find_program(shlibdeps dpkg-shlibdeps REQUIRED)

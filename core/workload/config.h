@@ -100,10 +100,12 @@ std::string describeWorkload(const Config& config);
 /// "×4" for the streams, "with hints", or nothing.
 std::string describeMemoryOptions(const Config& config);
 
-/// "4 threads on 0,3-5".
 /// As `--cores` takes them: "all" or "0,3-5".
 std::string coresText(const Config& config);
+
+/// "4 threads on 0,3-5".
 std::string describeThreads(const Config& config);
+
 /// What follows the processor and variant: "16 threads", or "pinned, 32x8".
 std::string describeSetup(const Config& config);
 
