@@ -130,6 +130,17 @@ private slots:
         QCOMPARE(qRed(reduced.pixel(20, 20)), 0);
     }
 
+    void theChartAskedForIsInFrontEvenWhereOnlyOneFits()
+    {
+        Startup startup = WindowDriver::quickStartup();
+        startup.chart = ChartKind::Phases;
+        WindowDriver user(startup);
+        user.run();
+        const ChartsPanel& charts = user.window().results().charts();
+        QVERIFY(charts.view(ChartKind::Phases).isVisible());
+        QVERIFY(!charts.view(ChartKind::Histogram).isVisible());
+    }
+
     void theNewestTrialsStayInView()
     {
         WindowDriver user;

@@ -44,7 +44,8 @@ void ChartsPanel::resizeEvent(QResizeEvent* event)
             continue;
         QWidget* const wasInFront = from->currentWidget();
         // Of two charts, the one that the user has turned to stays.
-        const bool staysInFront = !isNarrow || (right->currentIndex() > 0 && left->currentIndex() == 0);
+        const bool isRightChosen = right->currentIndex() > 0 || wasInFront == m_broughtForward;
+        const bool staysInFront = !isNarrow || (isRightChosen && left->currentIndex() == 0);
         for (const int kept = isNarrow ? 0 : ownTabs; from->count() > kept;) {
             const QString title = from->tabText(kept);
             (isNarrow ? left : right)->addTab(from->widget(kept), title);
@@ -132,8 +133,10 @@ void ChartsPanel::bringForward(ChartKind kind)
     showStudy(showsStudy(kind));
     for (QTabWidget* tabs : findChildren<QTabWidget*>()) {
         for (int index = 0; index < tabs->count(); ++index) {
-            if (tabs->widget(index)->isAncestorOf(&view(kind)) || tabs->widget(index) == &view(kind))
+            if (tabs->widget(index)->isAncestorOf(&view(kind)) || tabs->widget(index) == &view(kind)) {
                 tabs->setCurrentIndex(index);
+                m_broughtForward = tabs->widget(index);
+            }
         }
     }
 }

@@ -51,6 +51,7 @@ private:
     ChartView::TrialSource m_study;
     std::map<ChartKind, ChartView*> m_views;
     std::vector<Page> m_pages;
+    const QWidget* m_broughtForward = nullptr;
     ChartOptions m_options;
     QComboBox* m_across;
     QComboBox* m_down;
