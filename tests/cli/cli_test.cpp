@@ -172,9 +172,10 @@ TEST_F(Cli, SelfTestPassesAndNamesWhatItSkipped)
 
 TEST_F(Cli, LinksNeitherQtNorCuda)
 {
-    const ProcessResult libraries = runProcess({"ldd", siblingProgram("jetdyno-cli")});
-    EXPECT_THAT(libraries.output, AllOf(HasSubstr("libgomp"), Not(HasSubstr("libQt")), Not(HasSubstr("libcuda.")),
-                                        Not(HasSubstr("libnvrtc"))));
+    // Unlike ldd, the program's own loader also answers under an emulator.
+    const ScopedVariable listsLibraries("LD_DEBUG", "files");
+    EXPECT_THAT(cli({"--version"}).errors, AllOf(HasSubstr("libgomp"), Not(HasSubstr("libQt")),
+                                                 Not(HasSubstr("libcuda.")), Not(HasSubstr("libnvrtc"))));
 }
 
 } // namespace
