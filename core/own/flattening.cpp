@@ -1,6 +1,7 @@
 #include "core/own/source_text.h"
 
 #include "core/support/error.h"
+#include "core/support/lists.h"
 
 #include <algorithm>
 #include <fmt/core.h>
