@@ -6,6 +6,7 @@
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
+#include <sys/utsname.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -66,7 +67,12 @@ SshServer::SshServer(const std::map<std::string, std::string>& environment)
     for (const char* name : {"TSAN_OPTIONS", "OMP_THREAD_LIMIT"})
         if (const char* value = std::getenv(name))
             variables += fmt::format(" \"{}={}\"", name, value);
-    m_folder.write("home/.bashrc", "echo Welcome to the board\n");
+    m_folder.write("home/.bashrc", "echo Welcome to the board\nPATH=$HOME/bin:$PATH\n");
+    // Under an emulator, the real one would name a processor that the programs were not built for.
+    utsname own{};
+    ::uname(&own);
+    std::filesystem::permissions(m_folder.write("home/bin/uname", fmt::format("#!/bin/sh\necho {}\n", own.machine)),
+                                 std::filesystem::perms::owner_all);
     m_folder.write("known_hosts", fmt::format("[127.0.0.1]:{} {}", port, readFile(m_folder / "host_key.pub")));
     m_folder.write(
         "sshd_config",
