@@ -9,7 +9,6 @@
 #include <sys/utsname.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <fstream>
 
 namespace jetdyno::test {
@@ -65,7 +64,7 @@ SshServer::SshServer(const std::map<std::string, std::string>& environment)
         variables += fmt::format(" {}={}", name, value);
     // A session inherits nothing, but a runner built with ThreadSanitizer needs the same settings as its test.
     for (const char* name : {"TSAN_OPTIONS", "OMP_THREAD_LIMIT"})
-        if (const char* value = std::getenv(name))
+        if (const std::string value = environmentValue(name); !value.empty())
             variables += fmt::format(" \"{}={}\"", name, value);
     m_folder.write("home/.bashrc", "echo Welcome to the board\nPATH=$HOME/bin:$PATH\n");
     // Under an emulator, the real one would name a processor that the programs were not built for.
