@@ -1,7 +1,9 @@
 # Reading options and printing take no time to speak of, but compiling them well does.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
+add_subdirectory(recorder)
 add_executable(jetdyno-runner runner/main.cpp)
+add_dependencies(jetdyno-runner jetdyno-recorder)
 target_link_libraries(jetdyno-runner PRIVATE jetdyno_kernels)
 add_executable(jetdyno-power-helper helper/main.cpp)
 target_link_libraries(jetdyno-power-helper PRIVATE jetdyno_power)

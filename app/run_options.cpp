@@ -44,8 +44,8 @@ void settlePowerMode(RunOptions& options)
 
 void addWithOption(CLI::App& command, ExportFiles& files)
 {
-    addRepeatable(command, "--with", "host,paths,images,source", "The private details that the exports are to include",
-                  [&](const std::string& list) {
+    addRepeatable(command, "--with", "host,paths,images,source,command",
+                  "The private details that the exports are to include", [&](const std::string& list) {
                       for (const std::string& name : split(list, ','))
                           files.included.insert(parseName<Private>(name));
                   });
@@ -85,6 +85,29 @@ void addExportOptions(CLI::App& command, ExportFiles& files)
         ->type_name("FILE");
     command.add_option("--project", files.project, "Write the best GPU configuration as a standalone CUDA project")
         ->type_name("FOLDER");
+}
+
+void addRecordingExportOptions(CLI::App& command, ExportFiles& files, const std::string& kernelsOption)
+{
+    command.add_option(kernelsOption, files.kernelsCsv, "Write one row for each kernel of the recording")
+        ->type_name("FILE");
+    command.add_option("--calls-csv", files.callsCsv, "Write one row for each call of the recording")
+        ->type_name("FILE");
+    command.add_option("--trace", files.trace, "Write the recording as a Chrome trace, for Perfetto")
+        ->type_name("FILE.json");
+}
+
+void addRecordOptions(CLI::App& command, RunOptions& options)
+{
+    addText(command, "--duration", "SECONDS", "Stop the program after so long (default: let it end)",
+            [&](const std::string& text) { options.sampling.durationMs = parseDuration(text); });
+    addSettingOptions(command, options,
+                      {"power", "lock-clocks", "no-lock-clocks", "fan", "no-sensors", "root-sensors"});
+    addGpuOption(command, options.gpuIndex);
+    addHostOption(command, options.host);
+    addRecordingExportOptions(command, options.files, "--csv,--kernels-csv");
+    addReportOptions(command, "--report", options.files);
+    command.add_option("--session", options.files.session, "Add the recording to this session")->type_name("FILE");
 }
 
 void addFileOptions(CLI::App& command, ExportFiles& files)

@@ -39,6 +39,10 @@ void addExportOptions(CLI::App& command, ExportFiles& files);
 /// Returns the option for the file, which has these names.
 CLI::Option* addReportOptions(CLI::App& command, const std::string& names, ExportFiles& files);
 void addCaseOptions(CLI::App& command, RunOptions& options);
+/// `kernelsOption` has the names of the option for the table of kernels.
+void addRecordingExportOptions(CLI::App& command, ExportFiles& files,
+                               const std::string& kernelsOption = "--kernels-csv");
+void addRecordOptions(CLI::App& command, RunOptions& options);
 /// The tables and the output image.
 void addFileOptions(CLI::App& command, ExportFiles& files);
 void addGpuOption(CLI::App& command, std::optional<int>& gpuIndex);

@@ -31,7 +31,8 @@ core_folder(workload 2 code)
 core_folder(trial 2 workload)
 core_folder(measure 3 trial power)
 core_folder(user_kernel 2 workload)
-core_folder(runner 1 measure user_kernel)
+core_folder(recording 2 measure user_kernel)
+core_folder(runner 1 recording)
 jetdyno_embed(jetdyno_runner embeddedInstaller ${resources} install-power-helper)
 
 # The runner and the power helper need no more, and what they need cross-builds with headers alone.
@@ -45,7 +46,7 @@ core_folder(tune 2 measure)
 target_link_libraries(jetdyno_tune PRIVATE Eigen3::Eigen)
 # A search step runs between measurements, and threads left spinning by it would disturb the next.
 target_compile_definitions(jetdyno_tune PRIVATE EIGEN_DONT_PARALLELIZE)
-core_folder(diagnose 1 tune user_kernel image_io)
+core_folder(diagnose 1 tune recording image_io)
 core_folder(session 1 tune)
 core_folder(summary 1 diagnose)
 core_folder(cases 1 summary session)

@@ -1,6 +1,7 @@
 #include "kernels/local_machine.h"
 
 #include "core/measure/local_runner.h"
+#include "core/recording/program_backend.h"
 #include "core/runner/isolating_runner.h"
 #include "core/runner/ssh.h"
 #include "kernels/backends/cpu/cpu_backend.h"
@@ -39,7 +40,7 @@ std::unique_ptr<Runner> openUnprotectedRunner(std::optional<int> gpuIndex)
         builder = [backend = gpu.get()](const KernelSource& source) { return backend->build(source); };
     auto cpu = std::make_unique<CpuBackend>(chosenInstructionSet(), host.cores);
     return std::make_unique<LocalRunner>(builtInWorkloads(), std::move(host), std::move(cpu), std::move(gpu),
-                                         std::move(builder));
+                                         std::move(builder), makeProgramBackend());
 }
 
 } // namespace jetdyno

@@ -3,8 +3,10 @@ include(GNUInstallDirs)
 # The programs find each other from where they lie, so these three folders are fixed below the prefix.
 install(TARGETS jetdyno-cli jetdyno-runner DESTINATION bin)
 install(TARGETS jetdyno-power-helper DESTINATION libexec/jetdyno)
+install(TARGETS jetdyno-recorder DESTINATION lib/jetdyno)
 set(arm64_programs ${PROJECT_BINARY_DIR}/lib/jetdyno/aarch64)
 install(PROGRAMS ${arm64_programs}/jetdyno-runner ${arm64_programs}/jetdyno-power-helper
+                 ${arm64_programs}/libjetdyno-recorder.so
         DESTINATION lib/jetdyno/aarch64 OPTIONAL)
 
 install(FILES ../README.md ../LICENSE TYPE DOC)
@@ -29,7 +31,7 @@ install(CODE "
     file(INSTALL [[${CMAKE_CURRENT_BINARY_DIR}/org.jetdyno.power.policy]] DESTINATION \"\${actions}\")")
 
 set(CPACK_JETDYNO_PROGRAMS jetdyno-cli jetdyno-runner jetdyno-power-helper)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "nvidia-l4t-cuda | libcuda1, nvidia-cuda | libnvrtc12 | libnvrtc11.2, openssh-client")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "nvidia-l4t-cuda | libcuda1, nvidia-cuda | libnvrtc12 | libnvrtc11.2, openssh-client, binutils")
 if(JETDYNO_WINDOW)
     install(TARGETS jetdyno DESTINATION bin)
     install(FILES share/jetdyno.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)

@@ -10,6 +10,7 @@ target_link_libraries(jetdyno_test_process PUBLIC jetdyno_support)
 
 add_subdirectory(stand_in)
 add_subdirectory(boards)
+add_subdirectory(programs)
 
 add_library(jetdyno_test_support STATIC support/fixtures.cpp support/kernels.cpp support/ssh_server.cpp)
 jetdyno_embed(jetdyno_test_support embeddedTestKernels ${PROJECT_SOURCE_DIR} resources/examples/box_blur.cu
@@ -17,7 +18,7 @@ jetdyno_embed(jetdyno_test_support embeddedTestKernels ${PROJECT_SOURCE_DIR} res
     tests/fixtures/kernels/planted.cu)
 target_link_libraries(jetdyno_test_support PUBLIC jetdyno_test_process jetdyno_commands jetdyno_runner ${CMAKE_DL_LIBS})
 target_compile_definitions(jetdyno_test_support PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:jetdyno_stand_in>")
-add_dependencies(jetdyno_test_support jetdyno_stand_in)
+add_dependencies(jetdyno_test_support jetdyno_stand_in jetdyno-sample-program)
 add_subdirectory(fuzz)
 
 # Kernels that the stand-in has compiled are kept between tests, for as long as its prelude stays the same.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/run_options.h"
+#include "app/program_options.h"
 
 /// Each command prints its result, as text or as one JSON object, and returns the exit status.
 /// Bad input throws InputError.
@@ -42,6 +42,12 @@ int run(RunOptions options, bool useWinner, bool asJson);
 int tune(TuneOptions options, bool asJson);
 /// With `fixToTry`, a finding's id, it measures only that fix.
 int diagnose(RunOptions options, Metric metric, const std::optional<std::string>& fixToTry, bool asJson);
+int record(RunOptions run, const ProgramOptions& options, bool asJson);
+/// As run(), tune() and diagnose(), on a launch of a program, which is recorded first.
+int runInProgram(RunOptions run, const ProgramOptions& options, bool useWinner, bool asJson);
+int tuneInProgram(TuneOptions tuning, const ProgramOptions& options, bool asJson);
+int diagnoseInProgram(RunOptions run, const ProgramOptions& options, const std::optional<std::string>& fixToTry,
+                      bool asJson);
 /// With no name, lists them. Without a GPU, shows the recording.
 int showCase(const std::string& name, const RunOptions& options, bool wantsRecording, bool asJson);
 int writeReport(const std::string& path, const ExportFiles& files, bool asJson);

@@ -4,6 +4,7 @@
 #include "core/export/csv.h"
 #include "core/session/t4.h"
 #include "core/summary/gate.h"
+#include "core/summary/recording_text.h"
 #include "core/support/files.h"
 
 #include <fmt/core.h>
@@ -16,7 +17,7 @@ Session readTrials(const std::string& path)
     Session session = readResults(path);
     for (const std::string& warning : session.warnings)
         printWarning(warning);
-    if (session.trials.empty())
+    if (session.trials.empty() && session.recordings.empty())
         throw InputError("'{}' has no trials", path);
     return session;
 }
@@ -41,6 +42,7 @@ Session readSide(const std::string& argument)
         throw InputError("'{}' has trials 1 to {}, and no trial {}", argument.substr(0, colon), session.trials.size(),
                          number);
     session.trials = {session.trials[place]};
+    session.recordings.clear();
     return session;
 }
 
@@ -129,6 +131,46 @@ int reportGate(const GateResult& gate, Objective objective, double limit)
     return gate.regressions > 0 ? exitTrialFailed : gate.unclear.empty() ? exitDone : exitUnclear;
 }
 
+/// The latest of each side; of a session that is named twice, its last two.
+int compareRecordingsOf(const Session& baseline, const Session& candidate, const CompareOptions& options, double limit,
+                        bool asJson)
+{
+    const Recording& after = *candidate.recordings.back();
+    const auto before = std::find_if(baseline.recordings.rbegin(), baseline.recordings.rend(),
+                                     [&](const SharedRecording& each) { return each->id != after.id; });
+    if (before == baseline.recordings.rend())
+        throw InputError("both sides are the one recording of {}; record it again", after.program.name());
+    if (!options.files.comparisonCsv.empty() || options.objective != Objective::Total)
+        throw InputError(
+            "recordings are compared by their frames, with no --objective and no --csv; name trials as FILE:NUMBER");
+    const std::vector<ComparedTime> times = compareRecordings(**before, after);
+    const ComparedTime& frame = times.front();
+    const bool isOver = options.failAbove && frame.afterMs > (1 + limit) * frame.beforeMs;
+    // A program that fails sooner is not faster.
+    const bool fails =
+        options.failAbove && !after.wasStopped && after.exitStatus != 0 && after.exitStatus != (*before)->exitStatus;
+    const bool isRegression = fails || (isOver && frame.comparison.value_or(Comparison{}).outcome == Outcome::Slower);
+    Json rows = Json::array();
+    for (const ComparedTime& each : times)
+        rows.push_back({{"name", each.name},
+                        {"a", each.beforeMs},
+                        {"b", each.afterMs},
+                        {"verdict", each.comparison ? Json(each.comparison->outcome) : Json()}});
+    if (asJson)
+        printJson({{"recordings", rows},
+                   {"regressions", isRegression ? 1 : 0},
+                   {"unclear", isOver && !isRegression ? 1 : 0}});
+    else
+        printTable(comparisonTable(times));
+    if (fails || isOver)
+        printError(fails ? fmt::format("B exited with status {}", after.exitStatus)
+                   : isRegression
+                       ? fmt::format("a frame got slower by more than {:g}%", 100 * limit)
+                       : "B is over the limit, but two runs can differ by as much; record both again, with more frames",
+                   false);
+    return isRegression ? exitTrialFailed : isOver ? exitUnclear : exitDone;
+}
+
 } // namespace
 
 int compare(const CompareOptions& options, bool asJson)
@@ -136,6 +178,14 @@ int compare(const CompareOptions& options, bool asJson)
     const double limit = parseThreshold(options.failAbove.value_or("0"));
     const Session baseline = readSide(options.baseline);
     const Session candidate = readSide(options.candidate);
+    const auto hasOnlyPrograms = [](const Session& side) {
+        return !side.recordings.empty() &&
+               allOf(side.trials, [](const Trial& trial) { return trial.config.isReplayed(); });
+    };
+    if (hasOnlyPrograms(baseline) && hasOnlyPrograms(candidate))
+        return compareRecordingsOf(baseline, candidate, options, limit, asJson);
+    if (baseline.trials.empty() || candidate.trials.empty())
+        throw InputError("one side has a recording and no trials, and the other is of a workload");
     std::vector<std::string> inputs{fileOfSide(options.baseline), fileOfSide(options.candidate)};
     // Whoever names two trials means those two, whatever they ran.
     const bool namesTrials = inputs[0] != options.baseline && inputs[1] != options.candidate;

@@ -9,21 +9,6 @@
 namespace jetdyno::cli {
 namespace {
 
-void printTrials(const TrialList& trials)
-{
-    ReportSection section;
-    section.listed = numberFromOne(trials);
-    printTable(tableOf(section));
-}
-
-Json trialsToJson(const TrialList& trials)
-{
-    Json json = Json::array();
-    for (const Trial* trial : trials)
-        json.emplace_back(*trial);
-    return json;
-}
-
 void printDiagnosis(const Machine& machine, const TrialList& trials, bool asJson)
 {
     const Answer answer = answerFor(trials, trials, machine, builtInWorkloads(), Metric::Total);
@@ -35,20 +20,12 @@ void printDiagnosis(const Machine& machine, const TrialList& trials, bool asJson
         return fmt::print("\n{}\n", answer.verdict.headline);
     }
 
-    Json recommended;
-    if (const std::optional<Recommendation>& best = explanation.recommendation) {
-        const Change change = changeOf(*best->best);
-        recommended = {{"config", change.config},
-                       {"rewrites", change.rewrites},
-                       {"change", describeChange(best->present->config, change)},
-                       {"gain", gainToJson(best->gain)}};
-    }
     Json ruledOut = Json::array();
     std::transform(explanation.ruledOut.begin(), explanation.ruledOut.end(), std::back_inserter(ruledOut),
                    diagnosticToJson);
     printJson({{"machine", machine},
                {"verdict", verdictToJson(answer.verdict)},
-               {"recommended", recommended},
+               {"recommended", recommendationToJson(explanation)},
                {"findings", findingsToJson(explanation, {trials.front()})},
                {"ruled_out", ruledOut},
                {"trials", trialsToJson(trials)}});

@@ -1,5 +1,6 @@
 #include "app/cli/output.h"
 #include "app/cli/reports.h"
+#include "core/export/report.h"
 
 #include <fmt/core.h>
 
@@ -18,6 +19,40 @@ Json verdictToJson(const Verdict& verdict)
     return {{"winner", verdict.winner ? Json(nameOf(*verdict.winner)) : Json()},
             {"headline", verdict.headline},
             {"detail", verdict.detail}};
+}
+
+void printTrials(const TrialList& trials)
+{
+    ReportSection section;
+    section.listed = numberFromOne(trials);
+    std::vector<std::vector<std::string>> rows = tableOf(section);
+    // As a row's last cell, a long reason does not widen a column.
+    for (std::size_t index = 0; index < trials.size(); ++index) {
+        if (const Trial& trial = *trials[index]; !trial.hasTimes())
+            rows[index + 1] = {rows[index + 1].front(), describe(changeOf(trial).config), "failed: " + trial.status()};
+    }
+    printTable(rows);
+}
+
+Json trialsToJson(const TrialList& trials)
+{
+    Json json = Json::array();
+    for (const Trial* trial : trials)
+        json.emplace_back(*trial);
+    return json;
+}
+
+Json recommendationToJson(const Explanation& explanation)
+{
+    Json recommended;
+    if (const std::optional<Recommendation>& best = explanation.recommendation) {
+        const Change change = changeOf(*best->best);
+        recommended = {{"config", change.config},
+                       {"rewrites", change.rewrites},
+                       {"change", describeChange(best->present->config, change)},
+                       {"gain", gainToJson(best->gain)}};
+    }
+    return recommended;
 }
 
 Json diagnosticToJson(const Diagnostic& diagnostic)

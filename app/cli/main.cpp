@@ -3,6 +3,7 @@
 #include "app/option_kinds.h"
 #include "core/support/files.h"
 #include "core/support/stop_signals.h"
+#include "kernels/catalogue.h"
 
 #include <csignal>
 
@@ -34,22 +35,21 @@ bool takesStandardOutput(const ExportFiles* files)
            anyOf(files->exports(), [](const auto& each) { return namesStandardOutput(each.second); });
 }
 
-/// Returns the option for the workload.
-CLI::Option* addWorkAndImages(CLI::App& command, RunOptions& options)
+void addWorkAndImages(CLI::App& command, RunOptions& options)
 {
-    CLI::Option* workload = command.add_option("workload", options.selection.workload,
-                                               "One that the workloads command lists, or a .cu file");
+    command.add_option("workload", options.selection.workload, "One that the workloads command lists, or a .cu file");
     command.add_option("images", options.images.paths, "Image files or folders (default: the sample scene)");
-    return workload;
 }
 
 /// The commands, and what parsing fills in for them.
 class Commands {
 public:
-    Commands(CLI::App& app, bool asJson) : m_app(app), m_asJson(asJson)
+    Commands(CLI::App& app, std::vector<std::string> program, bool asJson) : m_app(app), m_asJson(asJson)
     {
+        m_program.program.command = std::move(program);
         app.add_flag("--json", jsonHelp);
         addDescribing();
+        addRecording();
         addMeasuring();
         addExplaining();
         addOwnKernelsAndBoards();
@@ -61,6 +61,9 @@ public:
     {
         if (m_app.get_subcommands().empty())
             throw InputError("name a command, such as info, workloads or run (see --help)");
+        if (const Program& program = m_program.program;
+            !m_program.isNamed() && (!program.folder.empty() || !program.environment.empty() || m_program.layout))
+            throw InputError("--folder, --env and --buffer are for a program, and none is named after --");
         if (anyOf(std::array{&m_run.files, &m_tune.run.files, &m_compare.files}, takesStandardOutput)) {
             if (m_asJson)
                 throw InputError("--json and an export cannot both go to standard output");
@@ -131,20 +134,54 @@ private:
         connectCommand.add_flag("--install", m_installs, "First copy the runner into your home there");
     }
 
+    void addRecording()
+    {
+        CLI::App& command = add("record", "Run a program unchanged, and say where its frames' time goes and why",
+                                [this] { return record(m_run, m_program, m_asJson); });
+        command.add_option("program", m_program.program.command, "The program and its arguments, after --");
+        addRecordOptions(command, m_run);
+        addProgramOptions(command, m_program, false);
+    }
+
+    /// A command that measures takes a program in place of a workload.
+    CLI::App& addForEither(const char* name, const char* help, RunOptions& options,
+                           const std::function<int()>& onWorkload, const std::function<int()>& onProgram)
+    {
+        CLI::App& command = add(name, help, [=, &options] {
+            const ExportFiles& files = options.files;
+            if (!m_program.isNamed() && !(files.kernelsCsv + files.callsCsv + files.trace).empty())
+                throw InputError(
+                    "--kernels-csv, --calls-csv and --trace are for a program, and none is named after --");
+            if (!m_program.isNamed() && options.selection.workload.empty() && m_tune.replay.empty())
+                throw InputError("name a workload, a .cu file, or a program after --");
+            return m_program.isNamed() ? onProgram() : onWorkload();
+        });
+        addWorkAndImages(command, options);
+        addProgramOptions(command, m_program, true);
+        addRecordingExportOptions(command, options.files);
+        return command;
+    }
+
     void addMeasuring()
     {
-        CLI::App& runCommand = add("run", "Measure a workload on the CPU and the GPU",
-                                   [this] { return run(m_run, m_useWinner, m_asJson); });
-        addWorkAndImages(runCommand, m_run)->required();
+        CLI::App& runCommand = addForEither(
+            "run", "Measure a workload on the CPU and the GPU", m_run,
+            [this] { return run(m_run, m_useWinner, m_asJson); },
+            [this] { return runInProgram(m_run, m_program, m_useWinner, m_asJson); });
         addRunOptions(runCommand, m_run);
         CLI::Option* best =
             runCommand.add_flag("--best", m_useWinner, "Use the settings that tuning this work found here");
         for (const char* name : {"--variant", "--memory", "--block", "--grid", "--streams", "--threads", "--cores"})
             best->excludes(name);
 
-        CLI::App& tuneCommand =
-            add("tune", "Find the best configuration of a workload", [this] { return tune(m_tune, m_asJson); });
-        addWorkAndImages(tuneCommand, m_tune.run);
+        CLI::App& tuneCommand = addForEither(
+            "tune", "Find the best configuration of a workload", m_tune.run, [this] { return tune(m_tune, m_asJson); },
+            [this] {
+                // The kernel is all that a replay can change.
+                if (m_app.get_subcommand("tune")->count("--objective") == 0)
+                    m_tune.sweep.objective = Objective::Kernel;
+                return tuneInProgram(m_tune, m_program, m_asJson);
+            });
         addTuneOptions(tuneCommand, m_tune);
 
         CLI::App& resumeCommand = add("resume", "Measure the trials that are pending in a session",
@@ -157,9 +194,15 @@ private:
 
     void addExplaining()
     {
-        CLI::App& diagnoseCommand = add("diagnose", "Find out why it is slow, by trying the fixes, within 30 s",
-                                        [this] { return diagnose(m_run, m_metric, m_fixToTry, m_asJson); });
-        addWorkAndImages(diagnoseCommand, m_run)->required();
+        CLI::App& diagnoseCommand = addForEither(
+            "diagnose", "Find out why it is slow, by trying the fixes", m_run,
+            [this] { return diagnose(m_run, m_metric, m_fixToTry, m_asJson); },
+            [this] {
+                if (m_app.get_subcommand("diagnose")->count("--objective") > 0 && m_metric != Metric::Kernel)
+                    throw InputError(
+                        "a program's diagnosis is about its frames and its kernels, so it takes no other objective");
+                return diagnoseInProgram(m_run, m_program, m_fixToTry, m_asJson);
+            });
         addText(diagnoseCommand, "--objective", "kernel|total|frame", "The time that matters to you (default: total)",
                 [this](const std::string& name) {
                     if (parseObjective(name) >= Objective::P99)
@@ -212,6 +255,7 @@ private:
                                       [this] { return exportSession(m_sessions.at(0), m_run.files, m_asJson); });
         exportCommand.add_option("session", m_sessions, "A session or T4 file")->expected(1)->required();
         addExportOptions(exportCommand, m_run.files);
+        addRecordingExportOptions(exportCommand, m_run.files);
     }
 
     void addPower()
@@ -232,6 +276,7 @@ private:
     std::map<const CLI::App*, std::function<int()>> m_actions;
     RunOptions m_run;
     TuneOptions m_tune;
+    ProgramOptions m_program;
     CompareOptions m_compare;
     CheckOptions m_check;
     std::vector<std::string> m_sessions;
@@ -248,12 +293,32 @@ private:
     bool m_installs = false;
 };
 
-int dispatch(int argc, char** argv, bool asJson)
+/// After any other command, and after a workload, "--" only ends the options.
+bool namesProgram(int argc, char** argv)
+{
+    char** dashes = std::find(argv + 1, argv + argc, std::string_view("--"));
+    char** command = std::find_if(argv + 1, dashes, [](const char* word) { return word[0] != '-'; });
+    if (command == dashes || dashes >= argv + argc - 1 ||
+        !isAmong(lowerCase(*command), {"record", "run", "tune", "diagnose"}))
+        return false;
+    const auto isWorkload = [](const std::string& word) {
+        return namesKernelFile(word) ||
+               anyOf(builtInWorkloads(), [&](const Workload& each) { return each.name == lowerCase(word); });
+    };
+    // A word after an option is that option's value, as in --kernel blur.
+    for (char** word = command + 1; word <= dashes + 1 && lowerCase(*command) != "record"; ++word) {
+        if (isWorkload(*word) && !isAmong(std::string_view(word[-1]), {"--kernel", "--folder", "--session", "--host"}))
+            return false;
+    }
+    return true;
+}
+
+int dispatch(int argc, char** argv, const std::vector<std::string>& program, bool asJson)
 {
     CLI::App app("Measures and tunes image kernels on the CPU and the GPU.", "jetdyno-cli");
     app.set_version_flag("--version", "jetdyno " JETDYNO_VERSION);
     app.require_subcommand(0, 1);
-    Commands commands(app, asJson);
+    Commands commands(app, program, asJson);
     return parseArguments(app, argc, argv) ? commands.runChosen() : exitDone;
 }
 
@@ -263,10 +328,12 @@ int dispatch(int argc, char** argv, bool asJson)
 int main(int argc, char** argv)
 {
     using namespace jetdyno;
+    const std::vector<std::string> program =
+        cli::namesProgram(argc, argv) ? takeProgramWords(argc, argv) : std::vector<std::string>{};
     // Known before parsing, so that a script gets its one object even for a mistyped flag.
     const bool asJson = std::find(argv + 1, argv + argc, std::string_view("--json")) != argv + argc;
     try {
-        const int status = cli::dispatch(argc, argv, asJson);
+        const int status = cli::dispatch(argc, argv, program, asJson);
         if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && stopSignal() == 0)
             throw InputError("cannot write to standard output, whose disk may be full");
         return status;

@@ -37,6 +37,10 @@ CommandResult Measuring::perform(const std::function<CommandResult(const Command
 {
     catchStopSignals();
     CommandResult result = command(m_context);
+    // What a program has yet to print comes before the result.
+    if (anyOf(result.trials, [](const Trial& trial) { return trial.config.isReplayed(); }) &&
+        result.tuning.problem.empty())
+        m_target.runner().releaseProgram(m_terminal);
     if (stopSignal() != 0)
         muteClosedOutputs();
     m_terminal.clearProgress();
@@ -45,7 +49,14 @@ CommandResult Measuring::perform(const std::function<CommandResult(const Command
 
 int Measuring::finish(const CommandResult& result)
 {
-    exportResults(m_files, {result.machine, listOf(result.trials), result.session, result.lastOutput},
+    exportResults(m_files,
+                  {result.machine,
+                   listOf(result.trials),
+                   result.session,
+                   result.lastOutput,
+                   {},
+                   m_terminal.recordings(),
+                   result.proofs},
                   builtInWorkloads(), m_terminal);
     m_target.restorePower();
     m_terminal.requireAllSaved();

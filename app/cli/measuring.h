@@ -36,6 +36,11 @@ private:
 /// The images for these options, whose workload must be settled.
 ImageSource imagesFor(const RunOptions& options);
 
+/// Runs a workload that is settled, prints the outcome, finishes, and returns the exit status.
+int runSettled(Measuring& measuring, const RunOptions& options, ImageSet inputs, bool useWinner, bool asJson);
+
+/// For a workload that is settled.
+Plan planFor(const TuneOptions& options, const InputRecord& inputs, Measuring& measuring);
 /// Prints a tuning's outcome, finishes, and returns the exit status.
 int reportTuning(Measuring& measuring, const CommandResult& result, bool asJson);
 

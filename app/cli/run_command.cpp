@@ -4,6 +4,7 @@
 #include "core/commands/best_settings.h"
 #include "core/commands/run.h"
 #include "core/image_io/image_file.h"
+#include "core/recording/sources.h"
 #include "core/user_kernel/kernel_files.h"
 #include "kernels/catalogue.h"
 
@@ -28,7 +29,11 @@ int run(RunOptions options, bool useWinner, bool asJson)
     const ImageSource images = imagesFor(options);
     Measuring measuring(options.host, options.gpuIndex, options.files);
     ImageSet inputs = measuring.load(images, options.selection);
+    return runSettled(measuring, options, std::move(inputs), useWinner, asJson);
+}
 
+int runSettled(Measuring& measuring, const RunOptions& options, ImageSet inputs, bool useWinner, bool asJson)
+{
     Selection selection = options.selection;
     const Winners winners = findWinners(selection, inputs.record(), builtInWorkloads(), measuring.machine());
     if (useWinner) {
@@ -38,7 +43,7 @@ int run(RunOptions options, bool useWinner, bool asJson)
             printWarning("--best: " + winners.remark);
         useWinnersUnlessTyped(selection, winners.configs, builtInWorkloads());
     }
-    const Plan plan = makePlan(images, selection, options.sampling, measuring.machine());
+    const Plan plan = makePlan(inputs.source, selection, options.sampling, measuring.machine());
     const CommandResult result = measuring.perform([&](const CommandContext& context) {
         return jetdyno::run(context, {plan, std::move(inputs)});
     });

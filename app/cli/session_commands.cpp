@@ -13,15 +13,19 @@ namespace jetdyno::cli {
 namespace {
 
 /// Returns the number of trials.
-std::size_t exportFrom(const std::string& path, const ExportFiles& files)
+std::size_t exportFrom(const std::string& path, ExportFiles files)
 {
     const Session session = readResults(path);
+    // As for `record`, where there are no trials to make a table of.
+    if (session.trials.empty() && !session.recordings.empty() && files.kernelsCsv.empty())
+        files.kernelsCsv = std::exchange(files.trialsCsv, {});
     std::vector<std::string> inputs = filesRead(session.trials);
     inputs.push_back(path);
     requireSafeToWrite(files, inputs);
     std::for_each(session.warnings.begin(), session.warnings.end(), printWarning);
     Terminal terminal;
-    exportResults(files, {session.machine, listOf(session.trials), path}, builtInWorkloads(), terminal);
+    exportResults(files, {session.machine, listOf(session.trials), path, {}, {}, session.recordings, session.proofs},
+                  builtInWorkloads(), terminal);
     return session.trials.size();
 }
 
@@ -39,7 +43,7 @@ int merge(const std::vector<std::string>& paths, const ExportFiles& files, bool 
     for (const std::string& warning : merged.warnings)
         printWarning(warning);
     const TrialList trials = listOf(merged.trials);
-    writeSession(outputPath, merged.machine, trials);
+    writeSession(outputPath, merged.machine, trials, {}, merged.recordings, merged.proofs);
 
     // In the order of the trials, so the latest comes last.
     std::vector<TuneMark> tunings;
@@ -74,7 +78,8 @@ int writeReport(const std::string& path, const ExportFiles& files, bool asJson)
 int exportSession(const std::string& path, const ExportFiles& files, bool asJson)
 {
     if (files.exports().empty())
-        throw InputError("say what to write: --csv, --samples-csv, --t4 or --benchmark-json with a file, or --project "
+        throw InputError("say what to write: --csv, --samples-csv, --t4, --benchmark-json, --calls-csv or --trace with "
+                         "a file, or --project "
                          "with a folder");
     const std::size_t count = exportFrom(path, files);
     if (asJson)

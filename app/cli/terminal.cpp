@@ -14,6 +14,13 @@ void Terminal::noted(const std::string& text)
     fmt::print(stderr, "{}\n", text);
 }
 
+void Terminal::programPrinted(const std::string& text)
+{
+    clearProgress();
+    std::fwrite(text.data(), 1, text.size(), programOutput);
+    std::fflush(programOutput);
+}
+
 void Terminal::requireAllSaved() const
 {
     if (!m_saveProblem.empty())

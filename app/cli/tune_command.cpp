@@ -91,8 +91,11 @@ int reportTuning(Measuring& measuring, const CommandResult& result, bool asJson)
         return measuring.reportPending(result, asJson);
     const TuneResult& tuning = result.tuning;
     const Sweep sweep = result.plan.value_or(Plan{}).sweep.value_or(Sweep{});
-    const bool hasWinner = printTuning(
-        {result.machine, listOf(result.trials), sweep.objective, extraKeysOf(tuning, result.session)}, asJson);
+    TuneReport report{result.machine, listOf(result.trials), sweep.objective, extraKeysOf(tuning, result.session),
+                      result.proofs};
+    if (!result.proofs.empty())
+        report.extra["proofs"] = proofsToJson(result.proofs);
+    const bool hasWinner = printTuning(report, asJson);
     warnOfWhatIsLeft(result, measuring);
 
     const int status = measuring.finish(result);
@@ -104,13 +107,23 @@ int reportTuning(Measuring& measuring, const CommandResult& result, bool asJson)
     return status == exitDone && !hasWinner && (sweep.shard.count == 1 || tuning.points > 0) ? exitTrialFailed : status;
 }
 
+Plan planFor(const TuneOptions& options, const InputRecord& inputs, Measuring& measuring)
+{
+    const RunOptions& run = options.run;
+    const Machine machine = measuring.machine();
+    // An axis that is left out for want of its processor does not count as a choice of what to sweep.
+    Sweep sweep = planTuning(run, options.sweep, inputs, builtInWorkloads(), machine, measuring.terminal())
+                      .sweep.value_or(Sweep{});
+    completeSweep(sweep, !namesSeveralValues(sweep.axes, run.selection) && !run.kernel.namesDefineAxis, run.selection,
+                  inputs, builtInWorkloads(), machine);
+    return planTuning(run, sweep, inputs, builtInWorkloads(), machine, measuring.terminal());
+}
+
 int tune(TuneOptions options, bool asJson)
 {
     if (!options.replay.empty())
         return replay(options, asJson);
     RunOptions& run = options.run;
-    if (run.selection.workload.empty())
-        throw InputError("name a workload to tune, or a T4 file with --replay");
     settleWorkload(run);
     run.sampling.validate();
     settleSingleValues(options);
@@ -120,13 +133,7 @@ int tune(TuneOptions options, bool asJson)
 
     InputRecord record = inputs.record();
     record.source = images;
-    const Machine machine = measuring.machine();
-    // An axis that is left out for want of its processor does not count as a choice of what to sweep.
-    Sweep sweep = planTuning(run, options.sweep, record, builtInWorkloads(), machine, measuring.terminal())
-                      .sweep.value_or(Sweep{});
-    completeSweep(sweep, !namesSeveralValues(sweep.axes, run.selection) && !run.kernel.namesDefineAxis, run.selection,
-                  record, builtInWorkloads(), machine);
-    const Plan plan = planTuning(run, sweep, record, builtInWorkloads(), machine, measuring.terminal());
+    const Plan plan = planFor(options, record, measuring);
 
     const CommandResult result = measuring.perform(
         [&](const CommandContext& context) { return jetdyno::tune(context, plan, std::move(inputs)); });

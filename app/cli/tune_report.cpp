@@ -123,6 +123,8 @@ bool printTuning(const TuneReport& report, bool asJson)
         fmt::print("{} failed, such as {}: {}\n", std::count_if(failed, report.trials.end(), hasFailed),
                    describe((*failed)->config), (*failed)->status());
     printFindings(explainWinner(report, summaries), {});
+    for (const Proof& proof : report.proofs)
+        fmt::print("{}{}\n", &proof == report.proofs.data() ? "\n" : "", describe(proof));
     if (report.extra.contains("session"))
         fmt::print("\nEvery trial is in '{}'.\n", report.extra["session"].get<std::string>());
     return !summaries.empty();

@@ -1,6 +1,7 @@
 #include "core/commands/best_settings.h"
 
 #include "core/image_io/image_file.h"
+#include "core/recording/sources.h"
 #include "core/session/winners.h"
 #include "core/user_kernel/kernel_files.h"
 

@@ -7,7 +7,6 @@ namespace jetdyno {
 /// What a command tells its front end, on the thread that runs the command. A command itself prints nothing.
 class CommandObserver : public RunObserver {
 public:
-    virtual void warned(const std::string& /*message*/) {}
     /// Text that is worth a look but needs no action. It may have several lines.
     virtual void noted(const std::string& /*text*/) {}
     /// A trial did not reach the session's file. The command goes on, since the trial is still worth showing.
@@ -15,6 +14,9 @@ public:
 
     /// From a plain run: the board is in its profile, and these of its configs will not be measured again.
     virtual void boardPrepared(const PowerProfile& /*profile*/, const std::vector<Config>& /*skipped*/) {}
+    /// Each of these two is in the session by then.
+    virtual void programRecorded(const SharedRecording& /*recording*/) {}
+    virtual void fixTried(const Proof& /*proof*/) {}
     /// Asked once a tuning has been stopped: whether to end it for good, rather than leave it pending.
     virtual bool discardsPlan() { return false; }
 };
@@ -48,6 +50,8 @@ struct CommandResult {
     PlanState planState = PlanState::Finished;
     /// A tuning's result, without its trials.
     TuneResult tuning;
+    /// The fixes that were tried on a program.
+    std::vector<Proof> proofs;
 };
 
 } // namespace jetdyno

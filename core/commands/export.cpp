@@ -2,9 +2,11 @@
 
 #include "core/export/csv.h"
 #include "core/export/cuda_project.h"
+#include "core/export/recording_export.h"
 #include "core/image_io/image_file.h"
 #include "core/image_io/image_loading.h"
 #include "core/image_io/image_writing.h"
+#include "core/recording/sources.h"
 #include "core/session/t4.h"
 #include "core/support/files.h"
 #include "core/support/units.h"
@@ -46,6 +48,8 @@ bool wereWrittenSince(const Trial& trial)
 void exportProject(const ExportFiles& files, Trial trial, const Machine& machine, const Catalogue& catalogue,
                    CommandObserver& observer)
 {
+    if (trial.config.isReplayed())
+        throw InputError("a program's launch has no source here, so it cannot become a project");
     SourceVersion& source = trial.config.source;
     loadSource(source, readImage);
     writeCudaProject(files.project, trial, loadImages(trial.inputs.source), machine, catalogue,
@@ -67,7 +71,8 @@ std::vector<std::pair<std::string, std::string>> ExportFiles::exports() const
     for (const auto& entry :
          {std::pair("--save-output", output), std::pair("--csv", trialsCsv), std::pair("--samples-csv", samplesCsv),
           std::pair("--t4", t4), std::pair("--benchmark-json", benchmarkJson), std::pair("--project", project),
-          std::pair("--save-difference", difference), std::pair("--report", report)}) {
+          std::pair("--save-difference", difference), std::pair("--report", report),
+          std::pair("--kernels-csv", kernelsCsv), std::pair("--calls-csv", callsCsv), std::pair("--trace", trace)}) {
         if (!entry.second.empty())
             asked.emplace_back(entry);
     }
@@ -80,6 +85,8 @@ std::string reportOf(const ExportContent& content, ReportType type, const std::s
     const bool hasPlans = isRegularFile(content.session) && isMeantAsSession(content.session);
     Session session = hasPlans ? readSession(content.session, SessionPart::Plans) : Session{};
     session.machine = content.machine;
+    session.recordings = content.recordings;
+    session.proofs = content.proofs;
     session.trials.clear();
     for (const Trial* trial : content.trials)
         session.trials.push_back(*trial);
@@ -113,6 +120,14 @@ void exportResults(const ExportFiles& files, const ExportContent& content, const
     attempt(files.samplesCsv, [&] { writeFile(files.samplesCsv, samplesCsv(numberFromOne(rows))); });
     attempt(files.t4, [&] { writeFile(files.t4, toT4(shared.machine, rows)); });
     attempt(files.benchmarkJson, [&] { writeFile(files.benchmarkJson, toBenchmarkJson(shared.machine, rows)); });
+    for (const auto& table : {std::pair(files.kernelsCsv, kernelsCsv), std::pair(files.callsCsv, callsCsv),
+                              std::pair(files.trace, toChromeTrace)}) {
+        attempt(table.first, [&] {
+            if (content.recordings.empty())
+                throw InputError("'{}' was not written, because no program has been recorded", table.first);
+            writeFile(table.first, table.second(*content.recordings.back(), files.included));
+        });
+    }
     attempt(files.output, [&] {
         if (output.image)
             noteIfAny(observer, writeImage(files.output, output.image));

@@ -17,6 +17,10 @@ struct ExportFiles {
     std::string difference = {};
     std::string report = {};
     std::set<Private> included = {};
+    /// These three are of the latest recording.
+    std::string kernelsCsv = {};
+    std::string callsCsv = {};
+    std::string trace = {};
 
     /// These four are written by the front end itself.
     std::string screenshot = {};
@@ -39,6 +43,9 @@ struct ExportContent {
     CheckedOutput output = {};
     /// As ReportOptions::rows.
     std::vector<int> reportedRows = {};
+    /// Each oldest first.
+    std::vector<SharedRecording> recordings = {};
+    std::vector<Proof> proofs = {};
 };
 
 /// Throws InputError, now rather than after the measuring, if a file cannot be written, or would replace another of

@@ -4,6 +4,7 @@
 #include "core/image_io/image_list.h"
 #include "core/image_io/image_loading.h"
 #include "core/image_io/image_writing.h"
+#include "core/recording/sources.h"
 #include "core/user_kernel/kernel_files.h"
 #include "core/workload/values.h"
 

@@ -1,6 +1,7 @@
 #include "core/commands/export.h"
 #include "core/export/csv.h"
 #include "core/export/cuda_project.h"
+#include "core/export/recording_export.h"
 #include "core/image_io/image_file.h"
 #include "core/image_io/image_writing.h"
 #include "core/session/t4.h"
@@ -44,17 +45,21 @@ auto isPicture(PictureKind kind)
 
 std::vector<PlannedOutput> outputsOf(const ExportFiles& files)
 {
-    std::vector<PlannedOutput> outputs{{files.output, "an output image", isPicture(PictureKind::Output)},
-                                       {files.difference, "a difference image", isPicture(PictureKind::Difference)},
-                                       {files.screenshot, "a screenshot", isPicture(PictureKind::Screenshot)},
-                                       {files.copy, "a copy of an image", isPicture(PictureKind::Copy)},
-                                       {files.chart, "a chart", isPicture(PictureKind::Chart)},
-                                       {files.trialsCsv, "a table of trials", hasHeaderOf(trialsCsv({}, {}))},
-                                       {files.samplesCsv, "a table of samples", hasHeaderOf(samplesCsv({}))},
-                                       {files.comparisonCsv, "a comparison", hasHeaderOf(comparisonCsv({}))},
-                                       {files.t4, "a T4 file", holds(isOwnT4)},
-                                       {files.benchmarkJson, "a benchmark file", holds(isOwnBenchmarkJson)},
-                                       {files.report, "a report", holds(isReport)}};
+    std::vector<PlannedOutput> outputs{
+        {files.output, "an output image", isPicture(PictureKind::Output)},
+        {files.difference, "a difference image", isPicture(PictureKind::Difference)},
+        {files.screenshot, "a screenshot", isPicture(PictureKind::Screenshot)},
+        {files.copy, "a copy of an image", isPicture(PictureKind::Copy)},
+        {files.chart, "a chart", isPicture(PictureKind::Chart)},
+        {files.trialsCsv, "a table of trials", hasHeaderOf(trialsCsv({}, {}))},
+        {files.samplesCsv, "a table of samples", hasHeaderOf(samplesCsv({}))},
+        {files.comparisonCsv, "a comparison", hasHeaderOf(comparisonCsv({}))},
+        {files.kernelsCsv, "a table of kernels", hasHeaderOf(kernelsCsv({}))},
+        {files.callsCsv, "a table of calls", hasHeaderOf(callsCsv({}))},
+        {files.trace, "a trace", [](const std::string& path) { return isOwnChromeTrace(readFileStart(path, 64)); }},
+        {files.t4, "a T4 file", holds(isOwnT4)},
+        {files.benchmarkJson, "a benchmark file", holds(isOwnBenchmarkJson)},
+        {files.report, "a report", holds(isReport)}};
     removeWhere(outputs, [](const PlannedOutput& output) { return output.path.empty(); });
     return outputs;
 }

@@ -26,7 +26,7 @@ std::optional<Diagnostic> atTheLimit(const Evidence& best, Metric metric)
                                       formatDuration(kernel), formatDuration(ceilings.emptyLaunchMs)),
                           "Only more work in each launch will help."};
     }
-    if (best.leastKernelMs() > 0 && keepsUpWithCopy) {
+    if (best.leastKernelMs() > 0 && keepsUpWithCopy && !best.config.isReplayed()) {
         return Diagnostic{finding::atLimit, "The kernel is about as fast as its memory allows.",
                           fmt::format("{} takes {} for the kernel; copying its bytes would take {}.", name,
                                       formatDuration(kernel), formatDuration(best.leastKernelMs())),
@@ -44,13 +44,15 @@ std::optional<Diagnostic> atTheLimit(const Evidence& best, Metric metric)
 
 Diagnostic cannotTell(const Evidence& best, bool followsCauses)
 {
-    return {finding::cannotTell,
-            followsCauses ? "What is left has no cause that shows without hardware counters."
-                          : "None of the usual causes shows, and the rest cannot be told without hardware counters.",
-            fmt::format("{} takes {} for the kernel; copying its bytes would take {}.", describe(best.config),
-                        formatDuration(best.time(Metric::Kernel)), formatDuration(best.leastKernelMs())),
-            std::string("It may simply have that much to compute. Tune searches more settings, and ") +
-                (best.isOnGpu() ? "Nsight Compute" : "perf") + " reads the counters."};
+    return {
+        finding::cannotTell,
+        followsCauses ? "What is left has no cause that shows without hardware counters."
+                      : "None of the usual causes shows, and the rest cannot be told without hardware counters.",
+        fmt::format(
+            "{} takes {} for the kernel{}.", describe(best.config), formatDuration(best.time(Metric::Kernel)),
+            best.config.isReplayed() ? "" : "; copying its bytes would take " + formatDuration(best.leastKernelMs())),
+        std::string("It may simply have that much to compute. Tune searches more settings, and ") +
+            (best.isOnGpu() ? "Nsight Compute" : "perf") + " reads the counters."};
 }
 
 std::optional<Diagnostic> cpuWins(const Trial& gpu, const Trial& cpu, const TrialList& field, Metric metric)

@@ -71,7 +71,7 @@ std::string titleOf(const Diagnostic& diagnostic)
 
 std::string describeLoss(const Diagnostic& diagnostic)
 {
-    if (diagnostic.subject->failure)
+    if (diagnostic.subject != nullptr && diagnostic.subject->failure)
         return "fails";
     if (diagnostic.isConclusion() || diagnostic.lostMs <= 0)
         return {};

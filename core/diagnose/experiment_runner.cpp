@@ -2,6 +2,7 @@
 
 #include "core/image_io/image_file.h"
 #include "core/measure/forwarding_observer.h"
+#include "core/recording/sources.h"
 #include "core/user_kernel/kernel_files.h"
 
 namespace jetdyno {

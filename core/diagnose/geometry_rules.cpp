@@ -85,7 +85,28 @@ private:
                           "Launch only the blocks that cover the work, in as many dimensions as the kernel indexes.",
                           Metric::Kernel,
                           m_evidence.kernelSlackMs(),
-                          {withBlock(m_evidence.config.block)}};
+                          smallerGrids()};
+    }
+
+    std::vector<Change> smallerGrids() const
+    {
+        const Dim3 block = m_evidence.config.block;
+        const double bytes = m_evidence.work ? m_evidence.work->mostItems : 0;
+        if (bytes <= 0)
+            return {withBlock(block)};
+        // It is not known how a program's kernel numbers its threads, so its output decides between these.
+        const auto blocksFor = [&](std::int64_t threads) {
+            return static_cast<int>(std::ceil(bytes / static_cast<double>(threads)));
+        };
+        std::vector<Change> changes;
+        for (const Dim3 grid :
+             {Dim3{blocksFor(block.count()), 1}, Dim3{m_launch.grid.x, 1}, Dim3{blocksFor(block.x), 1}}) {
+            Change change = withBlock(block);
+            change.config.grid = grid;
+            if (2 * grid.count() < m_launch.grid.count())
+                addOnce(changes, change);
+        }
+        return changes;
     }
 
     std::optional<Diagnostic> undersizedGrid() const

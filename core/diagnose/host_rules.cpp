@@ -36,7 +36,7 @@ std::string fixForCopies(const Evidence& evidence)
 std::optional<Diagnostic> copies(const Evidence& evidence)
 {
     // Another memory mode allocates differently, and would take the credit for that.
-    if (!evidence.isOnGpu() || allocation(evidence))
+    if (!evidence.isOnGpu() || evidence.config.isReplayed() || allocation(evidence))
         return std::nullopt;
     const double total = evidence.time(Metric::Total);
     const double kernel = evidence.time(Metric::Kernel);

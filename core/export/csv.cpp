@@ -65,7 +65,7 @@ void addTimes(CsvTable& table, const Trial& trial)
     }
     for (const Phase phase : allValues<Phase>())
         table.number("phase_" + nameOf(phase) + "_ms", trial.summary.phases[phase].busyMs, timed);
-    table.number("bandwidth_gb_s", trial.bandwidth(), timed);
+    table.number("bandwidth_gb_s", trial.bandwidth(), timed && !trial.config.isReplayed());
     table.number("bandwidth_share", trial.bandwidthShare().value_or(0), trial.bandwidthShare().has_value());
 }
 

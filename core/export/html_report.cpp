@@ -1,6 +1,8 @@
 #include "core/charts/chart.h"
+#include "core/charts/frame_chart.h"
 #include "core/export/report.h"
 #include "core/summary/board_text.h"
+#include "core/summary/recording_text.h"
 #include "core/summary/trial_text.h"
 #include "core/support/files.h"
 #include "core/support/markup.h"
@@ -28,6 +30,31 @@ std::string htmlTable(const std::vector<std::vector<std::string>>& rows, std::st
 std::string paragraph(const std::string& text, const char* style = "")
 {
     return text.empty() ? "" : textElement("p", text, *style == '\0' ? "" : fmt::format(R"( class="{}")", style));
+}
+
+std::string programAsHtml(const ProgramSection& section)
+{
+    const Recording& recording = *section.recording;
+    const Profile& profile = section.profile;
+    std::string items;
+    for (const ProgramFinding& finding : section.explanation.findings)
+        items += element("li", textElement("h4", headingOf(finding, profile)) + paragraph(finding.message) +
+                                   paragraph(finding.evidence + " " + describeSite(recording, finding.site), "muted") +
+                                   paragraph(finding.fix, "fix") +
+                                   paragraph(join(finding.proofs, " "), finding.isProven() ? "proof" : "muted"));
+    std::string html =
+        textElement("h2", "A recording of " + recording.program.name()) +
+        element("div", paragraph(headlineOf(recording, profile), "headline") + paragraph(describeFrames(profile)),
+                R"( class="verdict")") +
+        paragraph(join(recording.notes, " "), "muted") +
+        (items.empty() ? "" : textElement("h3", "Findings") + element("ul", items, R"( class="cards")"));
+    for (const ProgramFinding& finding : section.explanation.ruledOut)
+        html += paragraph(fmt::format("Not worth changing: {}. {}", finding.id, join(finding.proofs, " ")), "muted");
+    html += textElement("h3", "Where the time goes") + htmlTable(partsTable(profile), R"( class="trials")") +
+            textElement("h3", "Kernels") + htmlTable(kernelsTable(recording, profile), R"( class="trials")");
+    if (const Chart chart = frameHistogram(profile); !chart.isEmpty())
+        html += element("figure", textElement("figcaption", "Frame times") + toSvg(chart));
+    return element("section", html + textElement("h3", "To repeat it") + textElement("pre", section.command));
 }
 
 std::string findingsAsHtml(const Explanation& explanation)
@@ -124,6 +151,8 @@ std::string toHtml(const Report& report)
     const Machine& machine = *report.machine;
     const std::string title = "Measured on " + (machine.gpu ? machine.gpu->limits.name : machine.cpu);
     std::string body = textElement("h1", title) + paragraph("A report by jetdyno " JETDYNO_VERSION, "muted");
+    for (const ProgramSection& section : report.programs)
+        body += programAsHtml(section);
     for (const ReportSection& section : report.sections)
         body += sectionAsHtml(section, machine);
     if (report.sectionsLeftOut > 0)
@@ -131,16 +160,20 @@ std::string toHtml(const Report& report)
                           "muted");
 
     std::string facts;
-    for (const auto& [name, value] :
-         machineFacts(machine, report.sections.front().trials.back().trial->conditions.ceilings))
+    for (const auto& [name, value] : machineFacts(
+             machine,
+             report.sections.empty() ? Ceilings{} : report.sections.front().trials.back().trial->conditions.ceilings))
         facts += value.empty() ? "" : element("tr", textElement("th", name) + textElement("td", value));
     body += element("section", textElement("h2", "The machine") + element("table", facts));
 
-    const std::string head = R"(<meta charset="utf-8">
+    const std::string head =
+        R"(<meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-)" + textElement("title", report.sections.front().title) +
-                             element("style", embeddedTemplates().at("report.css"));
+)" +
+        textElement("title", report.sections.empty() ? report.programs.front().recording->program.name()
+                                                     : report.sections.front().title) +
+        element("style", embeddedTemplates().at("report.css"));
     return "<!DOCTYPE html>\n" + element("html", element("head", head) + element("body", body), R"( lang="en")");
 }
 

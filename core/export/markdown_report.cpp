@@ -1,4 +1,5 @@
 #include "core/export/report.h"
+#include "core/summary/recording_text.h"
 #include "core/summary/trial_text.h"
 #include "core/support/markup.h"
 #include "core/support/units.h"
@@ -26,7 +27,7 @@ std::string bullet(const std::string& lead, const std::string& text)
     return fmt::format("- **{}** {}\n", escapedForMarkdown(lead), escapedForMarkdown(collapseWhitespace(text)));
 }
 
-std::string describeMachineBriefly(const Machine& machine, const Trial& trial)
+std::string describeMachineBriefly(const Machine& machine, const PowerState& power)
 {
     std::vector<std::string> parts{machine.hostName,
                                    machine.board,
@@ -34,9 +35,28 @@ std::string describeMachineBriefly(const Machine& machine, const Trial& trial)
                                    machine.gpu ? "CUDA " + machine.gpu->driverVersion : "",
                                    machine.cpu,
                                    machine.jetPack,
-                                   toText(trial.conditions.power)};
+                                   toText(power)};
     parts.erase(std::remove(parts.begin(), parts.end(), ""), parts.end());
     return join(parts, "; ");
+}
+
+std::string programAsMarkdown(const ProgramSection& section, const Machine& machine)
+{
+    constexpr std::size_t mostKernels = 8;
+    const Recording& recording = *section.recording;
+    TextTable kernels = kernelsTable(recording, section.profile);
+    kernels.resize(std::min(kernels.size(), 1 + mostKernels));
+    std::string text =
+        fmt::format("**{}**\n\n{}\n\n{}\n\n{}\n{}\n", escapedForMarkdown(headlineOf(recording, section.profile)),
+                    escapedForMarkdown(describeMachineBriefly(machine, recording.power)),
+                    escapedForMarkdown(describeFrames(section.profile) + " " + join(recording.notes, " ")),
+                    markdownTable(partsTable(section.profile)), markdownTable(kernels));
+    for (const ProgramFinding& finding : section.explanation.findings)
+        text += bullet(
+            headingOf(finding, section.profile) + ":",
+            join({finding.message, finding.evidence, describeSite(recording, finding.site), join(finding.proofs, " ")},
+                 " "));
+    return text + fmt::format("\nRecorded by jetdyno {}:\n\n{}", JETDYNO_VERSION, asMarkdownCode(section.command));
 }
 
 } // namespace
@@ -75,14 +95,20 @@ std::string toMarkdown(const Report& report)
 {
     constexpr std::size_t mostRows = 8;
     constexpr std::size_t mostFindings = 5;
+    const std::string program =
+        report.programs.empty() ? "" : programAsMarkdown(report.programs.front(), *report.machine);
+    if (report.sections.empty())
+        return std::string(program);
     const ReportSection& section = report.sections.front();
     std::vector<std::vector<std::string>> rows = tableOf(section);
     const std::size_t hidden = rows.size() - std::min(rows.size(), 1 + mostRows);
     rows.resize(rows.size() - hidden);
     std::string text =
-        fmt::format("**{}**\n\n{}\n\n{}\n\n{}\n", escapedForMarkdown(section.title),
-                    escapedForMarkdown(describeMachineBriefly(*report.machine, *section.trials.front().trial)),
-                    escapedForMarkdown(section.answer.verdict.headline), markdownTable(rows));
+        program + (program.empty() ? "" : "\n") +
+        fmt::format(
+            "**{}**\n\n{}\n\n{}\n\n{}\n", escapedForMarkdown(section.title),
+            escapedForMarkdown(describeMachineBriefly(*report.machine, section.trials.front().trial->conditions.power)),
+            escapedForMarkdown(section.answer.verdict.headline), markdownTable(rows));
     if (hidden > 0)
         text += fmt::format("{} more are left out.\n\n", hidden);
 

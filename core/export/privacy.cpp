@@ -105,6 +105,8 @@ void removePaths(Session& session, PathEditor editor)
         for (Plan& plan : *plans)
             editor.edit(plan.images, plan.selection.source);
     }
+    for (Proof& proof : session.proofs)
+        editor.editMessage(proof.problem);
     editor.editMessage(session.machine.noGpuReason);
 }
 

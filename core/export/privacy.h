@@ -7,12 +7,12 @@
 namespace jetdyno {
 
 /// What every export leaves out unless it is asked for.
-enum class Private { Host, Paths, Images, Source };
+enum class Private { Host, Paths, Images, Source, Command };
 
 template <>
 struct Names<Private> {
     static constexpr const char* kind = "thing to include";
-    static constexpr std::array all{"host", "paths", "images", "source"};
+    static constexpr std::array all{"host", "paths", "images", "source", "command"};
 };
 
 /// Takes out the host names, the folders and the images' names that are not `included`, in messages too. A whole path

@@ -1,5 +1,6 @@
 #include "core/diagnose/experiment_runner.h"
 #include "core/export/session_report.h"
+#include "core/recording/recorded_launch.h"
 
 #include <fmt/core.h>
 
@@ -36,17 +37,27 @@ public:
                 addText(name, values);
         }
     }
-    std::string text() const { return join(m_words, " "); }
+    void endWith(std::vector<std::string> words) { m_lastWords = std::move(words); }
+    std::string text() const
+    {
+        std::vector<std::string> words = m_words;
+        std::transform(m_lastWords.begin(), m_lastWords.end(), std::back_inserter(words), quotedForShell);
+        return join(words, " ");
+    }
 
 private:
     std::vector<std::string> m_words;
+    std::vector<std::string> m_lastWords;
     Axes m_axes;
 };
 
 void addWork(CommandLine& line, RunSettings settings, const Trial& trial, const ImageSource& images, Disclosure shown)
 {
     const Config& config = trial.config;
-    line.addFile(config.source.path.empty() ? config.workload : config.source.path);
+    if (!config.isReplayed())
+        line.addFile(config.source.path.empty() ? config.workload : config.source.path);
+    line.endWith(config.isReplayed() && config.source.needsLoading() ? wordsThatName({}, {false, false, false, false})
+                                                                     : originOf(config.source).lastWords(shown));
     for (const std::string& path : images.paths)
         line.addFile(path);
     line.addText("synthetic",
@@ -62,7 +73,9 @@ void addWork(CommandLine& line, RunSettings settings, const Trial& trial, const 
     // The function of a file is a parameter with a flag of its own, and the version of a file is no variant to choose.
     Selection& selection = settings.selection;
     selection.parameters.erase("kernel");
-    removeWhere(selection.variants, [&](const std::string& variant) { return variant == config.source.variantName(); });
+    removeWhere(selection.variants, [&](const std::string& variant) {
+        return variant == config.source.variantName() || variant == replayedVariant;
+    });
     for (const auto& [name, value] : std::exchange(selection.parameters, {}))
         line.addSetting(name, value);
     line.addText("kernel", config.parameters.count("kernel") > 0 ? config.parameters.at("kernel") : "");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diagnose/program_findings.h"
 #include "core/export/answer.h"
 
 namespace jetdyno {
@@ -18,16 +19,25 @@ struct ReportSection {
     std::vector<std::pair<std::string, std::string>> pictures;
 };
 
+/// What a report says of one recorded program.
+struct ProgramSection {
+    SharedRecording recording;
+    Profile profile;
+    ProgramExplanation explanation;
+    std::string command;
+};
+
 struct Report {
     const Machine* machine = nullptr;
-    /// The newest first. There is at least one.
+    /// The newest first. There is at least one of these or of the programs.
     std::vector<ReportSection> sections;
     int sectionsLeftOut = 0;
+    std::vector<ProgramSection> programs = {};
 };
 
 /// One page that needs no other file, and has no script.
 std::string toHtml(const Report& report);
-/// The newest section alone, short enough for a forum.
+/// The newest program and the newest section alone, short enough for a forum.
 std::string toMarkdown(const Report& report);
 
 /// A heading and then a row for each listed trial, as plain text.

@@ -1,8 +1,10 @@
 #include "core/export/session_report.h"
 
+#include "core/export/recording_export.h"
 #include "core/image_io/image_file.h"
 #include "core/image_io/image_loading.h"
 #include "core/image_io/image_writing.h"
+#include "core/recording/sources.h"
 #include "core/user_kernel/kernel_files.h"
 
 #include <fmt/core.h>
@@ -124,7 +126,7 @@ void complete(ReportSection& section, const Session& session, const Catalogue& c
     }
     section.command = !last.hasInputs() ? "Another tuner recorded these trials."
                                         : repeatCommand(trials, session.machine, plan, shown);
-    if (subject.config.source.needsLoading())
+    if (subject.config.source.needsLoading() && !subject.config.isReplayed())
         section.command += "  # the kernel's arguments and flags are missing: its revision is not on this machine";
     else if (const Origin& origin = originOf(subject.config.source);
              !shown.arguments && origin.flags({true, true, false}) != origin.flags({}))
@@ -144,18 +146,25 @@ ReportType reportTypeOf(const std::string& path)
 std::string renderReport(Session session, ReportType type, const ReportOptions& options, const Catalogue& catalogue)
 {
     const std::vector<Group> groups = groupsOf(session.trials, options.rows);
-    if (groups.empty())
-        throw InputError("the session has no trials to report");
+    if (groups.empty() && session.recordings.empty())
+        throw InputError("the session has no trials and no recording to report");
     const std::size_t most = type == ReportType::Html ? 12 : 1;
     Report report{&session.machine, {}, static_cast<int>(groups.size() - std::min(groups.size(), most))};
     for (std::size_t index = 0; index < std::min(groups.size(), most); ++index)
         report.sections.push_back(withAttachments(groups[index], session, options));
 
     removePrivateDetails(session, options.included);
+    for (auto each = session.recordings.rbegin(); each != session.recordings.rend() && report.programs.size() < most;
+         ++each) {
+        const Profile profile = profileOf(**each);
+        report.programs.push_back({*each, profile, explainProgram(**each, profile, session.machine, session.proofs),
+                                   repeatCommand(**each, options.included)});
+    }
     const auto has = [&](Private part) { return options.included.count(part) > 0; };
     for (ReportSection& section : report.sections)
         complete(section, session, catalogue,
-                 {has(Private::Paths), has(Private::Paths) || has(Private::Images), has(Private::Source)});
+                 {has(Private::Paths), has(Private::Paths) || has(Private::Images), has(Private::Source),
+                  has(Private::Command)});
     return type == ReportType::Html ? toHtml(report) : toMarkdown(report);
 }
 
@@ -163,7 +172,9 @@ bool isReport(std::string_view text)
 {
     if (startsWith(text, "<!DOCTYPE html>\n<html lang=\"en\">"))
         return contains(text, ">A report by jetdyno ");
-    return startsWith(text, "**") && contains(text, "\nMedians with their 95% intervals, from jetdyno ") &&
+    return startsWith(text, "**") &&
+           (contains(text, "\nMedians with their 95% intervals, from jetdyno ") ||
+            contains(text, "\nRecorded by jetdyno ")) &&
            endsWith(trimmed(text), "```");
 }
 

@@ -12,6 +12,8 @@ namespace jetdyno {
 
 std::string describe(const InputRecord& inputs)
 {
+    if (inputs.source.isProgramData)
+        return "the program's own data";
     return inputs.count == 1 ? describe(inputs.format) : fmt::format("{} × {}", inputs.count, describe(inputs.format));
 }
 
@@ -35,8 +37,17 @@ ImageSet ImageSet::only(std::size_t index) const
     return {{{source.paths.at(index)}, std::nullopt, {}, source.raw, source.crop}, {images.at(index)}, {}, conversions};
 }
 
+ImageSet programData()
+{
+    ImageSet none;
+    none.source.isProgramData = true;
+    return none;
+}
+
 InputRecord ImageSet::record() const
 {
+    if (source.isProgramData)
+        return {source, {}};
     if (images.empty())
         throw InputError("there are no images to work on; open some, or use the sample scene");
     if (const std::string mismatch = describeMismatch(); !mismatch.empty()) {
@@ -144,11 +155,14 @@ void to_json(Json& json, const ImageSource& source)
         json["raw"] = toText(*source.raw);
     if (source.crop)
         json["crop"] = {source.crop->width, source.crop->height};
+    if (source.isProgramData)
+        json["program_data"] = true;
 }
 
 void from_json(const Json& json, ImageSource& source)
 {
     json.at("paths").get_to(source.paths);
+    source.isProgramData = json.value("program_data", false);
     if (const auto exact = json.find("path_bytes"); exact != json.end()) {
         source.paths.clear();
         for (const auto& bytes : exact->get<std::vector<std::vector<std::uint8_t>>>())
@@ -167,6 +181,8 @@ void from_json(const Json& json, ImageSource& source)
 JSON_FIELDS(InputRecord, inputs)
 {
     fields.flattened(inputs.source);
+    if (inputs.source.isProgramData)
+        return;
     fields.required("format", inputs.format);
     fields.required("count", inputs.count);
     fields.optional("digest", inputs.digest, !inputs.digest.empty());

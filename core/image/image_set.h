@@ -73,11 +73,13 @@ struct ImageSource {
     std::optional<Crop> crop = {};
     /// Listing the images turns it into `paths`, so it is never stored.
     std::optional<FrameRange> frames = {};
+    /// There are no images, since a recorded launch runs on what its program gives it.
+    bool isProgramData = false;
 
     bool operator==(const ImageSource& other) const
     {
         return paths == other.paths && scene == other.scene && truth == other.truth && raw == other.raw &&
-               crop == other.crop && frames == other.frames;
+               crop == other.crop && frames == other.frames && isProgramData == other.isProgramData;
     }
     bool operator!=(const ImageSource& other) const { return !(*this == other); }
 };
@@ -139,6 +141,9 @@ struct ImageSet {
     /// Each conversion once: "'a.jpg' and 2 more: CMYK converted to RGB".
     std::vector<std::string> describeConversions() const;
 };
+
+/// The inputs of a recorded launch.
+ImageSet programData();
 
 void to_json(Json& json, const ImageSource& source);
 void from_json(const Json& json, ImageSource& source);

@@ -54,6 +54,8 @@ void cropAll(ImageSet& set, Crop crop)
 
 ImageSet loadImages(const ImageSource& source, const LoadProgress& progress)
 {
+    if (source.isProgramData)
+        return programData();
     if (source.scene)
         return renderSceneImages(*source.scene, progress);
     ImageSet set{source, {}};

@@ -30,6 +30,13 @@ constexpr const char* mixedCores = "mixed-cores";
 constexpr const char* blockShape = "block-shape";
 constexpr const char* gridOversized = "grid-oversized";
 constexpr const char* gridUndersized = "grid-undersized";
+constexpr const char* roundTrip = "round-trip";
+constexpr const char* syncBound = "sync-bound";
+constexpr const char* lowParallelism = "low-parallelism";
+constexpr const char* failedLaunch = "failed-launch";
+constexpr const char* failedCall = "failed-call";
+constexpr const char* doesNotRepeat = "does-not-repeat";
+constexpr const char* emptyCheck = "empty-check";
 constexpr const char* wrongOutput = "wrong-output";
 constexpr const char* unstableOutput = "unstable-output";
 constexpr const char* unwrittenOutput = "unwritten-output";
@@ -84,6 +91,11 @@ inline constexpr std::array findingTypes{
     FindingType{finding::doublePrecision, FindingKind::Slowdown, "Double precision", "floats for its doubles"},
     FindingType{finding::clocksUnlocked, FindingKind::Slowdown, "Clocks unlocked"},
     FindingType{finding::mixedCores, FindingKind::Slowdown, "Mixed cores"},
+    FindingType{finding::roundTrip, FindingKind::Slowdown, "Round trip"},
+    FindingType{finding::syncBound, FindingKind::Slowdown, "Synchronising"},
+    FindingType{finding::lowParallelism, FindingKind::Slowdown, "Too few blocks"},
+    FindingType{finding::failedLaunch, FindingKind::BadLaunch, "Failed launch"},
+    FindingType{finding::failedCall, FindingKind::RunError, "Failed call"},
     FindingType{finding::blockShape, FindingKind::BadLaunch, "Block shape"},
     FindingType{finding::gridOversized, FindingKind::BadLaunch, "Grid too large"},
     FindingType{finding::gridUndersized, FindingKind::BadLaunch, "Grid too small"},
@@ -108,6 +120,8 @@ inline constexpr std::array findingTypes{
     FindingType{finding::atLimit, FindingKind::Conclusion, "At the limit"},
     FindingType{finding::stayOnCpu, FindingKind::Conclusion, "Stay on the CPU"},
     FindingType{finding::cannotTell, FindingKind::Conclusion, "Cannot tell"},
+    FindingType{finding::doesNotRepeat, FindingKind::Note, "Does not repeat"},
+    FindingType{finding::emptyCheck, FindingKind::Note, "Weak check"},
     FindingType{finding::noEnergy, FindingKind::Note, "No energy"},
     FindingType{finding::noColdStart, FindingKind::Note, "No cold start"},
     FindingType{finding::severalStreams, FindingKind::Note, "Several streams"},

@@ -56,6 +56,8 @@ struct WorkShape {
     std::int64_t layers = 1;
     /// The kernel indexes by x and y alone, and is launched with its block and grid folded.
     bool isFolded = false;
+    /// The bytes that the kernel can reach, where the shape only restates its threads; 0 if unknown.
+    double mostItems = 0;
 
     double items() const
     {

@@ -35,6 +35,14 @@ std::optional<Finding> judgeGrid(const WorkShape& work, const LaunchCheck& check
                                    work.countsBlocks ? "tiles without a block" : "work items without a thread",
                                    toText(needed))};
     }
+    constexpr double mostThreadsPerByte = 8;
+    if (work.mostItems > 0 && check.threads > mostThreadsPerByte * work.mostItems) {
+        return Finding{
+            finding::gridOversized,
+            fmt::format(
+                "grid {} of block {} launches {} threads, but all the memory that the kernel can reach has {} bytes",
+                toText(check.grid), toText(check.block), formatCount(check.threads), formatCount(work.mostItems))};
+    }
     // One spare block along an axis is what the common `n / block + 1` gives, and costs next to nothing.
     const double roundedUp = (needed.x + 1.0) * (work.indexing == Indexing::Rows ? needed.y + 1.0 : 1.0);
     const auto blocks = static_cast<double>(check.grid.count());

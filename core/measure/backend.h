@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/machine/machine.h"
-#include "core/trial/trial.h"
-#include "core/workload/subject.h"
+#include "core/measure/runner.h"
 
 namespace jetdyno {
 
@@ -36,6 +34,9 @@ public:
     /// Times the kernel in a pass of its own, on the data that process() left behind. Unset where process() is
     /// nothing but the kernel.
     virtual std::optional<double> timeKernel(bool flushL2) = 0;
+
+    /// Set if a whole sample is taken in another process, whose answer would count in any clock here.
+    virtual std::optional<Sample> sampleElsewhere(bool /*flushL2*/) { return std::nullopt; }
 
     /// In MHz, counted by a kernel that spins for a moment.
     virtual std::optional<double> measureSmClock() { return std::nullopt; }
@@ -92,6 +93,23 @@ public:
 
     /// Null unless it launches kernels.
     virtual KernelLauncher* launcher() { return nullptr; }
+
+    virtual std::unique_ptr<OutputValidator> makeValidator(const Subject& subject, const ValidationContext& context)
+    {
+        return subject.makeValidator(context);
+    }
+};
+
+/// The GPU as a user's program has it. Its subjects are that program's launches.
+class ProgramBackend : public Backend {
+public:
+    /// As Runner::record().
+    virtual Recording record(const RecordRequest& request, const SensorSource& sensors, RunObserver& observer) = 0;
+
+    /// Runs the config's program up to its launch, unless it is held there. The observer must outlive the run that
+    /// follows. Throws InputError if the launch cannot be replayed, and Cancelled.
+    virtual void hold(const Config& config, RunObserver& observer) = 0;
+    virtual void release(RunObserver& observer) = 0;
 };
 
 } // namespace jetdyno

@@ -12,6 +12,8 @@ public:
     bool stopRequested() override { return m_observer.stopRequested(); }
     bool isAbandoned() override { return m_observer.isAbandoned(); }
     void progressed(const std::string& activity, double share) override { m_observer.progressed(activity, share); }
+    void warned(const std::string& message) override { m_observer.warned(message); }
+    void programPrinted(const std::string& text) override { m_observer.programPrinted(text); }
     void runStarting(const RunRequest& request) override { m_observer.runStarting(request); }
     void trialStarted(const Trial& trial) override { m_observer.trialStarted(trial); }
     void burstBegan(const Trial& trial) override { m_observer.burstBegan(trial); }

@@ -98,6 +98,11 @@ Sample assemble(const Marks& marks, const Phases& phases, std::vector<double> st
 
 Sample takeSample(Executor& executor, const FrameTask& task)
 {
+    if (std::optional<Sample> sample = executor.sampleElsewhere(task.flushL2)) {
+        PhaseSpan& kernel = sample->phases[Phase::Kernel];
+        roundToNanoseconds({&sample->kernelMs, &kernel.spanMs, &kernel.busyMs});
+        return *sample;
+    }
     const FrameLayout& layout = task.layout;
     const bool tracesApart = executor.hasPhases() && layout.inputBytes + layout.outputBytes < bytesThatHideTracing;
     Marks marks = runFrame(executor, task, true);

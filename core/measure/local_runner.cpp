@@ -51,9 +51,9 @@ Trial newTrial(const RunRequest& request, std::size_t index, const Subject& subj
 } // namespace
 
 LocalRunner::LocalRunner(const Catalogue& catalogue, Machine host, std::unique_ptr<Backend> cpu,
-                         std::unique_ptr<Backend> gpu, Builder builder)
+                         std::unique_ptr<Backend> gpu, Builder builder, std::unique_ptr<ProgramBackend> programs)
     : m_catalogue(catalogue), m_machine(std::move(host)), m_cpu(std::move(cpu)), m_gpu(std::move(gpu)),
-      m_builder(std::move(builder))
+      m_programs(std::move(programs)), m_builder(std::move(builder))
 {
     m_cpu->describe(m_machine);
     if (m_gpu)
@@ -87,7 +87,7 @@ void LocalRunner::compileAhead(const std::vector<Config>& configs, const InputRe
 {
     std::vector<KernelSource> sources;
     for (const Config& config : configs) {
-        if (config.processor == Processor::Gpu)
+        if (config.processor == Processor::Gpu && !config.isReplayed())
             sources.push_back(subjectOf(config, inputs, m_catalogue)->onGpu(config).mainLaunch().code);
     }
     if (m_gpu)
@@ -98,7 +98,38 @@ Backend& LocalRunner::backendFor(const Config& config) const
 {
     if (config.processor == Processor::Gpu)
         m_machine.requireGpu();
-    return config.processor == Processor::Gpu ? *m_gpu : *m_cpu;
+    return config.isReplayed() ? programs() : config.processor == Processor::Gpu ? *m_gpu : *m_cpu;
+}
+
+ProgramBackend& LocalRunner::programs() const
+{
+    if (!m_programs)
+        throw InputError("this runner starts no programs");
+    return *m_programs;
+}
+
+Recording LocalRunner::record(const RecordRequest& request, RunObserver& observer)
+{
+    releaseBuffersExcept(nullptr);
+    return programs().record(request, request.readsSensors ? allSensors() : SensorSource{}, observer);
+}
+
+void LocalRunner::releaseProgram(RunObserver& observer)
+{
+    if (m_programs)
+        m_programs->release(observer);
+}
+
+void LocalRunner::holdProgram(const RunRequest& request, RunObserver& observer)
+{
+    const auto replayed = findWhere(request.configs, std::mem_fn(&Config::isReplayed));
+    if (replayed == request.configs.end())
+        return releaseProgram(observer);
+    const Sampling& sampling = request.sampling;
+    if (sampling.energy || sampling.coldStart || sampling.sanitize || sampling.isContinuous())
+        throw InputError("a program's launch is timed alone, so it has no pace, energy, cold start or sanitizer run");
+    releaseBuffersExcept(nullptr);
+    programs().hold(*replayed, observer);
 }
 
 void LocalRunner::releaseBuffersExcept(const Backend* kept)
@@ -134,6 +165,8 @@ void LocalRunner::requireMemory(const Subject& subject, const Config& config, do
 
 void LocalRunner::reserve(const Config& config, const InputRecord& inputs)
 {
+    if (config.isReplayed())
+        return;
     const std::unique_ptr<Subject> subject = subjectOf(config, inputs, m_catalogue);
     requireMemory(*subject, config, 0);
     releaseBuffersExcept(&backendFor(config));
@@ -166,7 +199,8 @@ std::vector<PreparedSubject*> LocalRunner::subjectsFor(const RunRequest& request
     return subjects;
 }
 
-void LocalRunner::prepareValidation(PreparedSubject& prepared, const ImageSet& inputs, RunObserver& observer)
+void LocalRunner::prepareValidation(PreparedSubject& prepared, const Config& config, const ImageSet& inputs,
+                                    RunObserver& observer)
 {
     if (prepared.validator)
         return;
@@ -175,8 +209,9 @@ void LocalRunner::prepareValidation(PreparedSubject& prepared, const ImageSet& i
         releaseBuffersExcept(nullptr);
     observer.progressed("Computing the reference", 0);
     prepared.contents = prepared.subject->contentsFor(inputs);
-    prepared.validator = prepared.subject->makeValidator(
-        {inputs, m_catalogue, m_gpu ? m_gpu->launcher() : nullptr, [&] { return observer.stopRequested(); }});
+    prepared.validator =
+        backendFor(config).makeValidator(*prepared.subject, {inputs, m_catalogue, m_gpu ? m_gpu->launcher() : nullptr,
+                                                             [&] { return observer.stopRequested(); }});
 }
 
 SensorSource LocalRunner::allSensors()
@@ -214,14 +249,16 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
     const std::vector<PreparedSubject*> subjects = subjectsFor(request);
 
     for (const Config& config : request.configs) {
-        if (m_haveCeilings.count(&backendFor(config)) == 0) {
+        Backend& processor = config.isReplayed() ? *m_gpu : backendFor(config);
+        if (m_haveCeilings.count(&processor) == 0) {
             observer.progressed("Measuring this machine's ceilings", 0);
             observer.paused();
-            measureCeilingsOnce(backendFor(config));
+            measureCeilingsOnce(processor);
         }
     }
-    for (PreparedSubject& prepared : m_prepared)
-        prepareValidation(prepared, request.inputs, observer);
+    holdProgram(request, observer);
+    for (std::size_t index = 0; index < subjects.size(); ++index)
+        prepareValidation(*subjects[index], request.configs[index], request.inputs, observer);
     SensorSource source = request.sampling.sensors == SensorUse::Off ? SensorSource{} : allSensors();
     const Stopwatch clock;
     SensorSampler sensors(std::move(source), clock, request.sampling.sensorPeriodMs());

@@ -15,7 +15,7 @@ public:
 
     /// `gpu` may be null; `host` then says why. The catalogue must outlive the runner.
     LocalRunner(const Catalogue& catalogue, Machine host, std::unique_ptr<Backend> cpu, std::unique_ptr<Backend> gpu,
-                Builder builder = {});
+                Builder builder = {}, std::unique_ptr<ProgramBackend> programs = {});
 
     const Machine& machine() const override { return m_machine; }
     const Ceilings& ceilings() override;
@@ -28,12 +28,17 @@ public:
     void reserve(const Config& config, const InputRecord& inputs) override;
     void readBoardThrough(SensorSource source) override { m_privilegedSensors = std::move(source); }
     std::vector<Trial> run(const RunRequest& request, RunObserver& observer) override;
+    Recording record(const RecordRequest& request, RunObserver& observer) override;
+    void releaseProgram(RunObserver& observer) override;
 
 private:
     Backend& backendFor(const Config& config) const;
+    ProgramBackend& programs() const;
+    void holdProgram(const RunRequest& request, RunObserver& observer);
     /// One for each config, without the validators that are still to be made.
     std::vector<PreparedSubject*> subjectsFor(const RunRequest& request);
-    void prepareValidation(PreparedSubject& prepared, const ImageSet& inputs, RunObserver& observer);
+    void prepareValidation(PreparedSubject& prepared, const Config& config, const ImageSet& inputs,
+                           RunObserver& observer);
     SensorSource allSensors();
     Conditions conditionsFor(const RunRequest& request, const SensorReport& sensors) const;
     void measureCeilingsOnce(Backend& backend);
@@ -45,6 +50,7 @@ private:
     Machine m_machine;
     std::unique_ptr<Backend> m_cpu;
     std::unique_ptr<Backend> m_gpu;
+    std::unique_ptr<ProgramBackend> m_programs;
     Ceilings m_ceilings;
     std::set<const Backend*> m_haveCeilings;
     Builder m_builder;

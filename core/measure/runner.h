@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/machine/machine.h"
+#include "core/trial/recording.h"
 #include "core/trial/trial.h"
 #include "core/workload/workload.h"
 
@@ -27,6 +28,9 @@ public:
     virtual bool isAbandoned() { return false; }
 
     virtual void progressed(const std::string& /*activity*/, double /*share*/) {}
+    virtual void warned(const std::string& /*message*/) {}
+    /// A piece of what a user's program writes, if its output is ProgramOutput::Captured.
+    virtual void programPrinted(const std::string& /*text*/) {}
     /// From a command, before each of its runs.
     virtual void runStarting(const RunRequest& /*request*/) {}
     virtual void trialStarted(const Trial& /*trial*/) {}
@@ -87,6 +91,12 @@ public:
     /// One trial for each config, in order; what goes wrong in one is recorded in it. Throws InputError if the
     /// request as a whole cannot run, and Cancelled if stopped before any trial began.
     virtual std::vector<Trial> run(const RunRequest& request, RunObserver& observer) = 0;
+
+    /// Runs a user's program until it ends, its time is up or the observer stops it. Throws InputError if it cannot be
+    /// started, or never uses CUDA.
+    virtual Recording record(const RecordRequest& request, RunObserver& observer) = 0;
+    /// A run of a program's launch leaves the program held there, for the next run. This lets it go on to its end.
+    virtual void releaseProgram(RunObserver& observer) = 0;
 };
 
 void to_json(Json& json, const RunRequest& request);

@@ -38,7 +38,7 @@ void TrialRunner::prepare(const Machine& machine)
         m_trial.conditions.target = kernel.target;
         if (config.processor != Processor::Gpu)
             return;
-        m_trial.conditions.waiting = "spin";
+        m_trial.conditions.waiting = config.isReplayed() ? "as the program does" : "spin";
         const GpuImplementation gpu = subject.onGpu(config);
         const LaunchCheck check =
             checkLaunch(gpu.work, config.block, config.grid, machine.gpu->limits, kernel.resources);

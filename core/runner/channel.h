@@ -10,7 +10,7 @@
 /// which is a JSON object, and then the payload.
 namespace jetdyno {
 
-constexpr int runnerProtocol = 2;
+constexpr int runnerProtocol = 3;
 constexpr const char* greetingStart = "jetdyno-runner protocol ";
 std::string runnerGreeting();
 

@@ -63,6 +63,17 @@ void IsolatingRunner::readBoardThrough(SensorSource source)
         m_open->readBoardThrough(m_privilegedSensors);
 }
 
+Recording IsolatingRunner::record(const RecordRequest& request, RunObserver& observer)
+{
+    return runnerFor(false).record(request, observer);
+}
+
+void IsolatingRunner::releaseProgram(RunObserver& observer)
+{
+    if (m_open && !m_isChild)
+        m_open->releaseProgram(observer);
+}
+
 KernelBuild IsolatingRunner::buildFor(const Trial& trial, bool withLines)
 {
     const Config& config = trial.config;

@@ -22,6 +22,8 @@ public:
     void reserve(const Config& config, const InputRecord& inputs) override;
     void readBoardThrough(SensorSource source) override;
     std::vector<Trial> run(const RunRequest& request, RunObserver& observer) override;
+    Recording record(const RecordRequest& request, RunObserver& observer) override;
+    void releaseProgram(RunObserver& observer) override;
 
 private:
     Runner& runnerFor(bool inChild);

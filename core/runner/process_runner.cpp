@@ -36,15 +36,37 @@ RunnerLink& ProcessRunner::link()
     return *m_link;
 }
 
-Message ProcessRunner::call(const Json& request, const std::vector<Config>& configs)
+Message ProcessRunner::call(const Json& request, const std::vector<Config>& configs,
+                            const RunnerLink::Listener& listener)
 {
     try {
-        return link().call({request}, configs);
+        return link().call({request}, configs, nullptr, listener);
     } catch (const RunnerEnded& error) {
         if (m_command.host.empty())
             throw std::runtime_error(std::string("jetdyno-runner failed: ") + error.what());
         throw lost(error);
     }
+}
+
+Message ProcessRunner::callWatched(const Json& request, RunObserver& observer)
+{
+    bool isStopped = false;
+    const auto passStopOn = [&] {
+        if (observer.stopRequested() && !std::exchange(isStopped, true))
+            m_link->tell({{"type", "stop"}});
+    };
+    return call(request, {}, {[&](const Message& event) { relayNews(event.head, observer); }, passStopOn});
+}
+
+Recording ProcessRunner::record(const RecordRequest& request, RunObserver& observer)
+{
+    return parseJson(callWatched({{"type", "record"}, {"request", request}}, observer).payload).get<Recording>();
+}
+
+void ProcessRunner::releaseProgram(RunObserver& observer)
+{
+    if (!m_link->hasEnded())
+        callWatched({{"type", "release-program"}}, observer);
 }
 
 void ProcessRunner::change(const Json& request)

@@ -22,6 +22,8 @@ public:
     void reserve(const Config& config, const InputRecord& inputs) override;
     void readBoardThrough(SensorSource source) override { m_privilegedSensors = std::move(source); }
     std::vector<Trial> run(const RunRequest& request, RunObserver& observer) override;
+    Recording record(const RecordRequest& request, RunObserver& observer) override;
+    void releaseProgram(RunObserver& observer) override;
 
 private:
     void prepare(const PowerProfile& profile, SensorUse sensors) override;
@@ -29,7 +31,10 @@ private:
     void restoreStalePower() override;
 
     RunnerLink& link();
-    Message call(const Json& request, const std::vector<Config>& configs = {});
+    Message call(const Json& request, const std::vector<Config>& configs = {},
+                 const RunnerLink::Listener& listener = {{}, {}});
+    /// For a request that lasts as long as a user's program, and that the observer can stop.
+    Message callWatched(const Json& request, RunObserver& observer);
     /// For a request whose answer describes the machine anew.
     void change(const Json& request);
     LinkLost lost(const std::exception& cause) const;

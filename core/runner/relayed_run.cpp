@@ -2,6 +2,17 @@
 
 namespace jetdyno {
 
+void relayNews(const Json& event, RunObserver& observer)
+{
+    const Json& type = event.at("type");
+    if (type == "progress")
+        observer.progressed(event.at("activity").get<std::string>(), event.at("share").get<double>());
+    else if (type == "warning")
+        observer.warned(event.at("text").get<std::string>());
+    else if (type == "printed")
+        observer.programPrinted(narrowedFromUtf8(event.at("text").get<std::string>()));
+}
+
 RelayedRun::RelayedRun(const RunRequest& request, RunObserver& observer, const SensorSource& sensors)
     : m_request(request), m_observer(observer), m_sensors(sensors)
 {
@@ -73,9 +84,8 @@ void RelayedRun::take(const Message& event, RunnerLink& link)
     const auto image = [&](const char* key) {
         return head.at(key).is_null() ? nullptr : link.image(head.at(key).get<int>());
     };
-    if (type == "progress") {
-        m_observer.progressed(head.at("activity").get<std::string>(), head.at("share").get<double>());
-    } else if (type == "started") {
+    relayNews(head, m_observer);
+    if (type == "started") {
         if (Trial trial = adopt(head.at("trial")); static_cast<std::size_t>(trial.indexInRun) == m_trials.size())
             m_observer.trialStarted(m_trials.emplace_back(std::move(trial)));
     } else if (type == "turn") {

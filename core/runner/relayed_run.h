@@ -6,6 +6,9 @@
 
 namespace jetdyno {
 
+/// Passes on a runner's progress, its warnings and what its program prints, and ignores its other events.
+void relayNews(const Json& event, RunObserver& observer);
+
 /// One run as the observer on this side of a link sees it, however many runners it takes.
 class RelayedRun {
 public:

@@ -36,7 +36,7 @@ void RequestListener::take(Message message)
 {
     const auto type = message.head.at("type").get<std::string>();
     const std::lock_guard lock(m_mutex);
-    if (type == "run") {
+    if (type == "run" || type == "record" || type == "release-program") {
         m_stops = 0;
         m_sensors = message.head.value("sensors", Json()).is_null() ? SensorReport{}
                                                                     : message.head["sensors"].get<SensorReport>();

@@ -17,6 +17,11 @@ public:
     bool stopRequested() override { return m_requests.stopRequested(); }
     bool isAbandoned() override { return m_requests.isAbandoned(); }
     void progressed(const std::string& activity, double share) override;
+    void warned(const std::string& message) override { send({{"type", "warning"}, {"text", message}}); }
+    void programPrinted(const std::string& text) override
+    {
+        send({{"type", "printed"}, {"text", widenedToUtf8(text)}});
+    }
     void trialStarted(const Trial& trial) override { send({{"type", "started"}, {"trial", trial}}); }
     void burstBegan(const Trial& trial) override { send({{"type", "turn"}, {"rival", trial.indexInRun}}); }
     void sampleTaken(const Trial& trial, const Sample& sample) override;

@@ -2,8 +2,8 @@
 
 #include "core/measure/target.h"
 #include "core/power/power_command.h"
+#include "core/recording/sources.h"
 #include "core/runner/run_reporter.h"
-#include "core/user_kernel/user_kernel.h"
 
 namespace jetdyno {
 namespace {
@@ -51,6 +51,10 @@ private:
             takeSources(head.at("packages"));
         else if (type == "run")
             run(head);
+        else if (type == "record")
+            return record(head.at("request").get<RecordRequest>());
+        else if (type == "release-program")
+            releaseProgram();
         else if (type == "compile-ahead")
             m_target.runner().compileAhead(configsIn(head), head.at("inputs").get<InputRecord>());
         else if (type == "reserve")
@@ -93,9 +97,8 @@ private:
         m_sources.clear();
         for (const auto& entry : packages.items()) {
             const Json& package = entry.value();
-            m_sources[entry.key()] =
-                unpackKernel(package, package.contains("image") ? m_inputs.at(package.at("image").get<int>()) : nullptr)
-                    ->version();
+            m_sources[entry.key()] = unpackSource(
+                package, package.contains("image") ? m_inputs.at(package.at("image").get<int>()) : nullptr);
         }
     }
 
@@ -135,6 +138,18 @@ private:
         RunReporter reporter(m_channel, m_requests, m_outputs,
                              request.sampling.quiet && !request.sampling.isContinuous(), m_setup.isIsolated);
         m_target.runner().run(request, reporter);
+    }
+
+    Message record(const RecordRequest& request)
+    {
+        RunReporter reporter(m_channel, m_requests, m_outputs, false, false);
+        return {Json::object(), dump(m_target.runner().record(request, reporter))};
+    }
+
+    void releaseProgram()
+    {
+        RunReporter reporter(m_channel, m_requests, m_outputs, false, false);
+        m_target.runner().releaseProgram(reporter);
     }
 
     Message build(const KernelSource& source)

@@ -1,5 +1,6 @@
 #include "core/runner/ssh.h"
 
+#include "core/recording/program_file.h"
 #include "core/runner/process_runner.h"
 #include "core/support/files.h"
 #include "core/support/lists.h"
@@ -124,6 +125,8 @@ void installRunner(const std::string& host)
     copyToBoard(host, "jetdyno-runner", readFile(folder / "jetdyno-runner"));
     copyToBoard(host, "jetdyno-power-helper",
                 readFile(folder == ownFolder() ? powerHelperPath() : folder / "jetdyno-power-helper"));
+    copyToBoard(host, "libjetdyno-recorder.so",
+                readFile(folder == ownFolder() ? fs::path(recorderPath()) : folder / "libjetdyno-recorder.so"));
     copyToBoard(host, "install-power-helper", embeddedInstaller().at("install-power-helper"));
 }
 

@@ -20,6 +20,14 @@ Session mergeSessions(const std::vector<std::string>& paths)
         merged.warnings.insert(merged.warnings.end(), session.warnings.begin(), session.warnings.end());
         if (!session.pending.empty())
             merged.warnings.push_back(fmt::format("'{}' has trials pending, which the merged session lacks", path));
+        for (const SharedRecording& recording : session.recordings) {
+            if (!seen.insert({"", recording->id, recording->digest}).second)
+                continue;
+            merged.recordings.push_back(recording);
+            for (const Proof& proof :
+                 filtered(session.proofs, [&](const Proof& each) { return each.recordingId == recording->id; }))
+                merged.proofs.push_back(proof);
+        }
         for (Trial& trial : session.trials) {
             std::string& host = trial.conditions.host;
             host = host.empty() ? session.machine.hostName : host;

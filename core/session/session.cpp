@@ -30,6 +30,8 @@ std::string recordLine(const char* type, Json content)
 struct Record {
     std::optional<Trial> trial;
     std::unique_ptr<Plan> plan;
+    SharedRecording recording;
+    std::unique_ptr<Proof> proof;
     /// The id of a plan that has ended, or that `plan` replaces.
     std::string planId;
     bool isDamaged = false;
@@ -42,12 +44,17 @@ bool isBlank(std::string_view line)
 
 void parseRecord(std::string_view line, SessionPart part, Record& record)
 {
-    if (isBlank(line) || (part == SessionPart::Plans && startsWith(line, R"({"type":"trial")")))
+    if (isBlank(line) || (part == SessionPart::Plans &&
+                          (startsWith(line, R"({"type":"trial")") || startsWith(line, R"({"type":"recording")"))))
         return;
     try {
         const Json json = parseJson(line);
         if (json.at("type") == "trial") {
             record.trial = json.at("trial").get<Trial>();
+        } else if (json.at("type") == "recording") {
+            record.recording = std::make_shared<Recording>(json.at("recording").get<Recording>());
+        } else if (json.at("type") == "proof") {
+            record.proof = std::make_unique<Proof>(json.at("proof").get<Proof>());
         } else if (json.at("type") == "plan") {
             record.plan = std::make_unique<Plan>(json.at("plan").get<Plan>());
             record.planId = record.plan->id;
@@ -136,6 +143,10 @@ Session parseSession(std::string_view text, const fs::path& path, SessionPart pa
         Record& record = records[index];
         if (record.trial)
             session.trials.push_back(std::move(*record.trial));
+        if (record.recording)
+            session.recordings.push_back(record.recording);
+        if (record.proof)
+            session.proofs.push_back(*record.proof);
         if (const auto known = findWhere(pending, [&](const Plan& plan) { return plan.id == record.planId; });
             known != pending.end()) {
             if (!record.plan)
@@ -153,9 +164,14 @@ Session parseSession(std::string_view text, const fs::path& path, SessionPart pa
 }
 
 void writeSession(const fs::path& path, const Machine& machine, const TrialList& trials,
-                  const std::vector<Plan>& pending)
+                  const std::vector<Plan>& pending, const std::vector<SharedRecording>& recordings,
+                  const std::vector<Proof>& proofs)
 {
     std::string text = headerLine(machine);
+    for (const SharedRecording& recording : recordings)
+        text += recordLine("recording", *recording);
+    for (const Proof& proof : proofs)
+        text += recordLine("proof", proof);
     for (const Trial* trial : trials)
         text += recordLine("trial", *trial);
     for (const Plan& plan : pending)
@@ -178,6 +194,16 @@ void requireAppendable(const fs::path& path, const Machine& machine)
 void appendTrial(const fs::path& path, const Machine& machine, const Trial& trial)
 {
     appendLine(path, machine, recordLine("trial", trial));
+}
+
+void appendRecording(const fs::path& path, const Machine& machine, const Recording& recording)
+{
+    appendLine(path, machine, recordLine("recording", recording));
+}
+
+void appendProof(const fs::path& path, const Machine& machine, const Proof& proof)
+{
+    appendLine(path, machine, recordLine("proof", proof));
 }
 
 void appendPlan(const fs::path& path, const Machine& machine, const Plan& plan)

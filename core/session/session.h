@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trial/recording.h"
 #include "core/trial/trial.h"
 #include "core/tune/plan.h"
 
@@ -19,6 +20,9 @@ struct Session {
     /// Plans that have not been carried out, oldest first.
     std::vector<Plan> pending;
     std::vector<Plan> ended = {};
+    /// Each oldest first.
+    std::vector<SharedRecording> recordings = {};
+    std::vector<Proof> proofs = {};
 };
 
 enum class SessionPart { Everything, Plans };
@@ -32,13 +36,16 @@ Session parseSession(std::string_view text, const std::filesystem::path& path,
 
 /// Replaces whatever is at `path`.
 void writeSession(const std::filesystem::path& path, const Machine& machine, const TrialList& trials,
-                  const std::vector<Plan>& pending = {});
+                  const std::vector<Plan>& pending = {}, const std::vector<SharedRecording>& recordings = {},
+                  const std::vector<Proof>& proofs = {});
 
 /// Throws InputError unless `path` is free, or holds a session from this machine.
 void requireAppendable(const std::filesystem::path& path, const Machine& machine);
 
 /// Each adds one line, after the header if the file is new, and returns once it is on the disk.
 void appendTrial(const std::filesystem::path& path, const Machine& machine, const Trial& trial);
+void appendRecording(const std::filesystem::path& path, const Machine& machine, const Recording& recording);
+void appendProof(const std::filesystem::path& path, const Machine& machine, const Proof& proof);
 void appendPlan(const std::filesystem::path& path, const Machine& machine, const Plan& plan);
 /// The plan has been carried out, or given up.
 void appendPlanEnd(const std::filesystem::path& path, const Machine& machine, const Plan& plan);

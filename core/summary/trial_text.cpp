@@ -21,6 +21,8 @@ std::string describeMedian(const Distribution& times)
 
 std::string describeBandwidth(const Trial& trial)
 {
+    if (trial.config.isReplayed())
+        return {};
     const std::string rate = formatBandwidth(trial.bandwidth());
     const auto share = trial.bandwidthShare();
     return share ? fmt::format("{} ({})", rate, formatShare(*share)) : rate;

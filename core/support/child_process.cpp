@@ -17,15 +17,6 @@
 namespace jetdyno {
 namespace {
 
-std::vector<char*> pointersTo(std::vector<std::string>& texts)
-{
-    std::vector<char*> pointers;
-    for (std::string& text : texts)
-        pointers.push_back(text.data());
-    pointers.push_back(nullptr);
-    return pointers;
-}
-
 /// Returns 0 or an errno value.
 int spawn(pid_t& id, std::vector<std::string>& command, int input, int output, int errors, ChildProcess::Role role)
 {
@@ -70,6 +61,15 @@ std::string findIn(const std::vector<std::string>& folders, const std::string& n
 }
 
 } // namespace
+
+std::vector<char*> pointersTo(std::vector<std::string>& texts)
+{
+    std::vector<char*> pointers;
+    for (std::string& text : texts)
+        pointers.push_back(text.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
 
 CancelCheck afterSeconds(double seconds)
 {

@@ -74,6 +74,9 @@ struct ProgramResult {
 /// Runs a tool to its end. Throws InputError if it cannot be started, or is not done in time.
 ProgramResult runProgram(std::vector<std::string> command, ChildProcess::Role role, double seconds);
 
+/// As exec() takes its arguments and its environment.
+std::vector<char*> pointersTo(std::vector<std::string>& texts);
+
 /// As write(), but a reader that has gone gives EPIPE and no signal.
 ssize_t writeWithoutSignal(int descriptor, const void* data, std::size_t bytes);
 

@@ -97,14 +97,19 @@ std::vector<double> measuredTimes(const std::vector<Sample>& samples, Metric met
 
 Distribution summarise(const std::vector<Sample>& samples, Metric metric)
 {
-    std::vector<double> values;
     std::map<int, std::vector<double>> bursts;
     for (const Sample& sample : samples) {
-        if (!sample.warmUp) {
-            values.push_back(sample.time(metric));
-            bursts[sample.burst].push_back(values.back());
-        }
+        if (!sample.warmUp)
+            bursts[sample.burst].push_back(sample.time(metric));
     }
+    return summarise(bursts);
+}
+
+Distribution summarise(const std::map<int, std::vector<double>>& bursts)
+{
+    std::vector<double> values;
+    for (const auto& [burst, times] : bursts)
+        values.insert(values.end(), times.begin(), times.end());
     Distribution result;
     if (values.empty())
         return result;

@@ -2,6 +2,8 @@
 
 #include "core/trial/sample.h"
 
+#include <map>
+
 namespace jetdyno {
 
 /// Interpolates between neighbours. `sorted` is not empty.
@@ -43,5 +45,10 @@ constexpr int fewestSamplesForInterval = 6;
 /// In the order in which they were taken, without warm-up.
 std::vector<double> measuredTimes(const std::vector<Sample>& samples, Metric metric);
 Distribution summarise(const std::vector<Sample>& samples, Metric metric);
+/// Each list is one burst, and none is empty.
+Distribution summarise(const std::map<int, std::vector<double>>& bursts);
+
+/// For scripts; it is never read.
+void to_json(Json& json, const Distribution& times);
 
 } // namespace jetdyno

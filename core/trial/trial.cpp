@@ -58,7 +58,7 @@ std::optional<double> Trial::bandwidthShare() const
 {
     const Ceilings& ceilings = conditions.ceilings;
     const double ceiling = config.processor == Processor::Gpu ? ceilings.deviceCopy : ceilings.hostCopy;
-    if (!hasTimes() || ceiling <= 0)
+    if (!hasTimes() || ceiling <= 0 || bytesMoved == 0)
         return std::nullopt;
     return bandwidth() / ceiling;
 }
@@ -83,7 +83,7 @@ bool Trial::hasSameWorkAs(const Trial& other) const
 Coordinates coordinatesOf(const Trial& trial)
 {
     Coordinates coordinates = coordinatesOf(trial.config);
-    if (trial.hasInputs())
+    if (trial.inputs.count > 0)
         coordinates[imageAxis] = toText(Dim3{trial.inputs.format.width, trial.inputs.format.height});
     return coordinates;
 }
@@ -93,7 +93,9 @@ std::vector<Coordinates> exportedCoordinatesOf(const TrialList& trials)
     std::vector<Coordinates> all;
     for (const Trial* trial : trials) {
         Coordinates& coordinates = all.emplace_back(coordinatesOf(*trial));
-        if (trial->hasInputs())
+        if (trial->inputs.source.isProgramData)
+            coordinates.insert({workloadAxis, trial->config.workload});
+        else if (trial->hasInputs())
             coordinates.insert({{workloadAxis, trial->config.workload},
                                 {pixelTypeAxis, toText(trial->inputs.format.pixel)},
                                 {framesAxis, std::to_string(trial->inputs.count)}});
@@ -128,6 +130,9 @@ void requireSameImages(const Trial& trial, const InputRecord& loaded)
 
 std::string describeWork(const Trial& trial)
 {
+    if (const auto kernel = trial.config.parameters.find("kernel");
+        trial.config.isReplayed() && kernel != trial.config.parameters.end())
+        return kernel->second + " in " + trial.config.workload;
     return describeWorkload(trial.config) + (trial.hasInputs() ? " of " + describe(trial.inputs) : "");
 }
 

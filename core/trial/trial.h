@@ -137,7 +137,7 @@ struct Trial {
     bool hasTimes() const { return !failure && summary[Metric::Total].count > 0; }
 
     /// Whether it is known what it ran on, without which it can be neither explained nor repeated.
-    bool hasInputs() const { return inputs.count > 0; }
+    bool hasInputs() const { return inputs.count > 0 || inputs.source.isProgramData; }
     /// The metrics that were measured separately. An imported trial has one time, which stands in for all of them.
     std::vector<Metric> knownMetrics() const
     {
@@ -148,7 +148,7 @@ struct Trial {
     bool isFaulty() const { return failure && failure->id != finding::stoppedEarly; }
     bool isFinalist() const { return tune && tune->isFinal; }
 
-    /// The bytes that the workload must move, divided by kernel_ms, in GB/s.
+    /// The bytes that the workload must move, divided by kernel_ms, in GB/s; 0 if those are not known.
     double bandwidth() const;
     /// That, as a share of the rate of a plain copy on the same processor.
     std::optional<double> bandwidthShare() const;

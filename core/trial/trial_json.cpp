@@ -6,32 +6,18 @@
 namespace jetdyno {
 namespace {
 
-Json distributionToJson(const Distribution& times)
-{
-    return {{"median", times.median},
-            {"interval", times.interval ? Json{times.interval->low, times.interval->high} : Json()},
-            {"min", times.minimum},
-            {"q1", times.lowerQuartile},
-            {"q3", times.upperQuartile},
-            {"p95", times.p95},
-            {"p99", times.p99},
-            {"max", times.maximum},
-            {"samples", times.count},
-            {"outliers", times.outliers}};
-}
-
 /// For scripts. Reading a trial back derives all of this from its samples again.
 void addSummary(Json& json, const Trial& trial)
 {
     const auto ifTimed = [&](Json value) { return trial.hasTimes() ? std::move(value) : Json(); };
     for (const Metric metric : allValues<Metric>())
-        json[nameOf(metric)] = ifTimed(distributionToJson(trial.summary[metric]));
+        json[nameOf(metric)] = ifTimed(trial.summary[metric]);
     Json phases;
     for (const Phase phase : allValues<Phase>())
         phases[nameOf(phase)] = trial.summary.phases[phase].busyMs;
     json["phases_ms"] = ifTimed(phases);
     json["enqueue_ms"] = trial.summary.enqueueMs > 0 ? ifTimed(trial.summary.enqueueMs) : Json();
-    json["bandwidth_gb_s"] = ifTimed(trial.bandwidth());
+    json["bandwidth_gb_s"] = trial.config.isReplayed() ? Json() : ifTimed(trial.bandwidth());
     json["bandwidth_share"] = trial.bandwidthShare();
     json["throttled_samples"] = trial.summary.throttledSamples;
 }
@@ -68,6 +54,20 @@ void addSeenAndStages(Json& json, const Trial& trial)
 }
 
 } // namespace
+
+void to_json(Json& json, const Distribution& times)
+{
+    json = {{"median", times.median},
+            {"interval", times.interval ? Json{times.interval->low, times.interval->high} : Json()},
+            {"min", times.minimum},
+            {"q1", times.lowerQuartile},
+            {"q3", times.upperQuartile},
+            {"p95", times.p95},
+            {"p99", times.p99},
+            {"max", times.maximum},
+            {"samples", times.count},
+            {"outliers", times.outliers}};
+}
 
 JSON_FIELDS(Conditions, conditions)
 {

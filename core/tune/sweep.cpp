@@ -25,15 +25,19 @@ void addGpuAxes(Axes& axes, const Selection& selection, const Workload& workload
     const Indexing indexing = subject.onGpu(gpuKernelOf(selection, workload, variant)).work.indexing;
     const Dim3 block = selection.block.value_or(workload.defaultBlock);
     const bool isPlanar = indexing == Indexing::Rows;
-    axes[axis::blockX] = isPlanar ? doublingsWith(16, 256, block.x) : doublingsWith(32, maxBlockThreads, block.x);
-    axes[axis::blockY] = doublingsWith(1, isPlanar ? 16 : 1, block.y);
+    // A program's kernel may well run its x down the columns, and has no other axis to spend the budget on.
+    const bool isReplayed = workload.origin->isReplayed();
+    axes[axis::blockX] =
+        isPlanar ? doublingsWith(isReplayed ? 8 : 16, 256, block.x) : doublingsWith(32, maxBlockThreads, block.x);
+    axes[axis::blockY] = doublingsWith(1, !isPlanar ? 1 : isReplayed ? 32 : 16, block.y);
     std::vector<std::string> grids{"auto"};
     for (const int blocksPerSm : indexing == Indexing::GridStride ? std::vector{2, 8, 32} : std::vector<int>{})
         grids.push_back(std::to_string(blocksPerSm * gpu.limits.multiprocessors));
     if (selection.grid)
         grids.push_back(toText(*selection.grid));
     axes[axis::grid] = join(grids, ",");
-    axes[axis::memory] = "all";
+    if (!isReplayed)
+        axes[axis::memory] = "all";
     for (const Parameter& tunable : workload.tunables) {
         std::vector<std::string> choices = tunable.choices;
         std::sort(choices.begin(), choices.end(), valueLess);

@@ -176,6 +176,9 @@ private:
                     finished.push_back(&m_result.trials.emplace_back(std::move(trial)));
             }
         } catch (const InputError& error) {
+            // Every other point would run the program again, only to be refused for the same reason.
+            if (m_workload.origin->isReplayed())
+                throw;
             // Such as a memory mode that this image is too large for.
             for (const Config& config : request.configs)
                 m_result.excluded.push_back({config, error.what()});

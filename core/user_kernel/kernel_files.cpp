@@ -126,10 +126,8 @@ void keepRevision(const UserKernel& kernel)
     }
 }
 
-void loadSource(SourceVersion& source, ImageReader readImage)
+void loadKeptKernel(SourceVersion& source, ImageReader readImage)
 {
-    if (!source.needsLoading())
-        return;
     const Json json = readRevision(source.revision);
     const SharedKernel kernel = unpackKernel(
         json, json["has_reference_image"] == true ? readImage(referencePathOf(packageFromJson(json))) : nullptr);

@@ -25,8 +25,8 @@ using ImageReader = SharedImage (*)(const std::filesystem::path&);
 SharedKernel openKernel(KernelPackage package, const Catalogue& catalogue, ImageReader readImage);
 /// Keeps it in the data folder, so that a session can name it.
 void keepRevision(const UserKernel& kernel);
-/// Finds the version that a session or a plan names. Does nothing for a built-in workload.
-void loadSource(SourceVersion& source, ImageReader readImage);
+/// Finds the version that a session or a plan names.
+void loadKeptKernel(SourceVersion& source, ImageReader readImage);
 
 /// Writes a copy of a built-in kernel and its binding, which checks it against the workload that it came from.
 void forkKernel(const std::string& sourcePath, const Workload& workload, const Selection& selection,

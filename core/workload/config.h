@@ -24,6 +24,9 @@ using Parameters = std::map<std::string, std::string>;
 /// The variant of a config that was imported from another tuner. All that is known of it is in `tuning`.
 constexpr const char* importedVariant = "recorded";
 
+/// The variant of a program's own launch, whose memory is the program's.
+constexpr const char* replayedVariant = "replayed";
+
 /// The parameter that gives the length of the arrays, in a workload that makes its own.
 constexpr const char* lengthParameter = "n";
 
@@ -93,6 +96,7 @@ struct Config : CommonSettings {
 
     KernelChoice kernelChoice() const { return {variant, tuning, block}; }
     bool isImported() const { return variant == importedVariant; }
+    bool isReplayed() const { return variant == replayedVariant; }
 
     bool operator==(const Config& other) const;
 };

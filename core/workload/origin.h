@@ -10,6 +10,8 @@ struct Disclosure {
     bool folders = true;
     bool imageNames = true;
     bool arguments = true;
+    /// A program's arguments and environment.
+    bool command = true;
 };
 
 /// Where a workload's code comes from. This base class is the origin of the built-in workloads, which every jetdyno
@@ -23,6 +25,8 @@ public:
     /// For one launch of code that may hang or fault the GPU, and so runs in a child process; unset for any other.
     virtual std::optional<double> deadlineMs() const { return std::nullopt; }
     bool needsChildProcess() const { return deadlineMs().has_value(); }
+    /// Whether it runs within a user's program, on that program's memory.
+    virtual bool isReplayed() const { return false; }
     /// Writes what another process needs to have the same workload, and returns an image that goes with that, or null.
     virtual SharedImage pack(Json& /*package*/) const { return nullptr; }
 
@@ -32,6 +36,9 @@ public:
     virtual std::string text() const { return {}; }
     /// The flags, with their values, that open it again as it is, as far as they may be shown.
     virtual std::vector<std::pair<std::string, std::string>> flags(Disclosure /*shown*/) const { return {}; }
+
+    /// The words that end such a command line, if it is not named at the start of one.
+    virtual std::vector<std::string> lastWords(Disclosure /*shown*/) const { return {}; }
 
     /// Equal for two that do the same work, however they are checked and whatever values their sweeps try.
     virtual std::string workDigest() const { return {}; }

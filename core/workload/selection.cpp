@@ -91,6 +91,11 @@ void Selection::adopt(const std::vector<Config>& configs)
         block = config.block;
         grid = config.grid;
         tuning.insert(config.tuning.begin(), config.tuning.end());
+        if (config.isReplayed()) {
+            memoryModes.clear();
+            allMemoryModes = false;
+            continue;
+        }
         addOnce(modes, config.memory);
         streams = config.memory == MemoryMode::Streamed ? config.streams : streams;
         hints = config.memory == MemoryMode::Unified ? config.hints : hints;
@@ -140,6 +145,10 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
     const Workload& workload = workloadOf(selection, catalogue);
     if (!workload.hasCpu() && !selection.wants(Processor::Gpu))
         throw InputError(workload.name + " runs only on a GPU");
+    if (workload.origin->isReplayed() &&
+        (selection.allMemoryModes || !selection.memoryModes.empty() || selection.allocatePerFrame))
+        throw InputError(
+            "a program's launch runs on the program's own memory, so it has no memory mode and allocates nothing");
     if (!workload.hasCpu() || isAmong(Processor::Gpu, selection.processors))
         machine.requireGpu();
 

@@ -154,7 +154,7 @@ void addMemorySettings(Table& table)
     };
     table.emplace_back("all_memory", &Selection::allMemoryModes).notRemembered();
     table.emplace_back("memory", &Selection::memoryModes, &Config::memory)
-        .onlyIf(isOnGpu)
+        .onlyIf([](const Config& config) { return isOnGpu(config) && !config.isReplayed(); })
         .required()
         .flag({"memory", "MODE,...|all", "pageable, pinned (default), streamed, zero-copy, registered, unified",
                takeModes, modesOf})

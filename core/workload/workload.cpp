@@ -66,7 +66,7 @@ SceneSpec Workload::completeScene(SceneSpec scene) const
 
 std::string Workload::describeInputs() const
 {
-    if (fixedScene)
+    if (fixedScene || maxInputs == 0)
         return "no images";
     return maxInputs == 1           ? "one image"
            : minInputs == maxInputs ? fmt::format("{} images", minInputs)

@@ -140,7 +140,8 @@ Status cuGetErrorName(Status status, const char** name)
 Status cuGetErrorString(Status status, const char** text)
 {
     const std::map<Status, const char*> texts{{OutOfMemory, "out of memory"}, {IllegalAddress, "illegal address"},
-                                              {InvalidDevice, "invalid device"}, {NotSupported, "not supported"}};
+                                              {InvalidDevice, "invalid device"}, {NotSupported, "not supported"},
+                                              {InvalidValue, "invalid argument"}};
     return texts.count(status) > 0 ? answer(text, texts.at(status)) : InvalidValue;
 }
 
@@ -164,6 +165,8 @@ Status cuDeviceGetAttribute(int* value, DeviceAttribute attribute, int)
 }
 Status cuCtxCreate_v2(int** context, unsigned, int) { return create(context); }
 Status cuCtxDestroy_v2(int* context) { return destroy(context); }
+Status cuCtxGetCurrent(int** context) { return answer(context, &state.handles); }
+Status cuCtxGetDevice(int* device) { return answer(device, 0); }
 Status cuCtxSynchronize() { return runPendingWork(); }
 
 Status cuMemGetInfo_v2(std::size_t* free, std::size_t* total)
@@ -175,6 +178,16 @@ Status cuMemAlloc_v2(DevicePointer* address, std::size_t bytes)
 {
     return fails(__func__) ? OutOfMemory : state.memory.allocate(Kind::Device, bytes, *address);
 }
+Status cuMemAllocPitch_v2(DevicePointer* address, std::size_t* pitch, std::size_t rowBytes, std::size_t rows, unsigned)
+{
+    *pitch = (rowBytes + 511) / 512 * 512;
+    return state.memory.allocate(Kind::Device, *pitch * rows, *address);
+}
+Status cuPointerGetAttribute(unsigned* type, int, DevicePointer address)
+{
+    return state.memory.gpuCanUse(address) ? answer(type, 1U) : InvalidValue;
+}
+Status cuSurfObjectCreate(int** surface, void*) { return create(surface); }
 Status cuMemAllocManaged(DevicePointer* address, std::size_t bytes, Attach attachment)
 {
     const Kind kind = attachment == Attach::Host ? Kind::ManagedHost : Kind::ManagedGlobal;
@@ -224,6 +237,14 @@ Status cuMemcpyDtoHAsync_v2(void* to, DevicePointer from, std::size_t bytes, int
 {
     return enqueueIf(state.memory.gpuCanUse(from, bytes), [=] { std::memcpy(to, pointerTo(from), bytes); });
 }
+Status cuMemcpyHtoD_v2(DevicePointer to, const void* from, std::size_t bytes)
+{
+    return cuMemcpyHtoDAsync_v2(to, from, bytes, nullptr) == Success ? runPendingWork() : InvalidValue;
+}
+Status cuMemcpyDtoH_v2(void* to, DevicePointer from, std::size_t bytes)
+{
+    return cuMemcpyDtoHAsync_v2(to, from, bytes, nullptr) == Success ? runPendingWork() : InvalidValue;
+}
 Status cuMemcpyDtoDAsync_v2(DevicePointer to, DevicePointer from, std::size_t bytes, int* stream)
 {
     return cuMemcpyHtoDAsync_v2(to, pointerTo(from), bytes, stream);
@@ -237,10 +258,21 @@ Status cuStreamCreate(int** stream, unsigned) { return fails("cuStreamCreate") ?
 Status cuStreamDestroy_v2(int* stream) { return destroy(stream); }
 Status cuStreamSynchronize(int*) { return runPendingWork(); }
 Status cuStreamWaitEvent(int*, Moment*, unsigned) { return Success; }
+Status cuLaunchHostFunc(int*, void (*function)(void*), void* data) { return enqueueIf(true, [=] { function(data); }); }
+/// With no event, it waits as for a kernel that hangs.
+Status cuEventSynchronize(Moment* event)
+{
+    while (event == nullptr)
+        ::pause();
+    return runPendingWork();
+}
 Status cuEventCreate(Moment** event, unsigned) { return create(event); }
 Status cuEventDestroy_v2(Moment* event) { return destroy(event); }
 Status cuEventRecord(Moment* event, int*)
 {
+    // An idle GPU reaches an event at once.
+    if (state.pending.empty() && !state.captured)
+        return answer(event, Moment(state.clock.elapsedMs()));
     event->reset();
     return enqueueIf(true, [=] { *event = state.clock.elapsedMs(); });
 }
@@ -250,6 +282,7 @@ Status cuEventElapsedTime(float* milliseconds, Moment* start, Moment* end)
 }
 
 Status cuStreamBeginCapture_v2(int*, int) { return std::exchange(state.captured, Graph{}) ? InvalidValue : Success; }
+Status cuStreamIsCapturing(int*, int* isCapturing) { return answer(isCapturing, state.captured ? 1 : 0); }
 Status cuStreamEndCapture(int*, Graph** graph) { return create(graph, std::exchange(state.captured, {}).value_or(Graph{})); }
 Status cuGraphDestroy(Graph* graph) { return destroy(graph); }
 Status cuGraphInstantiate(Graph** executable, Graph* graph, void**, char*, std::size_t) { return create(executable, *graph); }
@@ -303,6 +336,23 @@ Status cuModuleGetFunction(Function** function, Module* module, const char* name
 Status cuFuncGetAttribute(int* value, FunctionAttribute attribute, Function*)
 {
     return answer(value, attribute == FunctionAttribute::Registers ? kernelRegisters : 0);
+}
+/// CUDA 12.4 added it.
+Status cuFuncGetParamInfo(Function* function, std::size_t index, std::size_t* offset, std::size_t* size)
+{
+    int count = 0;
+    std::array<std::size_t, 32> bytes{};
+    function->pointerMask(&count, bytes.data());
+    *offset = 0;
+    return board().version >= 12040 && index < static_cast<std::size_t>(count) ? answer(size, bytes.at(index)) : InvalidValue;
+}
+Status cuGetProcAddress_v2(const char* name, void** function, int, std::uint64_t, void*)
+{
+    Dl_info self{};
+    ::dladdr(&state, &self);
+    void* library = ::dlopen(self.dli_fname, RTLD_NOW);
+    *function = ::dlsym(library, (name + std::string("_v2")).c_str());
+    return answer(function, *function != nullptr ? *function : ::dlsym(library, name));
 }
 Status cuOccupancyMaxActiveBlocksPerMultiprocessor(int*, Function*, int, std::size_t) { return NotSupported; }
 // clang-format on

@@ -42,7 +42,7 @@ Cell timedCell(const Trial& trial, int column)
     case TrialModel::FrameTime:
         return medianOf(Metric::Frame);
     case TrialModel::Bandwidth:
-        return {formatBandwidth(trial.bandwidth()), trial.bandwidth()};
+        return {trial.config.isReplayed() ? "" : formatBandwidth(trial.bandwidth()), trial.bandwidth()};
     default:
         return {formatCount(total.count), total.count};
     }

@@ -1,6 +1,7 @@
 #include "ui/window/kernel_commands.h"
 
 #include "core/image_io/image_file.h"
+#include "core/recording/sources.h"
 #include "core/user_kernel/kernel_files.h"
 #include "core/user_kernel/user_subject.h"
 #include "ui/common/availability.h"

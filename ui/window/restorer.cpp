@@ -2,6 +2,7 @@
 
 #include "core/diagnose/diagnostic.h"
 #include "core/image_io/image_file.h"
+#include "core/recording/sources.h"
 #include "core/tune/tuning_summary.h"
 #include "core/user_kernel/kernel_files.h"
 #include "ui/images/image_panel.h"

@@ -1,4 +1,5 @@
 #include "core/image_io/image_file.h"
+#include "core/recording/sources.h"
 #include "core/session/session.h"
 #include "core/session/session_folder.h"
 #include "core/session/winners.h"

@@ -1,0 +1,144 @@
+#include "app/cli/commands.h"
+#include "app/cli/measuring.h"
+#include "app/cli/reports.h"
+#include "core/commands/best_settings.h"
+#include "core/commands/diagnose.h"
+#include "core/commands/run.h"
+#include "core/commands/tune.h"
+#include "core/image_io/image_writing.h"
+#include "core/session/session_folder.h"
+#include "core/support/files.h"
+#include "core/support/json_support.h"
+#include "kernels/catalogue.h"
+
+namespace jetdyno::cli {
+namespace {
+
+/// A program without an end would otherwise never get to its replay.
+constexpr double usualDurationMs = 10'000;
+
+/// Records the program that the options name, and takes the recording's duration out of their sampling.
+class RecordedProgram {
+public:
+    RecordedProgram(RunOptions& run, ProgramOptions options, bool asJson, std::optional<double> usualMs)
+        : m_measuring(run.host, run.gpuIndex, checked(run, options)), m_layout(options.layout)
+    {
+        options.program.output = !run.host.empty()            ? ProgramOutput::Captured
+                                 : asJson || stdout == stderr ? ProgramOutput::ToErrors
+                                                              : ProgramOutput::Inherited;
+        m_measuring.terminal().programOutput = asJson ? stderr : stdout;
+        const std::optional<double> durationMs =
+            run.sampling.durationMs ? std::exchange(run.sampling.durationMs, {}) : usualMs;
+        m_measuring.machine().requireGpu();
+        m_measuring.perform([&](const CommandContext& context) {
+            m_recording =
+                jetdyno::record(context, {options.program, durationMs, run.selection.power, run.sampling.sensors});
+            return CommandResult{};
+        });
+        m_profile = profileOf(*m_recording);
+    }
+
+    Measuring& measuring() { return m_measuring; }
+    const Recording& recording() const { return *m_recording; }
+    const Profile& profile() const { return m_profile; }
+
+    void announceReruns()
+    {
+        if (stopSignal() != 0)
+            throw Cancelled();
+        m_measuring.terminal().noted("note: " + describeReruns(*m_recording));
+    }
+
+    void select(RunOptions& run)
+    {
+        selectLaunch(run.selection, *m_recording, chooseKernel(*m_recording, m_profile, run.kernel.kernel), m_layout);
+        announceReruns();
+    }
+
+private:
+    /// Refuses what is wrong before the program has run.
+    static ExportFiles checked(RunOptions& run, const ProgramOptions& options)
+    {
+        KernelOptions binding = run.kernel;
+        binding.kernel.clear();
+        if (!binding.isEmpty() || run.images != ImageSource{} || !run.selection.workload.empty())
+            throw InputError("a program brings its own kernels and data, so it takes no workload, images or binding");
+        settlePowerMode(run);
+        run.sampling.validate();
+        std::vector<std::string> inputs;
+        for (const std::string& word : run.host.empty() ? options.program.command : std::vector<std::string>{})
+            inputs.push_back(options.program.folder / std::filesystem::path(word));
+        requireSafeToWrite(run.files, inputs);
+        if (!run.files.output.empty() && options.layout)
+            requireWritableImage(run.files.output, options.layout->format.pixel);
+        return run.files;
+    }
+
+    Measuring m_measuring;
+    std::optional<BufferLayout> m_layout;
+    SharedRecording m_recording;
+    Profile m_profile;
+};
+
+} // namespace
+
+int record(RunOptions run, const ProgramOptions& options, bool asJson)
+{
+    RecordedProgram program(run, options, asJson, std::nullopt);
+    Measuring& measuring = program.measuring();
+    CommandResult result;
+    result.machine = measuring.machine();
+    const ProgramReport report{program.recording(), program.profile(), result.machine};
+    if (asJson)
+        printJson(programToJson(report));
+    else
+        printProgram(report);
+    // Ctrl+C is the usual way to end a recording.
+    const int status = measuring.finish(result);
+    return stopSignal() != 0 ? exitDone : status;
+}
+
+int runInProgram(RunOptions run, const ProgramOptions& options, bool useWinner, bool asJson)
+{
+    RecordedProgram program(run, options, asJson, usualDurationMs);
+    program.select(run);
+    return runSettled(program.measuring(), run, programData(), useWinner, asJson);
+}
+
+int tuneInProgram(TuneOptions tuning, const ProgramOptions& options, bool asJson)
+{
+    RunOptions& run = tuning.run;
+    if (tuning.sweep.axes.count(axis::image) > 0 || !tuning.replay.empty())
+        throw InputError("a program brings its own data, so it takes neither --synthetic nor --replay");
+    // The recording belongs in the session that the tuning would make for itself.
+    run.files.session = run.files.session.empty() ? newSessionPath().string() : run.files.session;
+    RecordedProgram program(run, options, asJson, usualDurationMs);
+    program.select(run);
+    Measuring& measuring = program.measuring();
+    const Plan plan = planFor(tuning, programData().record(), measuring);
+    const CommandResult result = measuring.perform([&](const CommandContext& context) {
+        CommandResult tuned = jetdyno::tune(context, plan, programData());
+        tuned.proofs = tryBestLaunch(context, program.recording(), listOf(tuned.trials));
+        return tuned;
+    });
+    return reportTuning(measuring, result, asJson);
+}
+
+int diagnoseInProgram(RunOptions run, const ProgramOptions& options, const std::optional<std::string>& fixToTry,
+                      bool asJson)
+{
+    RecordedProgram program(run, options, asJson, usualDurationMs);
+    program.announceReruns();
+    const CommandResult result = program.measuring().perform([&](const CommandContext& context) {
+        return diagnoseProgram(context, program.recording(), {run, run.kernel.kernel, options.layout, fixToTry});
+    });
+    const ProgramReport report{program.recording(), program.profile(), result.machine, result.proofs,
+                               listOf(result.trials)};
+    if (asJson)
+        printJson(programDiagnosisToJson(report));
+    else
+        printProgram(report);
+    return program.measuring().finish(result);
+}
+
+} // namespace jetdyno::cli
