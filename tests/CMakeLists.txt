@@ -12,10 +12,11 @@ add_subdirectory(stand_in)
 add_subdirectory(boards)
 add_subdirectory(programs)
 
-add_library(jetdyno_test_support STATIC support/fixtures.cpp support/kernels.cpp support/ssh_server.cpp)
+add_library(jetdyno_test_support STATIC support/constructed_log.cpp support/fixtures.cpp support/kernels.cpp
+    support/ssh_server.cpp)
 jetdyno_embed(jetdyno_test_support embeddedTestKernels ${PROJECT_SOURCE_DIR} resources/examples/box_blur.cu
     resources/examples/saxpy.cu tests/fixtures/kernels/faulty.cu tests/fixtures/kernels/syntax_error.cu
-    tests/fixtures/kernels/planted.cu)
+    tests/fixtures/kernels/planted.cu resources/examples/camera_loop.cu tests/fixtures/programs/mistakes.cu)
 target_link_libraries(jetdyno_test_support PUBLIC jetdyno_test_process jetdyno_commands jetdyno_runner ${CMAKE_DL_LIBS})
 target_compile_definitions(jetdyno_test_support PRIVATE STAND_IN_LIBRARY="$<TARGET_FILE:jetdyno_stand_in>")
 add_dependencies(jetdyno_test_support jetdyno_stand_in jetdyno-sample-program)

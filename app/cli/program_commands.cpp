@@ -64,7 +64,12 @@ private:
         if (!binding.isEmpty() || run.images != ImageSource{} || !run.selection.workload.empty())
             throw InputError("a program brings its own kernels and data, so it takes no workload, images or binding");
         settlePowerMode(run);
-        run.sampling.validate();
+        // The duration is the recording's, and so goes with any sampling of the replay.
+        Sampling replay = run.sampling;
+        Sampling recording;
+        std::swap(recording.durationMs, replay.durationMs);
+        recording.validate();
+        replay.validate();
         std::vector<std::string> inputs;
         for (const std::string& word : run.host.empty() ? options.program.command : std::vector<std::string>{})
             inputs.push_back(options.program.folder / std::filesystem::path(word));

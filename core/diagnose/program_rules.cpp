@@ -355,7 +355,8 @@ private:
             found.isLikely = found.isOneOff = true;
         }
         const double coldMs = m_profile.contextMs + (compiles ? 0 : m_profile.loadMs);
-        if (coldMs > 5 * m_profile.frameMs && coldMs > 0.1 * static_cast<double>(m_recording.durationNs) / 1e6)
+        if (coldMs > std::max(5 * m_profile.frameMs, compilingMs) &&
+            coldMs > 0.1 * static_cast<double>(m_recording.durationNs) / 1e6)
             add(finding::coldStart, "Its first calls pay for starting CUDA, which a clock around them would count too.",
                 fmt::format(
                     "Starting the driver and the context took {}, and loading the code with the first launches {}.",

@@ -41,6 +41,10 @@ TEST_F(Installed, ItRunsAndDescribesItself)
                     "--synthetic", "64x48", "--samples", "3"});
     EXPECT_EQ(own.status, 0) << own.errors;
 
+    const ProcessResult recorded =
+        runProcess({m_prefix + "/bin/jetdyno-cli", "record", "--", siblingProgram("jetdyno-sample-program")});
+    EXPECT_THAT(recorded.output, HasSubstr("invert")) << recorded.errors;
+
     const std::string helper = m_prefix + "/libexec/jetdyno/jetdyno-power-helper";
     EXPECT_TRUE(std::filesystem::exists(helper));
     EXPECT_THAT(readFile(m_prefix + "/share/polkit-1/actions/org.jetdyno.power.policy"), HasSubstr(">" + helper + "<"));

@@ -46,6 +46,10 @@ endif()
 add_executable(jetdyno-sensor-bench sensor_bench.cpp)
 target_link_libraries(jetdyno-sensor-bench PRIVATE jetdyno_kernels jetdyno_image_io)
 
+add_executable(jetdyno-record-bench record_bench.cpp)
+target_link_libraries(jetdyno-record-bench PRIVATE jetdyno_recording jetdyno_session jetdyno_test_process)
+add_dependencies(jetdyno-record-bench jetdyno-recorder)
+
 if(JETDYNO_WINDOW)
     foreach(name window session)
         add_executable(jetdyno-${name}-bench ${name}_bench.cpp)

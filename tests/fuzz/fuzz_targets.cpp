@@ -2,21 +2,26 @@
 
 #include "core/cases/guided_case.h"
 #include "core/charts/chart.h"
+#include "core/charts/frame_chart.h"
 #include "core/diagnose/explanation.h"
 #include "core/export/csv.h"
+#include "core/export/recording_export.h"
 #include "core/image/raw_layout.h"
 #include "core/image_io/codecs.h"
 #include "core/image_io/file_header.h"
 #include "core/machine/power_modes.h"
 #include "core/power/power_command.h"
+#include "core/recording/recorded_launch.h"
 #include "core/runner/image_transfer.h"
 #include "core/session/t4.h"
+#include "core/summary/recording_text.h"
 #include "core/summary/verdict.h"
 #include "core/support/files.h"
 #include "core/support/units.h"
 #include "core/tune/sweep.h"
 #include "core/user_kernel/proposal.h"
 #include "core/workload/parameter.h"
+#include "tests/support/constructed_log.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/kernels.h"
 
@@ -35,6 +40,38 @@ void allowingInputErrors(const Action&... actions)
     (inputErrorOf(actions), ...);
 }
 
+void analyse(const Recording& recording)
+{
+    Machine machine;
+    machine.gpu.emplace().limits = findDevicePreset(defaultDevicePreset);
+    const Profile profile = profileOf(recording);
+    explainProgram(recording, profile, machine, {});
+    kernelsTable(recording, profile);
+    toSvg(frameHistogram(profile));
+    callsCsv(recording);
+    toChromeTrace(recording);
+    allowingInputErrors([&] { bindLaunch(packageOf(recording, chooseKernel(recording, profile, ""))); });
+}
+
+/// What a log gives must also be fit to store and to read back.
+void feedLog(std::string_view packed)
+{
+    analyse(Json(readPackedLog(packed, 10'000'000)).get<Recording>());
+}
+
+ConstructedLog logSeed()
+{
+    ConstructedLog log;
+    log.call(1, CallKind::Start, "cuInit", 300);
+    for (int frame = 0; frame < 4; ++frame) {
+        log.call(2, CallKind::Allocate, "cuMemAlloc", 50);
+        log.copy(3, CopyDirection::Upload, 30, MemoryKind::Pageable);
+        log.launch(4, "_Z4blurIfEvPT_", 100, {1, 256}).bytes = 4000;
+        log.synchronise(5);
+    }
+    return log;
+}
+
 void feedSession(std::string_view text)
 {
     allowingInputErrors([&] {
@@ -45,6 +82,8 @@ void feedSession(std::string_view text)
         toT4(session.machine, trials);
         explain(trials, trials, session.machine, {});
         makeVerdict(trials);
+        for (const SharedRecording& recording : session.recordings)
+            analyse(*recording);
         for (const ChartKind kind : allValues<ChartKind>())
             toSvg(buildChart(kind, numberFromOne(trials), {}));
     });
@@ -67,6 +106,8 @@ std::vector<std::string> sessionSeeds()
         writeSession(folder / "seed", session.machine, listOf(session.trials), {plan});
         seeds.push_back(readFile(folder / "seed"));
     }
+    writeSession(folder / "seed", {}, {}, {}, {std::make_shared<Recording>(logSeed().recording())});
+    seeds.push_back(readFile(folder / "seed"));
     return seeds;
 }
 
@@ -224,6 +265,7 @@ std::vector<FuzzTarget> fuzzTargets()
         kernels.push_back(readFile(copyKernel(folder, name)));
     return {{"session", feedSession, sessions},
             {"protocol", feedProtocol, {protocolSeed(parseSession(sessions.front(), "seed"))}},
+            {"log", feedLog, {logSeed().packed()}},
             {"modes", feedPowerModes, {powerModesSeed}},
             {"signatures", feedSignatures, kernels},
             {"ranges",

@@ -1,4 +1,5 @@
 #include "core/measure/self_test.h"
+#include "core/recording/record_program.h"
 #include "core/runner/process_runner.h"
 #include "core/support/child_process.h"
 #include "kernels/catalogue.h"
@@ -35,6 +36,44 @@ TEST(Arm64Runner, PassesTheSelfTestUnderQemu)
         }
     }
     EXPECT_GT(passed, 100);
+}
+
+TEST(Arm64Recorder, SeesALaunchAndItsCallSitesUnderQemu)
+{
+    const std::filesystem::path toolchain = environmentValue("JETDYNO_CROSS_TOOLCHAIN");
+    const std::filesystem::path runner = environmentValue("JETDYNO_TEST_ARM64_RUNNER");
+    if (toolchain.empty() || runner.empty())
+        GTEST_SKIP() << "JETDYNO_CROSS_TOOLCHAIN and JETDYNO_TEST_ARM64_RUNNER are not both set";
+    const TemporaryFolder folder;
+    const std::string compiler = toolchain / "bin/aarch64-conda-linux-gnu-gcc";
+    // The last three arguments of a launch are on the stack.
+    const std::string driver = folder.write("driver.c", R"(int cuInit() { return 0; }
+        int cuLaunchKernel(void* f, int a, int b, int c, int d, int e, int g, int s, long stream, long* p, long x)
+        { return stream == 8 && x == 10 ? 0 : 1; })");
+    const std::string program = folder.write("program.c", R"(#define _GNU_SOURCE
+        #include <dlfcn.h>
+        typedef int (*Launch)(void*, int, int, int, int, int, int, int, long, long*, long);
+        int main(int argc, char** argv) {
+            void* driver = dlopen(argv[1], RTLD_NOW);
+            int status = ((int (*)())dlsym(driver, "cuInit"))();
+            Launch launch = (Launch)dlsym(driver, "cuLaunchKernel");
+            for (int frame = 0; frame < 5; ++frame) {
+                status |= launch(argv, 60, 135, 1, 32, 8, 1, 0, 8, 0, 10);
+                status |= launch(argv, 60, 135, 1, 32, 8, 1, 0, 8, 0, 10);
+            }
+            return status | (dlsym(RTLD_NEXT, "dlsym") != dlsym(RTLD_DEFAULT, "dlsym"));
+        })");
+    ASSERT_EQ(runProcess({compiler, "-shared", "-fPIC", driver, "-o", folder / "driver.so"}).errors, "");
+    ASSERT_EQ(runProcess({compiler, program, "-ldl", "-o", folder / "program"}).errors, "");
+    RunObserver observer;
+    const Recording recording = recordProgram(
+        {{{"qemu-aarch64", "-E", "LD_PRELOAD=" + (runner.parent_path() / "libjetdyno-recorder.so").string(),
+           folder / "program", folder / "driver.so"}}},
+        {}, observer);
+    EXPECT_EQ(recording.exitStatus, 0);
+    EXPECT_EQ(recording.kernels.at(0).launches, 10);
+    EXPECT_EQ(recording.operations.back().geometry.grid, (Dim3{60, 135}));
+    EXPECT_EQ(recording.operations.size(), 3) << "cuInit, and a launch from each of two lines";
 }
 
 TEST(Arm64Runner, HasNeonInEveryTunedLoop)

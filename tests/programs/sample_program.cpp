@@ -74,8 +74,9 @@ int call(const std::string& name, Arguments... arguments)
 
 void* loadKernel()
 {
-    const std::filesystem::path folder =
-        environmentValue("XDG_CACHE_HOME").empty() ? "." : environmentValue("XDG_CACHE_HOME");
+    const std::filesystem::path folder = environmentValue("XDG_CACHE_HOME").empty()
+                                             ? std::filesystem::temp_directory_path().string()
+                                             : environmentValue("XDG_CACHE_HOME");
     const std::filesystem::path cached = folder / ("sample-program-" + digestOf(kernels));
     if (!isRegularFile(cached)) {
         void* program = nullptr;
