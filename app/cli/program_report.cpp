@@ -57,7 +57,7 @@ Json kernelsToJson(const Recording& recording, const Profile& profile)
                                            {"resources", recorded.resources},
                                            {"kernel_ms", kernel.times.count > 0 ? Json(kernel.times) : Json()},
                                            {"launches_per_frame", kernel.launchesPerFrame},
-                                           {"ms_per_frame", kernel.frameMs}});
+                                           {"per_frame_ms", kernel.frameMs}});
         addCallSite(json, recording, operation.site);
     }
     return all;

@@ -35,11 +35,11 @@ void addKernelCells(CsvTable& table, const RecordedKernel& kernel, const KernelP
     table.count("registers", kernel.resources.registers);
     table.count("shared_bytes", std::int64_t{kernel.resources.sharedBytes} + geometry.sharedBytes);
     const bool isTimed = profile.times.count > 0;
-    table.number("kernel_ms_median", profile.times.median, isTimed);
-    table.number("kernel_ms_min", profile.times.minimum, isTimed);
-    table.number("kernel_ms_p99", profile.times.p99, isTimed);
+    table.number("kernel_median_ms", profile.times.median, isTimed);
+    table.number("kernel_min_ms", profile.times.minimum, isTimed);
+    table.number("kernel_p99_ms", profile.times.p99, isTimed);
     table.number("launches_per_frame", profile.launchesPerFrame);
-    table.number("ms_per_frame", profile.frameMs, isTimed);
+    table.number("per_frame_ms", profile.frameMs, isTimed);
 }
 
 void addCallCells(CsvTable& table, const Recording& recording, const RecordedCall& call, const Operation& operation,
