@@ -1,6 +1,7 @@
 #include "core/recording/replay_session.h"
 
 #include "core/recording/program_file.h"
+#include "core/support/stop_signals.h"
 #include "core/support/units.h"
 
 #include <fmt/core.h>
@@ -174,6 +175,9 @@ void ReplaySession::lose(const Finding& cause)
 {
     m_program.kill();
     m_socket = {};
+    // Ctrl+C in a terminal ends the program too, which is no fault of the launch.
+    if (stopSignal() != 0)
+        throw Cancelled();
     throw DeviceError(cause.message, cause);
 }
 
