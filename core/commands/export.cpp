@@ -120,8 +120,8 @@ void exportResults(const ExportFiles& files, const ExportContent& content, const
     attempt(files.samplesCsv, [&] { writeFile(files.samplesCsv, samplesCsv(numberFromOne(rows))); });
     attempt(files.t4, [&] { writeFile(files.t4, toT4(shared.machine, rows)); });
     attempt(files.benchmarkJson, [&] { writeFile(files.benchmarkJson, toBenchmarkJson(shared.machine, rows)); });
-    for (const auto& table : {std::pair(files.kernelsCsv, kernelsCsv), std::pair(files.callsCsv, callsCsv),
-                              std::pair(files.trace, toChromeTrace)}) {
+    for (const auto& table : {std::pair(files.kernelsCsv, &kernelsCsv), std::pair(files.callsCsv, &callsCsv),
+                              std::pair(files.trace, &toChromeTrace)}) {
         attempt(table.first, [&] {
             if (content.recordings.empty())
                 throw InputError("'{}' was not written, because no program has been recorded", table.first);

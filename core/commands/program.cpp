@@ -205,7 +205,7 @@ SharedRecording record(const CommandContext& context, const RecordCommand& comma
     Recording made = context.target.runner().record(
         {command.program, command.durationMs, command.sensors != SensorUse::Off}, context.observer);
     made.program.output = command.program.output;
-    const auto recording = std::make_shared<const Recording>(std::move(made));
+    SharedRecording recording = std::make_shared<const Recording>(std::move(made));
     save(context, [&](const Machine& machine) { appendRecording(context.session, machine, *recording); });
     context.observer.programRecorded(recording);
     return recording;

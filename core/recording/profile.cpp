@@ -3,6 +3,7 @@
 #include "core/support/lists.h"
 
 #include <set>
+#include <utility>
 
 namespace jetdyno {
 namespace {

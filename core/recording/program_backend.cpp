@@ -19,7 +19,7 @@ std::optional<BufferLayout> layoutIn(const ReplaySession& session)
     const recorder::Answer& own = session.own();
     std::optional<BufferLayout> layout = session.launch().package.layout;
     if (!layout && own.rows > 0 && own.rowBytes * own.rows <= mostMegapixels * 1'000'000)
-        layout = {{static_cast<int>(own.rowBytes), static_cast<int>(own.rows), {}}};
+        layout = BufferLayout{{static_cast<int>(own.rowBytes), static_cast<int>(own.rows), {}}};
     if (!layout)
         return std::nullopt;
     const ImageFormat& format = layout->format;

@@ -4,6 +4,7 @@
 #include "core/support/units.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace jetdyno {
 namespace {
@@ -56,7 +57,7 @@ std::string headlineOf(const Recording& recording, const Profile& profile)
 std::string describeFrames(const Profile& profile)
 {
     const Distribution& times = profile.frameTimes;
-    const std::string startUp =
+    std::string startUp =
         fmt::format("Start-up took {}, of which the context {} and loading code {}.", formatDuration(profile.startUpMs),
                     formatDuration(profile.contextMs), formatDuration(profile.loadMs));
     if (!profile.repeats())

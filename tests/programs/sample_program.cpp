@@ -211,7 +211,7 @@ int main(int argc, char** argv)
         std::thread([] { call("cuCtxSynchronize"); }).join();
     std::string digests;
     for (int frame = 0; options["frames"] == "endless" || frame < std::stoi(options["frames"]); ++frame) {
-        digests = digestOf(digests + processFrame(function, frame));
+        digests = digestOf(digests.append(processFrame(function, frame)));
         if (has("ready") && frame == 5)
             writeFile(options["ready"], "");
     }
