@@ -33,7 +33,7 @@ int runWindow(int argc, char** argv)
     MainWindow window(builtInWorkloads(), openLocalRunner, options.startup);
     if (options.size || !options.run.files.screenshot.empty())
         window.resize(options.size.value_or(QSize(1280, 720)));
-    Script script(window, window.model(), window.commands(), window.results(), options);
+    Script script(window, options);
     window.show();
     return QApplication::exec();
 }

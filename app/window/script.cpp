@@ -4,6 +4,7 @@
 #include "core/support/stop_signals.h"
 #include "kernels/catalogue.h"
 #include "ui/preview/preview_panel.h"
+#include "ui/program/program_page.h"
 #include "ui/window/results_view.h"
 
 #include <QAction>
@@ -20,11 +21,11 @@ public:
 
 } // namespace
 
-Script::Script(QWidget& window, WindowModel& model, const WindowActions& actions, ResultsView& results,
-               const WindowOptions& options)
-    : m_window(window), m_model(model), m_actions(actions), m_results(results), m_options(options)
+Script::Script(MainWindow& window, const WindowOptions& options)
+    : m_window(window), m_model(window.model()), m_actions(window.commands()), m_results(window.results()),
+      m_options(options)
 {
-    connect(&model, &WindowModel::stateChanged, this, [this] { QTimer::singleShot(0, this, &Script::advance); });
+    connect(&m_model, &WindowModel::stateChanged, this, [this] { QTimer::singleShot(0, this, &Script::advance); });
     catchStopSignals();
     auto* watch = new QTimer(this);
     connect(watch, &QTimer::timeout, this, &Script::obeyStopSignal);
@@ -39,7 +40,12 @@ void Script::advance()
     try {
         if (m_step == Step::Starting && begin())
             return;
-        if (m_step == Step::Running)
+        if (m_step == Step::Recording && beginReplay())
+            return;
+        // A window that is about to exit would cut the program short.
+        if (m_model.controller.holdsProgram() && !m_options.run.files.screenshot.empty() && stopSignal() == 0)
+            return m_model.controller.stop();
+        if (m_step != Step::Starting)
             saveResults();
     } catch (const InputError& error) {
         m_model.report(error.what());
@@ -58,7 +64,7 @@ void Script::obeyStopSignal()
     if (m_model.controller.isBusy())
         return m_model.controller.pause();
     muteClosedOutputs();
-    if (m_step == Step::Running)
+    if (m_step == Step::Recording || m_step == Step::Running)
         advance();
     QApplication::exit(exitStatusFor(stopSignal()));
 }
@@ -74,7 +80,7 @@ bool Script::begin()
         if (m_model.settings.workload().hasCpu() || m_options.action != StartAction::Nothing)
             requireExpandable(*selection, builtInWorkloads(), *m_model.controller.machine());
     }
-    if (m_options.action == StartAction::Nothing)
+    if (m_options.action == StartAction::Nothing && !m_options.program.isNamed())
         return false;
     if (!m_options.run.files.session.empty())
         requireAppendable(m_options.run.files.session, *m_model.controller.machine());
@@ -82,8 +88,44 @@ bool Script::begin()
     // Another machine's session makes way for a new one.
     connect(&m_model.session.model(), &TrialModel::modelReset, this, [this] { m_trialsBefore = 0; });
     m_trialsBefore = m_model.session.trials().size();
+    if (m_options.program.isNamed()) {
+        m_step = Step::Recording;
+        m_window.recording().record(m_options.program.program, m_options.recordingMs);
+    } else if (m_model.settings.isReplayed() && m_options.action != StartAction::Case) {
+        throw InputError("a session's program is run only once you have seen its command; name it after --");
+    } else {
+        m_results.showEditor(false);
+        pressButton();
+    }
+    return true;
+}
+
+bool Script::beginReplay()
+{
+    const SharedProfile shown = m_results.program().shown();
+    if (!shown || m_options.action == StartAction::Nothing || stopSignal() != 0)
+        return false;
+    m_step = Step::Running;
+    ErrorStream().noted("note: " + describeReruns(*shown->recording));
+    ReplayCommands& replays = m_window.replays();
+    replays.consent().grant(*shown->recording);
+    const std::string& kernel = m_options.run.kernel.kernel;
+    if (m_options.action == StartAction::Diagnose) {
+        replays.diagnose(kernel, m_options.program.layout);
+        return true;
+    }
+    replays.selectKernel(chooseKernel(*shown->recording, shown->profile, kernel), m_options.program.layout);
+    m_model.settings.edit([&](RunSettings& all) {
+        all.selection.block = m_options.run.selection.block;
+        all.selection.grid = m_options.run.selection.grid;
+    });
+    pressButton();
+    return true;
+}
+
+void Script::pressButton()
+{
     const Sampling& sampling = m_options.run.sampling;
-    m_results.showEditor(false);
     if (m_options.action == StartAction::Tune) {
         m_actions.tune->trigger();
     } else if (m_options.action == StartAction::Diagnose) {
@@ -96,7 +138,6 @@ bool Script::begin()
     } else {
         (sampling.coldStart ? m_actions.coldStart : m_actions.run)->trigger();
     }
-    return true;
 }
 
 void Script::saveResults()
@@ -109,17 +150,25 @@ void Script::saveResults()
     if (const std::optional<TuneMark> mark = trials.empty() ? std::nullopt : trials.back()->tune)
         trials = trialsOfPlan(listOf(m_model.session.trials()), mark->planId);
     if (m_model.session.trials().size() == m_trialsBefore)
+        trials.clear();
+    if (trials.empty() && !(m_options.program.isNamed() && m_results.program().shown()))
         return;
-    m_anyTrialFailed = hasFailed(trials);
+    m_anyTrialFailed = !trials.empty() && hasFailed(trials);
     const auto& sides = m_results.previews().outputs().sides;
-    const auto side = sides.find(trials.back()->config.processor);
+    const auto side = trials.empty() ? sides.end() : sides.find(trials.back()->config.processor);
     const bool isLastOutput = side != sides.end() && side->second.config == trials.back()->config;
     const CheckedOutput output{isLastOutput ? side->second.image : nullptr,
                                m_results.previews().outputs().comparedWith};
     ErrorStream messages;
     exportResults(m_options.run.files,
-                  {*m_model.session.machine(), trials, m_model.session.path().toStdString(), output}, m_model.catalogue,
-                  messages);
+                  {*m_model.session.machine(),
+                   trials,
+                   m_model.session.path().toStdString(),
+                   output,
+                   {},
+                   m_model.session.recordings(),
+                   m_model.session.proofs()},
+                  m_model.catalogue, messages);
 }
 
 void Script::takeScreenshotAndExit()
@@ -138,7 +187,8 @@ void Script::takeScreenshotAndExit()
     if (!problem.empty())
         std::fprintf(stderr, "error: %s\n", problem.c_str());
     // A recorded session is worth a picture even where its images are gone.
-    const bool showsSession = m_options.action == StartAction::Nothing && !m_model.session.trials().empty();
+    const bool showsSession =
+        m_options.action == StartAction::Nothing && !m_options.program.isNamed() && !m_model.session.isEmpty();
     QApplication::exit(stopSignal() != 0                   ? exitStatusFor(stopSignal())
                        : !problem.empty() && !showsSession ? 2
                        : m_anyTrialFailed                  ? 1

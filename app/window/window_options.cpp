@@ -30,7 +30,9 @@ void sortArguments(const std::vector<std::string>& arguments, WindowOptions& opt
 /// Returns whether there is more to do.
 bool parse(int argc, char** argv, WindowOptions& options)
 {
-    CLI::App app("Measures and tunes image kernels on the CPU and the GPU, in a window.", "jetdyno");
+    CLI::App app(
+        "Measures and tunes image kernels on the CPU and the GPU, in a window. After --, name a program to record.",
+        "jetdyno");
     app.set_version_flag("--version", "jetdyno " JETDYNO_VERSION);
     std::vector<std::string> arguments;
     app.add_option("files", arguments,
@@ -60,8 +62,11 @@ bool parse(int argc, char** argv, WindowOptions& options)
     addText(app, "--chart", "NAME", "The chart to start with, such as board",
             [&](const std::string& name) { options.startup.chart = parseName<ChartKind>(name); });
     app.add_option("--workload", options.run.selection.workload, "The workload to start with (default: mean)");
+    addProgramOptions(app, options.program, true);
+    addRecordingExportOptions(app, options.run.files);
     const std::size_t windowOptionCount = app.get_options().size();
     addRunOptions(app, options.run);
+    options.program.program.command = takeProgramWords(argc, argv);
     if (!parseArguments(app, argc, argv))
         return false;
     if (namesKernelFile(options.run.selection.workload))
@@ -82,16 +87,51 @@ bool parse(int argc, char** argv, WindowOptions& options)
     return true;
 }
 
+/// Returns the files that the program may read.
+std::vector<std::string> settleProgram(WindowOptions& options)
+{
+    // A program without an end would otherwise never get to its replay.
+    constexpr double usualDurationMs = 10'000;
+    const Program& program = options.program.program;
+    RunOptions& run = options.run;
+    if (!options.program.isNamed()) {
+        if (!program.folder.empty() || !program.environment.empty() || options.program.layout)
+            throw InputError("--folder, --env and --buffer are for a program, which follows --");
+        return {};
+    }
+    if (run.images != ImageSource{} || !options.startup.kernelPath.empty() || options.action == StartAction::Case)
+        throw InputError("a program brings its own kernels and data, so it takes no images, .cu file or case");
+    // The controls would quietly give way on these.
+    const Selection& selection = run.selection;
+    if (selection.allMemoryModes || !selection.memoryModes.empty() || selection.allocatePerFrame || run.sampling.fps ||
+        run.sampling.energy || run.sampling.coldStart || run.sampling.sanitize)
+        throw InputError("a program's launch is timed alone and on its own memory, so it has no memory mode, "
+                         "allocation, pace, energy, cold start or sanitizer run");
+    options.recordingMs = std::exchange(run.sampling.durationMs, std::nullopt);
+    if (options.action != StartAction::Nothing)
+        options.recordingMs = options.recordingMs.value_or(usualDurationMs);
+    std::vector<std::string> files;
+    for (const std::string& word : run.host.empty() ? program.command : std::vector<std::string>{})
+        files.push_back(program.folder / std::filesystem::path(word));
+    return files;
+}
+
 void completeStartup(WindowOptions& options)
 {
+    const std::vector<std::string> programFiles = settleProgram(options);
     const RunOptions& run = options.run;
     requireOneImageSource(run.images);
     run.sampling.validate();
     std::vector<std::string> inputs = listImages({run.images.paths, {}, {}, run.images.raw}).paths;
     const std::size_t imageCount = run.images.frames ? listImages(run.images).paths.size() : inputs.size();
     inputs.insert(inputs.end(), {options.startup.session, run.images.truth.path, run.images.truth.maskPath});
+    inputs.insert(inputs.end(), programFiles.begin(), programFiles.end());
     if (options.startup.kernelPath.empty()) {
-        requireNoKernelOptions(run.kernel);
+        KernelOptions unused = run.kernel;
+        // Of a program, --kernel picks the launch.
+        if (options.program.isNamed())
+            unused.kernel.clear();
+        requireNoKernelOptions(unused);
     } else {
         const KernelPackage package = readPackage(options.startup.kernelPath, run.kernel);
         options.startup.binding = package.binding;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/run_options.h"
+#include "app/program_options.h"
 #include "ui/window/main_window.h"
 
 namespace jetdyno {
@@ -10,6 +10,9 @@ enum class StartAction { Nothing, Run, Tune, Diagnose, Case };
 
 struct WindowOptions {
     RunOptions run;
+    ProgramOptions program;
+    /// After this long the program is stopped.
+    std::optional<double> recordingMs;
     Startup startup;
     StartAction action = StartAction::Nothing;
     std::string caseName;

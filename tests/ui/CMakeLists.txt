@@ -6,7 +6,7 @@ target_link_libraries(jetdyno_window_fixture PUBLIC jetdyno_ui jetdyno_kernels j
     Qt6::Test)
 
 set(discovery "include(\"${CMAKE_CURRENT_SOURCE_DIR}/discover.cmake\")\n")
-foreach(topic model running results sessions files power tuning kernel findings stranger random)
+foreach(topic model running results sessions files power tuning kernel findings program stranger random)
     add_executable(jetdyno-window-${topic}-tests ${topic}_test.cpp)
     target_link_libraries(jetdyno-window-${topic}-tests PRIVATE jetdyno_window_fixture)
     add_dependencies(jetdyno-window-${topic}-tests jetdyno-runner)
@@ -14,6 +14,7 @@ foreach(topic model running results sessions files power tuning kernel findings 
 endforeach()
 add_dependencies(jetdyno-window-running-tests jetdyno)
 add_dependencies(jetdyno-window-files-tests jetdyno)
+add_dependencies(jetdyno-window-program-tests jetdyno)
 target_compile_definitions(jetdyno-window-model-tests PRIVATE TEST_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 file(GENERATE OUTPUT window_tests.cmake CONTENT "${discovery}")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/window_tests.cmake)

@@ -4,8 +4,10 @@
 
 #include <QAbstractButton>
 #include <QAction>
+#include <QApplication>
 #include <QComboBox>
 #include <QTest>
+#include <QTimer>
 #include <malloc.h>
 
 #include <random>
@@ -106,6 +108,35 @@ private slots:
         QVERIFY(heaps.back() < heaps[1] + 8);
         driver.reset();
         QCOMPARE(StandIn::liveObjects(), 0);
+    }
+
+    void actionsOnAProgramLeaveItWorking()
+    {
+        WindowDriver user;
+        QTimer agreer;
+        connect(&agreer, &QTimer::timeout, [] {
+            if (const QWidget* dialog = QApplication::activeModalWidget(); dialog != nullptr)
+                QTest::mouseClick(dialog->findChild<QWidget*>("agreeToRerun"), Qt::LeftButton);
+        });
+        agreer.start(5);
+        const Action record = [&] {
+            if (user.window().model().controller.isIdle())
+                user.window().recording().record({{siblingProgram("jetdyno-sample-program"), "frames=12", "block=1x2"}},
+                                                 {});
+        };
+        std::vector<Action> actions = actionsOf(user);
+        actions.insert(actions.end(), 3, record);
+        actions.insert(actions.end(), 3, [&] { user.press(Qt::Key_F7); });
+        for (int count = 0; count < 250; ++count) {
+            oneOf(actions)();
+            QTest::qWait(oneOf<int>({0, 0, 2, 10, 100}));
+        }
+        heapMegabytesAtRest(user);
+        QVERIFY(!user.window().model().controller.holdsProgram());
+        record();
+        user.waitUntilIdle();
+        user.run();
+        QVERIFY(user.trials().back().config.isReplayed() && user.trials().back().hasTimes());
     }
 };
 

@@ -14,6 +14,7 @@
 #include <QApplication>
 #include <QComboBox>
 #include <QDialog>
+#include <QLineEdit>
 #include <QScrollBar>
 #include <QSpinBox>
 #include <QTest>
@@ -164,6 +165,32 @@ private slots:
         RawDialog raw(toQt(m_home->folder.write("frame.raw", "1234")), parseRawLayout("3x3:gray8"), &user.window());
         raw.open();
         QCOMPARE(faultsOf(raw), "");
+    }
+
+    void theSameHoldsForAProgram()
+    {
+        WindowDriver user;
+        const auto faultsOf = [](QWidget& window) {
+            return (outOfReach(window) + disabledWithoutReason(window)).join(", ");
+        };
+        user.click("recordProgram");
+        QCOMPARE(faultsOf(user.find<QDialog>("recordDialog")), "");
+        user.find<QLineEdit>("command").setText(toQt(quotedForShell(siblingProgram("jetdyno-sample-program"))) +
+                                                " frames=20 block=1x1");
+        user.click("startRecording");
+        QCOMPARE(disabledWithoutReason(user.window()), QStringList());
+        user.waitUntilIdle();
+        user.press(Qt::Key_Control);
+        QCOMPARE(faultsOf(user.window()), "");
+        QString dialogFaults = "it never opened";
+        QTimer::singleShot(0, [&] {
+            dialogFaults = faultsOf(user.find<QDialog>("rerunDialog"));
+            user.click("agreeToRerun");
+        });
+        user.run();
+        user.press(Qt::Key_Control);
+        QCOMPARE(dialogFaults, "");
+        QCOMPARE(faultsOf(user.window()), "");
     }
 
     void aDecimalCommaChangesNoExport()

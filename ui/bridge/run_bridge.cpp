@@ -33,6 +33,12 @@ void RunBridge::restorePower(bool includesStale)
     setRunning(true);
 }
 
+void RunBridge::releaseProgram()
+{
+    m_worker.releaseProgram();
+    setRunning(true);
+}
+
 void RunBridge::stop(bool discardsPlan)
 {
     m_worker.stop(discardsPlan);

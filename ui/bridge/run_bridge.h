@@ -18,6 +18,7 @@ public:
     /// `sampling` decides how often the window is drawn meanwhile.
     void perform(WorkerCommand command, const Sampling& sampling);
     void restorePower(bool includesStale);
+    void releaseProgram();
     void stop(bool discardsPlan = false);
     bool isRunning() const { return m_isRunning; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/commands/command.h"
+#include "ui/bridge/profiled_recording.h"
 
 namespace jetdyno {
 
@@ -56,6 +57,10 @@ struct RunUpdate {
     std::map<int, std::vector<Reading>> readings;
     std::optional<Outputs> outputs;
     std::vector<Trial> finished;
+    /// The end of what a user's program has printed.
+    std::string programOutput;
+    SharedProfile recorded;
+    std::vector<Proof> proofs;
     /// Set if the command had a plan in the session.
     std::optional<Plan> plan;
     PlanState planState = PlanState::Finished;
@@ -66,6 +71,8 @@ struct RunUpdate {
     bool saveFailed = false;
     /// The run is over, and its trials that did not finish never will.
     bool ended = false;
+    /// With `ended`: a program stays held at the launch that was measured.
+    bool holdsProgram = false;
 };
 
 } // namespace jetdyno

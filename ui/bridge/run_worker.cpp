@@ -4,6 +4,27 @@
 #include "core/runner/ssh.h"
 
 namespace jetdyno {
+namespace {
+
+/// Passes a stop on only after a moment, in which a released program may still end by itself and finish its files.
+class PatientObserver : public RunObserver {
+public:
+    explicit PatientObserver(RunObserver& observer) : m_observer(observer) {}
+
+    void programPrinted(const std::string& text) override { m_observer.programPrinted(text); }
+    bool stopRequested() override
+    {
+        if (!m_sinceStop && m_observer.stopRequested())
+            m_sinceStop.emplace();
+        return m_sinceStop && m_sinceStop->elapsedMs() > 3000;
+    }
+
+private:
+    RunObserver& m_observer;
+    std::optional<Stopwatch> m_sinceStop;
+};
+
+} // namespace
 
 RunWorker::RunWorker(const Catalogue& catalogue, RunnerFactory factory, std::function<void()> wake)
     : m_catalogue(catalogue), m_factory(std::move(factory)), m_wake(std::move(wake)), m_thread([this] { serve(); })
@@ -39,6 +60,7 @@ void RunWorker::openDevice(std::optional<int> gpuIndex, std::string host)
     stop();
     schedule(Open, [this, gpuIndex, target = std::move(host)] {
         try {
+            letProgramGo();
             // Restore power before the host changes: a remote runner does that as it ends, but a local one does not.
             if (!(std::exchange(m_host, target) + target).empty()) {
                 m_held = {};
@@ -91,8 +113,11 @@ void RunWorker::performNow(const WorkerCommand& command)
 {
     m_shownImages = command.shownImages;
     m_holdsBoard = false;
+    m_sinceDrawn = command.runsProgram ? std::optional(Stopwatch()) : std::nullopt;
+    bool wentWell = false;
     attempt([&] {
         const CommandResult result = command.perform({*m_target, m_catalogue, command.session, *this});
+        wentWell = !hasFailed(listOf(result.trials));
         if (!result.tuning.problem.empty())
             warned(result.tuning.problem);
         post([&](RunUpdate& update) {
@@ -100,6 +125,9 @@ void RunWorker::performNow(const WorkerCommand& command)
             update.planState = result.planState;
         });
     });
+    // Only a plain run that went well, or that the next one replaces, is likely to need its program again.
+    if (!isAbandoned() && (stopRequested() || !m_holdsBoard || !wentWell))
+        letProgramGo();
     if (m_holdsBoard)
         return;
     post([&](RunUpdate& update) { update.switchFailed = !isAbandoned(); });
@@ -108,9 +136,25 @@ void RunWorker::performNow(const WorkerCommand& command)
     postMachine();
 }
 
+void RunWorker::releaseProgram()
+{
+    schedule(Run, [this] { letProgramGo(); });
+}
+
+void RunWorker::letProgramGo()
+{
+    if (!std::exchange(m_holdsProgram, false))
+        return;
+    progressed("Letting the program run to its end", 0);
+    m_wake();
+    PatientObserver observer(*this);
+    attempt([&] { m_target->runner().releaseProgram(observer); });
+}
+
 void RunWorker::restorePower(bool includesStale)
 {
     schedule(Run, [this, includesStale] {
+        letProgramGo();
         progressed("Restoring the board's power settings", 0);
         m_wake();
         m_held = {};
@@ -134,11 +178,30 @@ void RunWorker::warned(const std::string& message)
     post([&](RunUpdate& update) { update.problem = update.problem.empty() ? message : update.problem; });
 }
 
+void RunWorker::programPrinted(const std::string& text)
+{
+    post([&](RunUpdate& update) { keepEndOfOutput(update.programOutput += text); });
+}
+
+void RunWorker::programRecorded(const SharedRecording& recording)
+{
+    const auto profiled = std::make_shared<const ProfiledRecording>(recording);
+    post([&](RunUpdate& update) { update.recorded = profiled; });
+}
+
+void RunWorker::fixTried(const Proof& proof)
+{
+    post([&](RunUpdate& update) { update.proofs.push_back(proof); });
+    // The trials that it rests on are over, and runs of the whole program may follow.
+    m_sinceDrawn.emplace();
+    m_wake();
+}
+
 void RunWorker::saveFailed(const std::string& problem)
 {
     post([&](RunUpdate& update) {
         update.saveFailed = true;
-        update.problem = problem + "; the trial is still in the window, so use Save Session As to keep it";
+        update.problem = problem + "; the result is still in the window, so use Save Session As to keep it";
     });
 }
 
@@ -233,16 +296,23 @@ void RunWorker::serve()
             if (task == Open || task == Run)
                 post([&](RunUpdate& update) { update.problem = messageOf(error); });
         }
-        if (task == Run)
-            post([](RunUpdate& update) { update.ended = true; });
+        if (task == Run) {
+            post([this](RunUpdate& update) {
+                update.ended = true;
+                update.holdsProgram = m_holdsProgram;
+            });
+        }
         m_wake();
     }
+    letProgramGo();
     m_target.reset();
 }
 
 void RunWorker::runStarting(const RunRequest& request)
 {
     m_quiet = request.sampling.quiet;
+    m_sinceDrawn.reset();
+    m_holdsProgram = anyOf(request.configs, std::mem_fn(&Config::isReplayed));
     m_showsOutputs = request.inputs.source == m_shownImages;
     {
         // Samples are keyed by config index, which means something only within one run.
@@ -271,6 +341,11 @@ void RunWorker::progressed(const std::string& activity, double share)
         update.activity = activity;
         update.progress = share;
     });
+    // Drawing competes with the program for the processors.
+    if (m_sinceDrawn && m_sinceDrawn->elapsedMs() > 250) {
+        m_sinceDrawn.emplace();
+        m_wake();
+    }
 }
 
 void RunWorker::trialStarted(const Trial& trial)

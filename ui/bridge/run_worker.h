@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/measure/work_identity.h"
+#include "core/support/units.h"
 #include "ui/bridge/run_update.h"
 
 #include <atomic>
@@ -19,6 +20,8 @@ struct WorkerCommand {
     /// The images that the window shows. A sweep of sizes runs on others too, whose outputs would not fit them.
     ImageSource shownImages;
     std::string session;
+    /// It runs a user's program whole, which has no pauses to draw in.
+    bool runsProgram = false;
 };
 
 /// The one thread that owns the runner. Its public functions are for the window's thread, and never wait for it.
@@ -36,6 +39,8 @@ public:
     void perform(WorkerCommand command);
     /// Takes the place of a command. With `includesStale`, it also undoes what a killed run has left.
     void restorePower(bool includesStale);
+    /// Takes the place of a command. Only a plain run leaves a program held.
+    void releaseProgram();
     /// Ends the command in progress, keeping what it has measured, and forgets one that is waiting.
     void stop(bool discardsPlan = false);
     void askResources(std::map<std::string, Config> configs, InputRecord inputs);
@@ -59,6 +64,7 @@ private:
     void performNow(const WorkerCommand& command);
     /// Posts what goes wrong in it as a problem.
     void attempt(const std::function<void()>& step);
+    void letProgramGo();
     void postOutputs();
     void postMachine();
     void post(const std::function<void(RunUpdate&)>& change);
@@ -67,6 +73,9 @@ private:
     bool isAbandoned() override { return m_interrupt == Interrupt::Abandon; }
     void progressed(const std::string& activity, double share) override;
     void warned(const std::string& message) override;
+    void programPrinted(const std::string& text) override;
+    void programRecorded(const SharedRecording& recording) override;
+    void fixTried(const Proof& proof) override;
     void saveFailed(const std::string& problem) override;
     void boardPrepared(const PowerProfile& profile, const std::vector<Config>& skipped) override;
     bool discardsPlan() override { return m_discardsPlan; }
@@ -100,6 +109,9 @@ private:
     std::string m_host;
     /// Whether the command in progress is a plain run that has got the board into its profile.
     bool m_holdsBoard = false;
+    bool m_holdsProgram = false;
+    /// Set while a whole program runs, whose progress is then drawn now and again.
+    std::optional<Stopwatch> m_sinceDrawn;
     bool m_quiet = false;
     ImageSource m_shownImages;
     bool m_showsOutputs = true;

@@ -43,4 +43,9 @@ QString beforeAnyTrial()
     return QObject::tr("Nothing has been measured yet; press Run");
 }
 
+QString beforeAnyRecording()
+{
+    return QObject::tr("No program has been recorded yet");
+}
+
 } // namespace jetdyno

@@ -19,5 +19,6 @@ inline QString reasonIf(bool holds, const QString& reason, const QString& otherw
 
 QString whileRunning();
 QString beforeAnyTrial();
+QString beforeAnyRecording();
 
 } // namespace jetdyno

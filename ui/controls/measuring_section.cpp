@@ -58,7 +58,7 @@ MeasuringSection::MeasuringSection(SettingsModel& settings, QWidget* parent)
     duration->setSpecialValueText(tr("no soak"));
     duration->setPrefix(tr("for "));
     duration->setSuffix(tr(" s"));
-    addRow(tr("Pace"), {fps, duration});
+    QWidget* pace = addRow(tr("Pace"), {fps, duration});
 
     QComboBox* sensors =
         makeComboBox("sensors", tr("Whether to read clocks, temperatures and power during a run; some need root"),
@@ -73,10 +73,12 @@ MeasuringSection::MeasuringSection(SettingsModel& settings, QWidget* parent)
     layout->setContentsMargins(0, 0, 0, 0);
     layout->addWidget(m_quiet);
     layout->addWidget(m_flush);
-    layout->addWidget(makeCheckBox("allocatePerFrame", tr("Allocate per frame"),
-                                   tr("Allocate the working buffers again in every frame, and count that time"),
-                                   linkTo(&Selection::allocatePerFrame)));
+    QCheckBox* allocate = makeCheckBox("allocatePerFrame", tr("Allocate per frame"),
+                                       tr("Allocate the working buffers again in every frame, and count that time"),
+                                       linkTo(&Selection::allocatePerFrame));
+    layout->addWidget(allocate);
     addWide(switches);
+    m_notForLaunches = {pace, m_energy, allocate};
 }
 
 void MeasuringSection::showWhatApplies()
@@ -86,6 +88,8 @@ void MeasuringSection::showWhatApplies()
                    reasonIf(chosen.durationMs.has_value(), tr("The duration decides how many samples there are")));
     setWhyDisabled(m_timeLimit, reasonIf(chosen.samples || chosen.isContinuous(),
                                          tr("A count of samples, a frame rate or a duration takes its place")));
+    for (QWidget* widget : m_notForLaunches)
+        widget->setHidden(model().isReplayed());
     m_quiet->setHidden(chosen.isContinuous());
     m_flush->setHidden(chosen.isContinuous());
     setWhyDisabled(m_energy, reasonIf(chosen.sensors == SensorUse::Off, tr("Energy needs the sensors")));

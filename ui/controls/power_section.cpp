@@ -37,6 +37,7 @@ PowerSection::PowerSection(SettingsModel& settings, QWidget* parent)
     addRow(tr("Clocks"), {m_clocks});
     addRow(tr("Fan"), {fan});
     connect(&settings, &SettingsModel::machineChanged, this, &PowerSection::listModes);
+    listModes();
 }
 
 void PowerSection::listModes()

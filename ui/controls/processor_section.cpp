@@ -163,7 +163,7 @@ void ProcessorSection::showMemoryModes(const Machine& machine)
     }
     m_memory->setChecked(namesOf(model().selection().memoryModes));
     m_unavailable->setText(notes.join('\n'));
-    m_unavailable->setVisible(!notes.isEmpty());
+    m_unavailable->setVisible(!notes.isEmpty() && !model().isReplayed());
 }
 
 void ProcessorSection::showWhatApplies()
@@ -182,8 +182,12 @@ void ProcessorSection::showWhatApplies()
         setWhyDisabled(field, reasonIf(!selection.grid, tr("Clear “auto” to set the grid yourself")));
 
     setWhyDisabled(m_memory, reasonIf(!m_onGpu->isChecked(), tr("Memory modes are for runs on the GPU")));
-    m_streamsRow->setVisible(m_onGpu->isChecked() && isAmong(MemoryMode::Streamed, selection.memoryModes));
-    m_hintsRow->setVisible(m_onGpu->isChecked() && isAmong(MemoryMode::Unified, selection.memoryModes));
+    const bool isReplayed = model().isReplayed();
+    for (const QWidget* field : std::initializer_list<QWidget*>{m_threads, m_cores, m_memory})
+        field->parentWidget()->setHidden(isReplayed);
+    const bool hasModes = m_onGpu->isChecked() && !isReplayed;
+    m_streamsRow->setVisible(hasModes && isAmong(MemoryMode::Streamed, selection.memoryModes));
+    m_hintsRow->setVisible(hasModes && isAmong(MemoryMode::Unified, selection.memoryModes));
 }
 
 const DeviceLimits& ProcessorSection::limits() const

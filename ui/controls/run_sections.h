@@ -21,6 +21,8 @@ private:
     QCheckBox* m_energy;
     QCheckBox* m_flush;
     QCheckBox* m_quiet;
+    /// What a program's launch has no use for.
+    std::vector<QWidget*> m_notForLaunches;
 };
 
 /// The power profile that a Jetson is put into for a run.

@@ -1,6 +1,7 @@
 #include "ui/controls/side_bar.h"
 
 #include "ui/common/availability.h"
+#include "ui/controls/launch_section.h"
 #include "ui/controls/processor_section.h"
 #include "ui/controls/run_sections.h"
 #include "ui/controls/workload_section.h"
@@ -12,7 +13,8 @@
 namespace jetdyno {
 
 SideBar::SideBar(SettingsModel& settings, QWidget* parent)
-    : QScrollArea(parent), m_settings(settings), m_images(new ImagePanel), m_processors(new ProcessorSection(settings))
+    : QScrollArea(parent), m_settings(settings), m_images(new ImagePanel), m_launch(new LaunchSection(settings)),
+      m_processors(new ProcessorSection(settings))
 {
     auto* power = new PowerSection(settings);
     m_sections = {new WorkloadSection(settings), m_processors, power, new MeasuringSection(settings)};
@@ -22,6 +24,7 @@ SideBar::SideBar(SettingsModel& settings, QWidget* parent)
     layout->setContentsMargins(10, 8, 4, 4);
     layout->setSpacing(4);
     layout->addWidget(m_images);
+    layout->addWidget(m_launch);
     for (FormSection* section : m_sections) {
         auto* rule = new QFrame;
         rule->setFrameShape(QFrame::HLine);
@@ -47,7 +50,15 @@ SideBar::SideBar(SettingsModel& settings, QWidget* parent)
 
 void SideBar::display()
 {
-    m_images->setWorkload(m_settings.workload(), m_settings.workload().sceneFor(m_settings.usableParameters()));
+    const bool isReplayed = m_settings.isReplayed();
+    // A launch takes no images, so they wait as for the first workload.
+    if (isReplayed)
+        m_images->setWorkload(m_settings.catalogue().front(), std::nullopt);
+    else
+        m_images->setWorkload(m_settings.workload(), m_settings.workload().sceneFor(m_settings.usableParameters()));
+    m_images->setHidden(isReplayed);
+    m_launch->setVisible(isReplayed);
+    m_launch->display();
     m_settings.setInputs(m_images->inputs());
     for (FormSection* section : m_sections) {
         setWhyDisabled(section, reasonIf(!m_settings.machine(), tr("The machine has not answered yet")));
@@ -59,6 +70,7 @@ void SideBar::display()
 
 void SideBar::commitTyping()
 {
+    m_launch->commitTyping();
     for (FormSection* section : m_sections)
         section->commitTyping();
 }

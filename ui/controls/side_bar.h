@@ -27,6 +27,7 @@ private:
 
     SettingsModel& m_settings;
     ImagePanel* m_images;
+    FormSection* m_launch;
     ProcessorSection* m_processors;
     std::vector<FormSection*> m_sections;
     /// Widgets that show only for a board that has power modes.

@@ -31,9 +31,11 @@ SweepDialog::SweepDialog(const Sweep& initial, Selection selection, InputRecord 
     addAxes(initial.axes);
     m_objective->setObjectName("objective");
     m_objective->setAccessibleName(tr("Objective"));
-    for (const Objective objective : allValues<Objective>())
-        m_objective->addItem(titleOf(objective));
-    m_objective->setCurrentIndex(static_cast<int>(initial.objective));
+    for (const Objective objective : allValues<Objective>()) {
+        if (objective != Objective::Energy || !originOf(m_selection.source).isReplayed())
+            m_objective->addItem(titleOf(objective), static_cast<int>(objective));
+    }
+    m_objective->setCurrentIndex(m_objective->findData(static_cast<int>(initial.objective)));
     m_budget->setObjectName("budget");
     m_budget->setPlaceholderText(
         tr("%1 points; or a number, a time such as 30s, or all").arg(Budget::usualEvaluations));
@@ -83,11 +85,14 @@ void SweepDialog::addAxes(const Axes& initial)
     };
     const bool canStream = workload.whyNotStreamed(workload.completeParameters(m_selection.parameters)).empty();
     const bool hasPowerModes = !boardStatusOf(m_machine).modes.modes.empty();
+    const bool isReplayed = workload.origin->isReplayed();
+    const Tokens notForLaunches{"memory", "hints", "allocate_per_frame"};
     const auto addSettings = [&](std::optional<Processor> processor) {
         for (const Setting& setting : settingsTable()) {
             for (const SweepAxis& each : setting.axes) {
                 const bool isIdle = (each.name == axis::streams && !canStream) ||
                                     (each.name == axis::variant && workload.variants.size() == 1) ||
+                                    (isReplayed && isAmong(setting.key, notForLaunches)) ||
                                     (setting.key == axis::power && !hasPowerModes);
                 if (each.processor == processor && !each.title.empty() && !isIdle)
                     addAxis(each.name, toQt(each.title),
@@ -102,7 +107,7 @@ void SweepDialog::addAxes(const Axes& initial)
     if (m_selection.runsOn(Processor::Cpu, workload, m_machine))
         addSettings(Processor::Cpu);
     addParameters(workload.parameters);
-    if (!workload.fixedScene)
+    if (!workload.fixedScene && !isReplayed)
         addAxis(axis::image, tr("Image size"), tr("160x120..5120x3840, of the sample scene"), initial);
     addSettings(std::nullopt);
 }
@@ -122,7 +127,7 @@ Sweep SweepDialog::sweep() const
         if (!field->text().trimmed().isEmpty())
             sweep.axes[name] = field->text().trimmed().toStdString();
     }
-    sweep.objective = static_cast<Objective>(m_objective->currentIndex());
+    sweep.objective = static_cast<Objective>(m_objective->currentData().toInt());
     sweep.budget = parseBudget(m_budget->text().trimmed().toStdString());
     return sweep;
 }

@@ -51,7 +51,9 @@ void WorkloadSection::rebuild()
         m_workload->removeItem(static_cast<int>(model().catalogue().size()));
         m_workload->addItem(toQt(workload.name));
     }
-    m_workload->setCurrentIndex(m_workload->findText(toQt(workload.name)));
+    // A program may have a workload's name.
+    m_workload->setCurrentIndex(model().isReplayed() ? m_workload->count() - 1
+                                                     : m_workload->findText(toQt(workload.name)));
     m_workload->setToolTip(plainTooltip(toQt(workload.summary)));
     m_variants->parentWidget()->setHidden(workload.variants.size() == 1);
     m_variants->setOptions(workload.variants);

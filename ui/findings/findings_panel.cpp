@@ -52,6 +52,12 @@ void FindingsPanel::display(const Answer& answer, const std::vector<Trial>& tria
     setWhyNotTry(m_whyNotTry);
 }
 
+void FindingsPanel::addOnTop(QWidget* card)
+{
+    // The first is the heading.
+    m_cards->insertWidget(1, card);
+}
+
 void FindingsPanel::setWhyNotTry(const QString& reason)
 {
     m_whyNotTry = reason;

@@ -25,6 +25,8 @@ public:
 
     /// The answer points into `trials`, and is not kept.
     void display(const Answer& answer, const std::vector<Trial>& trials);
+    /// Until the next display().
+    void addOnTop(QWidget* card);
     /// An empty reason allows it.
     void setWhyNotTry(const QString& reason);
     /// The cards stay, dimmed, while the next answer is being measured.

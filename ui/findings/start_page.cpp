@@ -29,7 +29,7 @@ QPushButton* buttonFor(QAction* action, const QString& text, const QString& titl
 
 } // namespace
 
-StartPage::StartPage(QWidget* parent) : QScrollArea(parent), m_cases(new QHBoxLayout)
+StartPage::StartPage(QWidget* parent) : QScrollArea(parent), m_program(new QHBoxLayout), m_cases(new QHBoxLayout)
 {
     setObjectName("startPage");
     setFrameShape(QFrame::NoFrame);
@@ -40,10 +40,23 @@ StartPage::StartPage(QWidget* parent) : QScrollArea(parent), m_cases(new QHBoxLa
     auto* page = new QWidget;
     auto* layout = new QVBoxLayout(page);
     layout->setContentsMargins(0, 4, 0, 0);
+    layout->addLayout(m_program);
     layout->addWidget(heading);
     layout->addLayout(m_cases);
     layout->addStretch();
     setWidget(page);
+}
+
+void StartPage::addProgram(QAction* record, QAction* showSample)
+{
+    const QString title = tr("Or see where your own program's time goes");
+    QLabel* heading = plainLabel("programHeading", title);
+    heading->setWordWrap(false);
+    makeBold(heading);
+    m_program->addWidget(heading);
+    m_program->addWidget(buttonFor(record, tr("Record Program…"), title));
+    m_program->addWidget(buttonFor(showSample, tr("See a Sample Recording"), title));
+    m_program->addStretch();
 }
 
 void StartPage::addCase(const GuidedCase& guided, QAction* measure, QAction* showRecording)

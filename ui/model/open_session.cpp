@@ -2,30 +2,12 @@
 
 #include "core/session/session_folder.h"
 #include "core/session/t4.h"
+#include "ui/common/await_work.h"
 #include "ui/common/qt_text.h"
 
-#include <QCoreApplication>
 #include <QFileInfo>
-#include <QThread>
-
-#include <future>
 
 namespace jetdyno {
-namespace {
-
-/// A large session takes a second to parse. The window goes on painting meanwhile, and input waits.
-Session readInBackground(const QString& path)
-{
-    std::future<Session> reading = std::async(std::launch::async, readResults, path.toStdString());
-    while (reading.wait_for(std::chrono::milliseconds(40)) != std::future_status::ready) {
-        // Before the event loop runs there is nothing to paint, and the window is only half set up.
-        if (QThread::currentThread()->loopLevel() > 0)
-            QCoreApplication::processEvents(QEventLoop::ExcludeUserInputEvents);
-    }
-    return reading.get();
-}
-
-} // namespace
 
 void OpenSession::startNew()
 {
@@ -33,28 +15,60 @@ void OpenSession::startNew()
     m_machine.reset();
     m_path.clear();
     m_pending.clear();
+    m_profiles.clear();
+    m_proofs.clear();
     m_hasUnsavedTrials = false;
+    emit recordingsChanged();
     emit changed();
 }
 
 std::vector<std::string> OpenSession::open(const QString& path, bool mayBeNew)
 {
     const bool isNew = mayBeNew && QFileInfo(path).size() == 0;
-    Session session = isNew ? Session{} : readInBackground(path);
+    std::vector<SharedProfile> profiles;
+    Session session = awaitWork([&, file = path.toStdString()] {
+        Session read = isNew ? Session{} : readResults(file);
+        for (const SharedRecording& recording : read.recordings)
+            profiles.push_back(std::make_shared<const ProfiledRecording>(recording));
+        return read;
+    });
+    m_profiles = std::move(profiles);
+    m_proofs = std::move(session.proofs);
     m_model.replace(std::move(session.trials));
     m_pending = session.pending;
     m_machine = isNew ? std::optional<Machine>() : session.machine;
     m_path = QFileInfo(path).absoluteFilePath();
     m_hasUnsavedTrials = false;
+    emit recordingsChanged();
     emit changed();
     return session.warnings;
+}
+
+std::vector<SharedRecording> OpenSession::recordings() const
+{
+    std::vector<SharedRecording> all;
+    all.reserve(m_profiles.size());
+    for (const SharedProfile& each : m_profiles)
+        all.push_back(each->recording);
+    return all;
+}
+
+void OpenSession::takeProgramResults(const RunUpdate& update)
+{
+    if (update.recorded) {
+        m_profiles.push_back(update.recorded);
+        emit recordingsChanged();
+    }
+    m_proofs.insert(m_proofs.end(), update.proofs.begin(), update.proofs.end());
+    if (!update.proofs.empty())
+        emit proofsChanged();
 }
 
 void OpenSession::saveAs(const QString& path)
 {
     // Writing the file again from memory for no reason would drop any line that could not be read.
     if (m_hasUnsavedTrials || QFileInfo(path) != QFileInfo(m_path) || !QFile::exists(path))
-        writeSession(path.toStdString(), m_machine.value(), listOf(trials()), m_pending);
+        writeSession(path.toStdString(), m_machine.value(), listOf(trials()), m_pending, recordings(), m_proofs);
     if (!m_pending.empty())
         notePending(path.toStdString());
     m_path = QFileInfo(path).absoluteFilePath();

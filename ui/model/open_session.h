@@ -14,6 +14,14 @@ public:
 
     TrialModel& model() { return m_model; }
     const std::vector<Trial>& trials() const { return m_model.trials(); }
+    /// Each oldest first.
+    const std::vector<SharedProfile>& profiles() const { return m_profiles; }
+    std::vector<SharedRecording> recordings() const;
+    const std::vector<Proof>& proofs() const { return m_proofs; }
+    bool isEmpty() const { return trials().empty() && m_profiles.empty(); }
+    /// Takes in what a command has recorded and proven.
+    void takeProgramResults(const RunUpdate& update);
+
     /// Where the trials were measured; unset while there are none.
     const std::optional<Machine>& machine() const { return m_machine; }
     /// Empty until there is something to save.
@@ -37,12 +45,16 @@ public:
 
 signals:
     void changed();
+    void recordingsChanged();
+    void proofsChanged();
 
 private:
     TrialModel m_model;
     std::optional<Machine> m_machine;
     QString m_path;
     std::vector<Plan> m_pending;
+    std::vector<SharedProfile> m_profiles;
+    std::vector<Proof> m_proofs;
     bool m_hasUnsavedTrials = false;
 };
 

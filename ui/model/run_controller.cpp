@@ -17,12 +17,17 @@ RunController::RunController(RunnerFactory factory, SettingsModel& settings, Ope
             workerStopped();
     });
     connect(&settings, &SettingsModel::edited, this, &RunController::followSettings);
+    connect(&settings, &SettingsModel::changed, this, [this] {
+        if (holdsOtherProgram())
+            releaseProgram();
+    });
     connect(&session.model(), &TrialModel::modelReset, this, &RunController::forgetResults);
 }
 
 void RunController::openDevice(std::optional<int> gpuIndex)
 {
     m_machine.reset();
+    m_holdsProgram = false;
     m_bridge.worker().openDevice(gpuIndex, m_host);
 }
 
@@ -57,6 +62,42 @@ void RunController::experiment(Command command)
     submit({State::Experimenting, std::move(command)});
 }
 
+void RunController::experiment(Command command, const SourceVersion& source)
+{
+    submit({State::Experimenting, std::move(command)}, source);
+}
+
+void RunController::record(Command command)
+{
+    submitProgram(State::Recording, std::move(command));
+}
+
+void RunController::experimentOnProgram(Command command)
+{
+    submitProgram(State::Experimenting, std::move(command));
+}
+
+void RunController::submitProgram(State state, Command command)
+{
+    m_next = {state, std::move(command)};
+    m_next->runsProgram = true;
+    startNext();
+}
+
+bool RunController::holdsOtherProgram() const
+{
+    return m_holdsProgram && m_settings.selection().source.revision != m_startedRevision;
+}
+
+void RunController::releaseProgram()
+{
+    if (!m_holdsProgram || isBusy())
+        return;
+    m_state = State::ReleasingProgram;
+    m_bridge.releaseProgram();
+    emit busyChanged();
+}
+
 void RunController::restoreStalePower()
 {
     m_state = State::RestoringPower;
@@ -67,6 +108,8 @@ void RunController::restoreStalePower()
 void RunController::stop()
 {
     m_next.reset();
+    if (m_holdsProgram && !isBusy())
+        return releaseProgram();
     m_bridge.stop(true);
     emit busyChanged();
 }
@@ -99,7 +142,7 @@ void RunController::followSettings()
 void RunController::setLoadingImages(bool isLoading)
 {
     m_isLoadingImages = isLoading;
-    if (isLoading)
+    if (isLoading && m_state != State::ReleasingProgram)
         m_bridge.stop();
     startNext();
 }
@@ -116,6 +159,13 @@ void RunController::build(KernelSource source)
 
 void RunController::submit(Request request)
 {
+    submit(std::move(request), SourceVersion(m_settings.selection().source));
+}
+
+void RunController::submit(Request request, const SourceVersion& source)
+{
+    if (!m_mayRun(source))
+        return;
     m_next = std::move(request);
     startNext();
 }
@@ -137,9 +187,10 @@ void RunController::startNext()
             const Command command = request.command ? request.command : plainRun(request, sampling);
             const ImageSet& inputs = m_settings.inputs();
             m_state = request.state;
+            m_startedRevision = m_settings.selection().source.revision;
             emit runStarted();
             m_bridge.perform({[command, inputs](const CommandContext& context) { return command(context, inputs); },
-                              inputs.source, session},
+                              inputs.source, session, request.runsProgram},
                              sampling);
         } catch (const InputError& error) {
             // What is running no longer answers the settings.
@@ -156,8 +207,9 @@ RunController::Command RunController::plainRun(const Request& request, Sampling&
     const ImageSet& inputs = m_settings.inputs();
     sampling.coldStart = request.coldStart;
     sampling.sanitize = request.sanitize;
-    RunCommand command{
-        makePlan(inputs.source, m_settings.selection(), sampling, m_machine.value()), {}, !request.onlyChanges};
+    RunCommand command{makePlan(inputs.source, m_settings.effective().selection, sampling, m_machine.value()),
+                       {},
+                       !request.onlyChanges};
 
     // Dragging the block must not wait for the CPU, whose time it cannot change.
     m_offeredRows.clear();
@@ -185,7 +237,9 @@ void RunController::workerStopped()
     if (ended == State::Experimenting)
         emit currentRowsChanged(m_session.model().lastExperimentRows());
 
-    if (!m_next && m_isLive) {
+    if (!m_next && holdsOtherProgram()) {
+        releaseProgram();
+    } else if (!m_next && m_isLive) {
         reserveForNextChange();
     } else if (!m_next && !m_board.held.asksNothing()) {
         m_state = State::RestoringPower;
@@ -201,6 +255,8 @@ void RunController::workerStopped()
 void RunController::take(const RunUpdate& update)
 {
     takeTrials(update);
+    m_session.takeProgramResults(update);
+    m_holdsProgram = update.ended ? update.holdsProgram : m_holdsProgram;
     if (update.saveFailed)
         m_session.noteFailedSave();
     if (update.plan) {

@@ -13,7 +13,7 @@ class RunController : public QObject {
 
 public:
     /// What the worker is doing. A newer request replaces only a plain run, and waits for the end of anything else.
-    enum class State { Idle, Running, Tuning, Experimenting, RestoringPower };
+    enum class State { Idle, Running, Tuning, Experimenting, Recording, ReleasingProgram, RestoringPower };
     /// Gets the images that the window shows, on the worker's thread.
     using Command = std::function<CommandResult(const CommandContext&, ImageSet)>;
 
@@ -34,6 +34,16 @@ public:
     void resume(const Plan& plan);
     /// A diagnosis, the try of a fix, or a guided case.
     void experiment(Command command);
+    /// For an experiment on a source that need not be the settings'.
+    void experiment(Command command, const SourceVersion& source);
+    /// Each of these two runs a user's program whole, to which the user must have agreed.
+    void record(Command command);
+    void experimentOnProgram(Command command);
+
+    /// Asked before anything is measured on a source, and may ask the user. If it says no, nothing is.
+    void setSourceCheck(std::function<bool(const SourceVersion&)> mayRun) { m_mayRun = std::move(mayRun); }
+    /// Whether a program waits at the launch that was last measured. Stop and a change of workload let it go on.
+    bool holdsProgram() const { return m_holdsProgram; }
 
     void restoreStalePower();
     /// Ends a tuning for good.
@@ -61,7 +71,10 @@ public:
     /// Whether a command is in progress or waiting to start.
     bool isBusy() const { return m_state != State::Idle || m_next; }
     /// Whether many runs in a row are underway, which nothing but Stop should cut short.
-    bool isOccupied() const { return m_state == State::Tuning || m_state == State::Experimenting; }
+    bool isOccupied() const
+    {
+        return m_state == State::Tuning || m_state == State::Experimenting || m_state == State::Recording;
+    }
     /// Whether the machine is known, the images are loaded, and nothing is running or compiling.
     bool isIdle() const { return m_machine && !m_isLoadingImages && !isBusy() && m_buildsAnswered == m_buildsAsked; }
 
@@ -92,9 +105,15 @@ private:
         bool onlyChanges = false;
         bool coldStart = false;
         bool sanitize = false;
+        bool runsProgram = false;
     };
 
     void submit(Request request);
+    void submit(Request request, const SourceVersion& source);
+    void submitProgram(State state, Command command);
+    void releaseProgram();
+    /// Whether the program that is held is no longer the settings'.
+    bool holdsOtherProgram() const;
     void startNext();
     Command plainRun(const Request& request, Sampling& sampling);
     void workerStopped();
@@ -111,6 +130,10 @@ private:
     std::optional<Request> m_next;
     bool m_isLive = false;
     bool m_isLoadingImages = false;
+    std::function<bool(const SourceVersion&)> m_mayRun = [](const SourceVersion&) { return true; };
+    bool m_holdsProgram = false;
+    /// Of the settings' source when the last command began.
+    std::string m_startedRevision;
     /// Kept for planClosed().
     std::optional<std::pair<Plan, PlanState>> m_closedPlan;
 

@@ -17,6 +17,15 @@ std::string valueFor(const Parameter& parameter, const Parameters& given)
     return parameter.choices.front();
 }
 
+/// A launch runs alone, and on its program's own memory.
+void fitToReplay(RunSettings& settings)
+{
+    settings.selection.memoryModes.clear();
+    settings.selection.allMemoryModes = settings.selection.allocatePerFrame = false;
+    settings.sampling.fps = settings.sampling.durationMs = std::nullopt;
+    settings.sampling.energy = false;
+}
+
 } // namespace
 
 SettingsModel::SettingsModel(const Catalogue& catalogue, QObject* parent) : QObject(parent), m_catalogue(catalogue)
@@ -27,12 +36,23 @@ SettingsModel::SettingsModel(const Catalogue& catalogue, QObject* parent) : QObj
 RunSettings SettingsModel::effective() const
 {
     RunSettings settings = m_settings;
+    if (isReplayed())
+        fitToReplay(settings);
     Sampling& sampling = settings.sampling;
     if (sampling.durationMs)
         sampling.samples.reset();
     // A continuous run has no pauses to draw in.
     sampling.quiet = sampling.quiet && !sampling.isContinuous();
     sampling.energy = sampling.energy && sampling.sensors != SensorUse::Off;
+    return settings;
+}
+
+RunSettings SettingsModel::forReplays() const
+{
+    RunSettings settings{{}, m_settings.sampling};
+    settings.selection.power = selection().power;
+    settings.selection.processors.clear();
+    fitToReplay(settings);
     return settings;
 }
 

@@ -20,8 +20,12 @@ public:
     const RunSettings& shown() const { return m_settings; }
     /// As a run takes them.
     RunSettings effective() const;
+    /// For a command that picks a program's launches itself: the power profile, and how to sample.
+    RunSettings forReplays() const;
     const Selection& selection() const { return m_settings.selection; }
     const Workload& workload() const { return workloadOf(selection(), m_catalogue); }
+    /// Whether the workload is a launch of a recorded program.
+    bool isReplayed() const { return workload().origin->isReplayed(); }
     /// The selection's, or the defaults while one of those is mistyped.
     Parameters usableParameters() const;
     /// One for each core of the chosen set.
@@ -39,7 +43,7 @@ public:
     void setMachine(const Machine& machine, const BoardStatus& board);
 
     /// The images that the workload is to run on.
-    const ImageSet& inputs() const { return m_inputs; }
+    const ImageSet& inputs() const { return isReplayed() ? m_programData : m_inputs; }
     void setInputs(ImageSet inputs);
 
 signals:
@@ -59,6 +63,7 @@ private:
     std::optional<Machine> m_machine;
     BoardStatus m_board;
     ImageSet m_inputs;
+    ImageSet m_programData = programData();
 };
 
 } // namespace jetdyno

@@ -50,6 +50,9 @@ Cell timedCell(const Trial& trial, int column)
 
 std::string workOf(const Config& config)
 {
+    // A template's arguments would leave no room for the times. The tooltip has them.
+    if (const auto kernel = config.parameters.find("kernel"); config.isReplayed() && kernel != config.parameters.end())
+        return kernel->second.substr(0, kernel->second.find('<'));
     // A pipeline's many parameters would leave no room for the times. The tooltip has them.
     std::string text = config.workload;
     if (config.parameters.size() > 3)

@@ -21,10 +21,17 @@ QFont smaller(QFont font)
 
 } // namespace
 
-ChartView::ChartView(ChartKind kind, TrialSource trials, QWidget* parent)
-    : QGraphicsView(parent), m_kind(kind), m_trials(std::move(trials)), m_item(new ChartItem(smaller(font())))
+ChartView::ChartView(ChartKind kind, TrialSource trials, QWidget* parent) : ChartView(toQt(nameOf(kind)), {}, parent)
 {
-    setObjectName(toQt(nameOf(kind)));
+    m_build = [this, kind, source = std::move(trials)] { return buildChart(kind, source(), m_options); };
+    m_zooms = true;
+    setStatusTip(zoomAndPanHint());
+}
+
+ChartView::ChartView(const QString& objectName, std::function<Chart()> build, QWidget* parent)
+    : QGraphicsView(parent), m_build(std::move(build)), m_item(new ChartItem(smaller(font())))
+{
+    setObjectName(objectName);
     setScene(new QGraphicsScene(this));
     scene()->addItem(m_item);
     setFrameShape(QFrame::NoFrame);
@@ -36,12 +43,11 @@ ChartView::ChartView(ChartKind kind, TrialSource trials, QWidget* parent)
     setInteractive(false);
     setAcceptDrops(false);
     setMinimumSize(240, 140);
-    setStatusTip(zoomAndPanHint());
 }
 
 Chart ChartView::build() const
 {
-    return buildChart(m_kind, m_trials(), m_options);
+    return m_build();
 }
 
 const Chart& ChartView::shownChart() const
@@ -85,7 +91,7 @@ void ChartView::zoomBy(double factor, double anchorX)
     const double anchor = m_item->overlay().xPositionAt(anchorX);
     const double width = (range.high - range.low) / factor;
     const bool isLog = shownChart().x.isLog();
-    if (!m_item->isVisible() || width < 1e-5 || width > (isLog ? 12 : 1e9))
+    if (!m_zooms || !m_item->isVisible() || width < 1e-5 || width > (isLog ? 12 : 1e9))
         return;
     m_options.zoom = {anchor - (anchor - range.low) / factor, anchor + (range.high - anchor) / factor};
     refresh();
@@ -93,7 +99,7 @@ void ChartView::zoomBy(double factor, double anchorX)
 
 void ChartView::panBy(double distance)
 {
-    if (!m_item->isVisible())
+    if (!m_zooms || !m_item->isVisible())
         return;
     const Interval range = shownChart().x.range;
     const double shift = m_item->overlay().xPositionAt(0) - m_item->overlay().xPositionAt(distance);

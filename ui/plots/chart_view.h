@@ -17,6 +17,8 @@ public:
     using TrialSource = std::function<std::vector<NumberedTrial>()>;
 
     ChartView(ChartKind kind, TrialSource trials, QWidget* parent = nullptr);
+    /// For a chart that is not of trials. It does not zoom.
+    ChartView(const QString& objectName, std::function<Chart()> build, QWidget* parent = nullptr);
 
     /// As it would be shown now, zoom included.
     Chart build() const;
@@ -47,8 +49,8 @@ private:
     void zoomBy(double factor, double anchorX);
     void panBy(double distance);
 
-    ChartKind m_kind;
-    TrialSource m_trials;
+    std::function<Chart()> m_build;
+    bool m_zooms = false;
     ChartOptions m_options;
     ChartItem* m_item;
     double m_dragX = 0;

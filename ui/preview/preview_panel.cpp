@@ -70,16 +70,28 @@ void PreviewPanel::setInput(const SharedImage& image, const QString& name, const
 void PreviewPanel::setOutputs(const Outputs& outputs)
 {
     const Outputs previous = std::exchange(m_outputs, outputs);
-    m_outputPanes[Processor::Cpu]->setTitle(!m_outputs.hasCpu ? tr("Held against") : tr("CPU output"));
+    m_outputs.hasCpu = m_outputs.hasCpu && !m_isReplayed;
+    m_outputPanes[Processor::Cpu]->setTitle(m_isReplayed        ? tr("The program's own")
+                                            : !m_outputs.hasCpu ? tr("Held against")
+                                                                : tr("CPU output"));
     colourTitles();
     showOutput(Processor::Gpu, previous);
     if (m_outputs.hasCpu)
         showOutput(Processor::Cpu, previous);
     else
         m_outputPanes[Processor::Cpu]->setPicture(
-            m_outputs.comparedWith ? pictureOf(m_outputs.comparedWith, toQt(m_outputs.comparedWithName))
-                                   : noteOnly(tr("The binding can name a reference")));
+            m_outputs.comparedWith
+                ? pictureOf(m_outputs.comparedWith, m_isReplayed ? QString() : toQt(m_outputs.comparedWithName))
+                : noteOnly(m_isReplayed ? tr("What the program's own launch writes")
+                                        : tr("The binding can name a reference")));
     showDifference();
+}
+
+void PreviewPanel::setReplayed(bool isReplayed)
+{
+    m_isReplayed = isReplayed;
+    m_input->setHidden(isReplayed);
+    setOutputs({});
 }
 
 void PreviewPanel::setHasGpu(bool hasGpu)
@@ -97,6 +109,8 @@ void PreviewPanel::showOutput(Processor processor, const Outputs& previous)
 {
     PreviewPane* pane = m_outputPanes[processor];
     const auto side = m_outputs.sides.find(processor);
+    if (side == m_outputs.sides.end() && m_isReplayed)
+        return pane->setPicture(noteOnly(tr("Give the buffer's layout on the left")));
     if (side == m_outputs.sides.end()) {
         const bool canRun = processor == Processor::Cpu || m_hasGpu;
         return pane->setPicture(noteOnly(canRun ? tr("Appears when the %1 has run").arg(toQt(titleOf(processor)))
@@ -104,7 +118,9 @@ void PreviewPanel::showOutput(Processor processor, const Outputs& previous)
     }
     const Config& config = side->second.config;
     const QString caption =
-        toQt(config.workload + ", " + (processor == Processor::Cpu ? config.variant : nameOf(config.memory)));
+        config.isReplayed()
+            ? tr("block %1").arg(toQt(toText(config.block)))
+            : toQt(config.workload + ", " + (processor == Processor::Cpu ? config.variant : nameOf(config.memory)));
     const auto before = previous.sides.find(processor);
     const std::optional<Result>& result = side->second.result;
     if (before == previous.sides.end() || before->second.image != side->second.image) {

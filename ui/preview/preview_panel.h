@@ -18,6 +18,8 @@ public:
     /// Features are drawn over the `first` of the set.
     void setInput(const SharedImage& image, const QString& name, const SharedImage& first = {});
     void setOutputs(const Outputs& outputs);
+    /// A program's launch has no input to show, and an output only if its layout is known.
+    void setReplayed(bool isReplayed);
     void setHasGpu(bool hasGpu);
     void resetZoom();
 
@@ -37,6 +39,7 @@ private:
     SharedImage m_firstInput;
     Outputs m_outputs;
     QSize m_inputSize;
+    bool m_isReplayed = false;
     bool m_hasGpu = true;
 };
 

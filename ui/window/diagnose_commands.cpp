@@ -8,6 +8,7 @@
 #include "ui/images/image_panel.h"
 #include "ui/model/window_model.h"
 #include "ui/window/kernel_commands.h"
+#include "ui/window/replay_commands.h"
 #include "ui/window/results_view.h"
 #include "ui/window/window_actions.h"
 
@@ -16,9 +17,9 @@
 namespace jetdyno {
 
 DiagnoseCommands::DiagnoseCommands(WindowModel& model, WindowActions& actions, ResultsView& results, ImagePanel& images,
-                                   KernelCommands& kernels, std::optional<SceneSpec> caseScene)
-    : m_model(model), m_results(results), m_images(images), m_kernels(kernels), m_caseScene(caseScene),
-      m_actions(actions)
+                                   KernelCommands& kernels, ReplayCommands& replays, std::optional<SceneSpec> caseScene)
+    : m_model(model), m_results(results), m_images(images), m_kernels(kernels), m_replays(replays),
+      m_caseScene(caseScene), m_actions(actions)
 {
     m_model.whenTriggered(actions.diagnose, [this] { diagnose(); });
     for (const GuidedCase& guided : guidedCases()) {
@@ -49,6 +50,8 @@ void DiagnoseCommands::enableActions()
 
 void DiagnoseCommands::diagnose()
 {
+    if (m_results.showsProgram())
+        return m_replays.diagnose();
     m_kernels.prepareToMeasure();
 
     m_actions.live->setChecked(false);
@@ -68,7 +71,8 @@ void DiagnoseCommands::tryFix(const FixToTry& fix)
          metric = m_actions.shownMetric()](const CommandContext& context, const ImageSet& shown) {
             const ImageSet inputs = shown.source == fix.inputs.source ? shown : loadImages(fix.inputs.source);
             return tryChanges(context, {inputs, fix.present, {}, sampling}, fix.id, fix.changes, metric);
-        });
+        },
+        fix.present.source);
 }
 
 void DiagnoseCommands::measureCase(const GuidedCase& guided)

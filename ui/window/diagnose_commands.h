@@ -8,6 +8,7 @@ namespace jetdyno {
 
 class ImagePanel;
 class KernelCommands;
+class ReplayCommands;
 class ResultsView;
 class WindowModel;
 struct WindowActions;
@@ -18,7 +19,7 @@ class DiagnoseCommands : public QObject {
 
 public:
     DiagnoseCommands(WindowModel& model, WindowActions& actions, ResultsView& results, ImagePanel& images,
-                     KernelCommands& kernels, std::optional<SceneSpec> caseScene);
+                     KernelCommands& kernels, ReplayCommands& replays, std::optional<SceneSpec> caseScene);
 
     void enableActions();
 
@@ -34,6 +35,7 @@ private:
     ResultsView& m_results;
     ImagePanel& m_images;
     KernelCommands& m_kernels;
+    ReplayCommands& m_replays;
     /// In place of the guided cases' own.
     std::optional<SceneSpec> m_caseScene;
     WindowActions& m_actions;

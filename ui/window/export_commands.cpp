@@ -29,6 +29,15 @@ void connectExportCommands(const WindowActions& actions, ResultsView& results, E
     connectTable(actions.exportT4, &ExportFiles::t4, Exporter::tr("Export T4 Results"), "results_T4", "json");
     connectTable(actions.exportBenchmark, &ExportFiles::benchmarkJson, Exporter::tr("Export as Google Benchmark"),
                  "benchmarks", "json");
+    const auto connectRecording = [&](QAction* action, std::string ExportFiles::*file, const QString& title,
+                                      const QString& stem, const QString& type) {
+        QObject::connect(action, &QAction::triggered, &exporter,
+                         [=, &exporter] { exporter.saveRecording(file, title, stem, type); });
+    };
+    connectRecording(actions.exportKernels, &ExportFiles::kernelsCsv, Exporter::tr("Export Kernels"), "kernels", "csv");
+    connectRecording(actions.exportCalls, &ExportFiles::callsCsv, Exporter::tr("Export Calls"), "calls", "csv");
+    connectRecording(actions.exportTrace, &ExportFiles::trace, Exporter::tr("Export Chrome Trace"), "trace", "json");
+    QObject::connect(actions.exportFrames, &QAction::triggered, &exporter, &Exporter::saveFrameChart);
     for (const auto& [part, action] : actions.exportIncludes)
         QObject::connect(action, &QAction::toggled, &exporter,
                          [&exporter, chosen = part](bool isOn) { exporter.setIncluded(chosen, isOn); });

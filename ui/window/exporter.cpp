@@ -1,5 +1,6 @@
 #include "ui/window/exporter.h"
 
+#include "core/charts/frame_chart.h"
 #include "core/commands/inputs.h"
 #include "core/export/csv.h"
 #include "core/export/cuda_project.h"
@@ -9,6 +10,7 @@
 #include "ui/model/window_model.h"
 #include "ui/plots/charts_panel.h"
 #include "ui/preview/preview_panel.h"
+#include "ui/program/program_page.h"
 #include "ui/trials/trial_table.h"
 #include "ui/window/file_dialogs.h"
 #include "ui/window/report_dialog.h"
@@ -58,6 +60,10 @@ bool Exporter::mayWrite(const ExportFiles& files, const QString& path)
     std::vector<std::string> inputs = filesRead(m_images.images().source, m_model.settings.selection());
     for (std::string& file : filesRead(m_model.session.trials()))
         inputs.push_back(std::move(file));
+    for (const SharedRecording& recording : m_model.session.recordings()) {
+        for (const std::string& word : recording->program.command)
+            inputs.push_back(recording->program.folder / std::filesystem::path(word));
+    }
     return !path.isEmpty() && m_model.attempt([&] { requireSafeToWrite(files, inputs); });
 }
 
@@ -136,6 +142,23 @@ void Exporter::saveTable(std::string ExportFiles::*file, const QString& title, c
         });
 }
 
+void Exporter::saveRecording(std::string ExportFiles::*file, const QString& title, const QString& suggestedStem,
+                             const QString& type)
+{
+    ExportContent content;
+    content.recordings = {m_results.program().shown()->recording};
+    const QString path = m_dialogs.askWhereToSave(title, suggestedStem, {type});
+    exportInBackground(only(file, path), path, {}, content);
+}
+
+void Exporter::saveFrameChart()
+{
+    const SharedProfile shown = m_results.program().shown();
+    if (!shown->profile.repeats())
+        return m_model.report("nothing in this recording repeats, so it has no frames to chart");
+    saveChart(frameHistogram(shown->profile), tr("Frames of %1").arg(toQt(shown->recording->program.name())), "frames");
+}
+
 void Exporter::saveComparisonCsv(const SessionComparison& comparison)
 {
     const QString path = m_dialogs.askWhereToSave(tr("Export Comparison"), "comparison", {"csv"});
@@ -156,7 +179,9 @@ void Exporter::saveProject()
 void Exporter::askForReport()
 {
     const TrialList shown = m_results.shownTrialList();
-    auto* dialog = new ReportDialog(!shown.empty() && !shown.back()->config.source.path.empty(), m_results.window());
+    const bool isReplayed = !shown.empty() && shown.back()->config.isReplayed();
+    auto* dialog = new ReportDialog(!shown.empty() && !shown.back()->config.source.path.empty() && !isReplayed,
+                                    isReplayed || !m_model.session.profiles().empty(), m_results.window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog] { report(dialog->included(), dialog->wantsClipboard()); });
     dialog->open();
@@ -169,7 +194,9 @@ void Exporter::report(const std::set<Private>& included, bool toClipboard)
                                 listOf(session.trials()),
                                 session.path().toStdString(),
                                 {},
-                                m_results.table().shownRows()};
+                                m_results.table().shownRows(),
+                                session.recordings(),
+                                session.proofs()};
     if (!toClipboard) {
         const QString path = m_dialogs.askWhereToSave(tr("Save Report"), "report", {"html", "md"});
         ExportFiles files = only(&ExportFiles::report, path);

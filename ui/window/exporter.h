@@ -25,6 +25,10 @@ public:
     /// Asks for one of the files, and exports the session's trials to it.
     void saveTable(std::string ExportFiles::*file, const QString& title, const QString& suggestedStem,
                    const QString& type);
+    /// Like saveTable(), for the recording that is shown.
+    void saveRecording(std::string ExportFiles::*file, const QString& title, const QString& suggestedStem,
+                       const QString& type);
+    void saveFrameChart();
     void saveComparisonCsv(const SessionComparison& comparison);
     void saveOutput(Processor processor);
     void saveSession();

@@ -67,8 +67,10 @@ void FileCommands::openPaths(const QStringList& paths)
             m_results.showEditor(true);
         }
     }
-    if (!source.paths.empty())
+    if (!source.paths.empty()) {
+        m_results.showProgram(false);
         m_images.open(source);
+    }
     m_preferences.addRecent(paths);
 }
 

@@ -24,7 +24,7 @@ void GeometryCheck::refresh()
 {
     const std::optional<Machine>& machine = m_model.controller.machine();
     const SettingsModel& settings = m_model.settings;
-    if (!machine || settings.inputs().images.empty())
+    if (!machine || (settings.inputs().images.empty() && !settings.isReplayed()))
         return m_section.showWhyNoLaunch({});
     try {
         const Selection& selection = settings.selection();

@@ -284,13 +284,16 @@ void KernelCommands::enableActions()
 {
     const std::optional<Machine>& machine = m_model.controller.machine();
     const QString busy = reasonIf(m_model.controller.isOccupied(), whileRunning());
+    const bool isReplayed = m_model.settings.isReplayed() || m_results.showsProgram();
+    const QString whyNotAfresh = reasonIf(isReplayed, tr("A program's launch runs only within its program"), busy);
     setWhyDisabled(m_actions.openKernel, busy);
-    setWhyDisabled(m_actions.copyKernel, reasonIf(isChosen(), tr("Choose a built-in workload first"), busy));
+    setWhyDisabled(m_actions.copyKernel,
+                   reasonIf(isChosen() || isReplayed, tr("Choose a built-in workload first"), busy));
     setWhyDisabled(m_actions.showEditor, reasonIf(m_document.path().empty(), tr("Open a kernel of your own first")));
-    setWhyDisabled(m_actions.coldStart, busy);
+    setWhyDisabled(m_actions.coldStart, whyNotAfresh);
     setWhyDisabled(m_actions.sanitize,
                    reasonIf(!machine || !machine->gpu || !machine->hasSanitizer,
-                            tr("This needs a GPU, and the CUDA toolkit's compute-sanitizer"), busy));
+                            tr("This needs a GPU, and the CUDA toolkit's compute-sanitizer"), whyNotAfresh));
 }
 
 } // namespace jetdyno

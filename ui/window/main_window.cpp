@@ -11,6 +11,7 @@
 #include "ui/images/image_panel.h"
 #include "ui/plots/charts_panel.h"
 #include "ui/preview/preview_panel.h"
+#include "ui/program/program_page.h"
 #include "ui/trials/trial_table.h"
 #include "ui/window/results_view.h"
 #include "ui/window/window_commands.h"
@@ -30,8 +31,9 @@ MainWindow::MainWindow(const Catalogue& catalogue, RunnerFactory factory, const 
       m_results(new ResultsView(m_model.session, catalogue)), m_actions(*this), m_dialogs(*this, m_preferences),
       m_exporter(m_dialogs, m_model, *m_results, m_sideBar->images()), m_geometry(m_model, m_sideBar->processors()),
       m_notifications(m_results->offer(), m_model), m_kernels(m_model, *m_results, m_actions, m_dialogs),
-      m_tuning(m_model, *m_results, m_kernels, m_actions, m_dialogs, m_exporter),
-      m_diagnosing(m_model, m_actions, *m_results, m_sideBar->images(), m_kernels, startup.caseScene),
+      m_recording(m_model, *m_results, m_actions, m_dialogs, m_preferences), m_replays(m_model, *m_results, m_actions),
+      m_tuning(m_model, *m_results, m_kernels, m_replays, m_actions, m_dialogs, m_exporter),
+      m_diagnosing(m_model, m_actions, *m_results, m_sideBar->images(), m_kernels, m_replays, startup.caseScene),
       m_restorer(m_model, *m_results, m_sideBar->images(), m_kernels, m_actions),
       m_files(*this, m_model, *m_results, m_sideBar->images(), m_kernels, m_actions, m_dialogs, m_preferences,
               m_restorer),
@@ -66,6 +68,7 @@ MainWindow::~MainWindow()
     m_model.controller.disconnect();
     m_model.settings.disconnect();
     m_model.disconnect();
+    m_results->disconnect();
     for (QObject* child : centralWidget()->findChildren<QObject*>())
         child->disconnect(&m_kernels);
     delete takeCentralWidget();
@@ -94,7 +97,8 @@ void MainWindow::start(const Startup& startup)
         }
         m_model.settings.set({*selection, startup.sampling});
     }
-    if (!hasTrials || !m_model.session.trials().back().hasInputs() || startup.images != ImageSource{})
+    // A launch's trial has inputs, but no images that it could have restored.
+    if (!hasTrials || m_model.session.trials().back().inputs.count == 0 || startup.images != ImageSource{})
         m_sideBar->images().open(startup.images);
     if (startup.chart)
         m_actions.showChart[*startup.chart]->trigger();
@@ -114,6 +118,7 @@ void MainWindow::connectImagesAndSession()
     connect(&images, &ImagePanel::changed, &m_kernels, &KernelCommands::showBinding);
     connect(&m_kernels, &KernelCommands::openRequested, &m_files, &FileCommands::openPaths);
     connect(&m_diagnosing, &DiagnoseCommands::openRequested, &m_files, &FileCommands::openPaths);
+    connect(&m_recording, &RecordCommands::openRequested, &m_files, &FileCommands::openPaths);
     connect(&images, &ImagePanel::currentImageChanged, this, &MainWindow::showCurrentImage);
     const auto clearOutputs = [this] {
         m_results->previews().setOutputs({});
@@ -128,6 +133,8 @@ void MainWindow::connectRunning()
 {
     for (QAction* action : {m_actions.run, m_actions.coldStart, m_actions.sanitize}) {
         m_model.whenTriggered(action, [this, action] {
+            if (!m_replays.prepareToMeasure())
+                return;
             m_kernels.prepareToMeasure();
             if (action == m_actions.coldStart)
                 m_actions.showCharts(ChartKind::ColdStart, ChartKind::FirstFrames);
@@ -136,7 +143,10 @@ void MainWindow::connectRunning()
     }
     connect(m_actions.connectBoard, &QAction::triggered, this, &MainWindow::askForBoard);
     connect(m_actions.stop, &QAction::triggered, &m_model.controller, &RunController::stop);
-    connect(m_actions.live, &QAction::toggled, &m_model.controller, &RunController::setLive);
+    connect(m_actions.live, &QAction::toggled, this, [this] {
+        // An earlier receiver may have turned it off again.
+        m_model.controller.setLive(m_actions.live->isChecked());
+    });
     connect(&m_results->table(), &TrialTable::restoreRequested, this, [this](int row) { m_restorer.restore({row}); });
     connect(&m_results->findings(), &FindingsPanel::useRequested, this, [this](int row) { m_restorer.restore({row}); });
 
@@ -172,6 +182,8 @@ void MainWindow::connectRunning()
         }
         if (update.ended) {
             statusBar()->clearMessage();
+            if (update.holdsProgram)
+                statusBar()->showMessage(tr("The program waits at this launch; Stop lets it go on"));
             showSessionState();
         }
     });
@@ -180,6 +192,12 @@ void MainWindow::connectRunning()
 void MainWindow::connectViewActions()
 {
     connectViewCommands(m_actions, *m_results, m_theme);
+    // No control of the side bar bears on a recording, and its timeline needs the width.
+    connect(m_results, &ResultsView::pageChanged, this, [this] {
+        m_sideBar->setHidden(m_results->showsProgram());
+        m_results->layout()->setContentsMargins(m_results->showsProgram() ? 10 : 4, 8, 10, 2);
+        showSessionState();
+    });
     connect(&m_results->charts(), &ChartsPanel::trialClicked, this, [this](int number) {
         m_results->table().selectRows({number - 1});
         if (!m_model.controller.isOccupied())
@@ -237,7 +255,9 @@ void MainWindow::showSessionState()
     setWindowTitle(m_model.session.path().isEmpty() ? program : file.completeBaseName() + " – " + program);
     m_actions.connectBoard->setIconText(
         host.isEmpty() ? tr("Connect…") : tr("On %1").arg(fontMetrics().elidedText(host, Qt::ElideMiddle, 130)));
-    m_sessionLabel->setText(isForeign ? tr("Recorded on %1; Run starts a new session").arg(toQt(recordedOn->title()))
+    const QString foreign =
+        m_results->showsProgram() ? tr("Recorded on %1") : tr("Recorded on %1; Run starts a new session");
+    m_sessionLabel->setText(isForeign                            ? foreign.arg(toQt(recordedOn->title()))
                             : m_model.session.hasUnsavedTrials() ? tr("Not saved")
                             : file.exists()                      ? tr("Saved as %1").arg(file.fileName())
                                                                  : QString());
@@ -249,20 +269,33 @@ void MainWindow::showSessionState()
 
 void MainWindow::enableActions()
 {
-    // Writing a file would disturb a run, and would catch its trials half made.
     const bool isBusy = m_model.controller.isBusy();
     const QString busy = reasonIf(isBusy, whileRunning());
-    const QString whyNotExport = reasonIf(m_model.session.trials().empty(), beforeAnyTrial(), busy);
-    setWhyDisabled(m_actions.stop, reasonIf(!isBusy, tr("Nothing is running")));
+    setWhyDisabled(m_actions.stop, reasonIf(!isBusy && !m_model.controller.holdsProgram(), tr("Nothing is running")));
     setWhyDisabled(m_actions.newSession, busy);
     m_progress->setVisible(isBusy);
     m_tuning.enableActions();
     m_kernels.enableActions();
     m_diagnosing.enableActions();
+    m_recording.enableActions();
+    m_replays.enableActions();
     setWhyDisabled(m_actions.connectBoard, busy);
     m_results->setOccupied(m_model.controller.isOccupied());
-    for (QAction* action : {m_actions.saveSession, m_actions.exportTrials, m_actions.exportSamples, m_actions.exportT4,
-                            m_actions.exportBenchmark, m_actions.exportProject, m_actions.exportReport})
+    enableExports();
+}
+
+void MainWindow::enableExports()
+{
+    // Writing a file would disturb a run, and would catch its trials half made.
+    const QString busy = reasonIf(m_model.controller.isBusy(), whileRunning());
+    const QString whyNotExport = reasonIf(m_model.session.trials().empty(), beforeAnyTrial(), busy);
+    for (QAction* action : {m_actions.saveSession, m_actions.exportReport})
+        setWhyDisabled(action, reasonIf(m_model.session.isEmpty(), beforeAnyTrial(), busy));
+    for (QAction* action :
+         {m_actions.exportFrames, m_actions.exportKernels, m_actions.exportCalls, m_actions.exportTrace})
+        setWhyDisabled(action, reasonIf(!m_results->program().shown(), beforeAnyRecording(), busy));
+    for (QAction* action : {m_actions.exportTrials, m_actions.exportSamples, m_actions.exportT4,
+                            m_actions.exportBenchmark, m_actions.exportProject})
         setWhyDisabled(action, whyNotExport);
     for (const auto& [kind, action] : m_actions.exportChart)
         setWhyDisabled(action, whyNotExport);

@@ -8,6 +8,8 @@
 #include "ui/window/geometry_check.h"
 #include "ui/window/kernel_commands.h"
 #include "ui/window/notification_bar.h"
+#include "ui/window/record_commands.h"
+#include "ui/window/replay_commands.h"
 #include "ui/window/restorer.h"
 #include "ui/window/tuning_commands.h"
 #include "ui/window/window_actions.h"
@@ -51,6 +53,8 @@ public:
 
     WindowModel& model() { return m_model; }
     const WindowActions& commands() const { return m_actions; }
+    RecordCommands& recording() { return m_recording; }
+    ReplayCommands& replays() { return m_replays; }
     SideBar& sideBar() const { return *m_sideBar; }
     ResultsView& results() const { return *m_results; }
 
@@ -73,6 +77,7 @@ private:
     void showCurrentImage();
     void showSessionState();
     void enableActions();
+    void enableExports();
 
     Preferences m_preferences;
     Theme m_theme;
@@ -85,6 +90,8 @@ private:
     GeometryCheck m_geometry;
     NotificationBar m_notifications;
     KernelCommands m_kernels;
+    RecordCommands m_recording;
+    ReplayCommands m_replays;
     TuningCommands m_tuning;
     DiagnoseCommands m_diagnosing;
     Restorer m_restorer;

@@ -67,7 +67,7 @@ void NotificationBar::offerWinner()
 {
     const std::optional<Machine>& machine = m_model.controller.machine();
     const SettingsModel& settings = m_model.settings;
-    if (!machine || settings.inputs().images.empty())
+    if (!machine || (settings.inputs().images.empty() && !settings.isReplayed()))
         return;
     try {
         CommonSettings work = settings.selection();
@@ -78,9 +78,10 @@ void NotificationBar::offerWinner()
             m_strip.hide();
 
         const Winners found =
-            findWinners(settings.selection(), settings.inputs().record(), m_model.catalogue, *machine);
+            findWinners(settings.effective().selection, settings.inputs().record(), m_model.catalogue, *machine);
         const std::vector<Config>& winners = found.configs;
-        if (winners.empty() || isAmong(winners.front(), expand(settings.selection(), m_model.catalogue, *machine)))
+        if (winners.empty() ||
+            isAmong(winners.front(), expand(settings.effective().selection, m_model.catalogue, *machine)))
             return;
         const auto use = [this, winners] {
             m_model.settings.edit([&](RunSettings& all) { useWinners(all.selection, winners); });

@@ -47,6 +47,33 @@ void Preferences::remember(const RunSettings& settings, const Machine& machine)
     }
 }
 
+Program Preferences::program() const
+{
+    Program program{{}, m_settings.value("program/folder").toString().toStdString()};
+    for (const QString& word : m_settings.value("program/command").toStringList())
+        program.command.push_back(word.toStdString());
+    for (const QString& variable : m_settings.value("program/environment").toStringList())
+        program.environment[variable.section('=', 0, 0).toStdString()] = variable.section('=', 1).toStdString();
+    return program;
+}
+
+std::optional<double> Preferences::recordingMs() const
+{
+    const double durationMs = m_settings.value("program/duration_ms").toDouble();
+    return durationMs > 0 ? std::optional(durationMs) : std::nullopt;
+}
+
+void Preferences::remember(const Program& program, std::optional<double> recordingMs)
+{
+    QStringList variables;
+    for (const auto& [name, value] : program.environment)
+        variables << toQt(name) + "=" + toQt(value);
+    m_settings.setValue("program/command", toQtList(program.command));
+    m_settings.setValue("program/folder", toQt(program.folder));
+    m_settings.setValue("program/environment", variables);
+    m_settings.setValue("program/duration_ms", recordingMs.value_or(0));
+}
+
 QList<QStringList> Preferences::recent() const
 {
     QList<QStringList> entries;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trial/recording.h"
 #include "core/workload/settings.h"
 
 #include <QSettings>
@@ -13,6 +14,11 @@ class Preferences {
 public:
     RunSettings runSettings() const;
     void remember(const RunSettings& settings, const Machine& machine);
+
+    /// What was last recorded, and for how long at the most.
+    Program program() const;
+    std::optional<double> recordingMs() const;
+    void remember(const Program& program, std::optional<double> recordingMs);
 
     /// Newest first. An entry is one session, one folder, or a set of images.
     QList<QStringList> recent() const;

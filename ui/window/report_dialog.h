@@ -12,7 +12,7 @@ class ReportDialog : public Dialog {
     Q_OBJECT
 
 public:
-    ReportDialog(bool hasSource, QWidget* parent);
+    ReportDialog(bool hasSource, bool hasProgram, QWidget* parent);
 
     std::set<Private> included() const;
     bool wantsClipboard() const { return m_wantsClipboard; }

@@ -15,16 +15,40 @@
 #include <QAction>
 
 namespace jetdyno {
+namespace {
+
+/// Another machine's launch is not, and its trials are still worth looking at.
+bool isKeptHere(SourceVersion launch)
+{
+    try {
+        loadSource(launch, readImage);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+} // namespace
 
 void Restorer::showLatest()
 {
     const std::vector<Trial>& trials = m_model.session.trials();
     const std::vector<int> rows = m_model.session.model().lastExperimentRows();
-    if (rows.empty())
-        return;
+    // A recording is the answer, unless a tuning or other work has come since.
+    const bool leadsWithProgram = trials.empty() || (trials.back().config.isReplayed() && !trials.back().tune);
+    if (!rows.empty())
+        showTrials(rows);
+    m_results.showProgram(leadsWithProgram);
+}
+
+void Restorer::showTrials(const std::vector<int>& rows)
+{
+    const std::vector<Trial>& trials = m_model.session.trials();
     m_results.table().selectRows(rows);
     m_actions.sweepCharts->setChecked(trials.back().tune.has_value());
 
+    if (trials.back().config.isReplayed() && !isKeptHere(trials.back().config.source))
+        return;
     // The settings worth having are a tuning's winner's, and those that an experiment began from.
     if (const Trial* winner = latestWinner(listOf(trials)))
         return restore({static_cast<int>(winner - trials.data())});
@@ -43,8 +67,9 @@ void Restorer::restore(const std::vector<int>& rows)
     std::vector<Config> configs;
     for (const NumberedTrial& entry : m_model.session.model().numbered(rows))
         configs.push_back(changeOf(*entry.trial).config);
-    const std::optional<SourceVersion> source = m_kernels.reopen(configs.back().source);
-    if (!source)
+    const bool isReplayed = configs.back().isReplayed();
+    std::optional<SourceVersion> source = isReplayed ? configs.back().source : m_kernels.reopen(configs.back().source);
+    if (!source || !m_model.attempt([&] { loadSource(*source, readImage); }))
         return;
 
     Selection selection = m_model.settings.selection();
@@ -60,7 +85,8 @@ void Restorer::restore(const std::vector<int>& rows)
     if (sampling.sensors == SensorUse::Root)
         sampling.sensors = m_model.settings.shown().sampling.sensors;
     m_model.settings.set({selection, sampling});
-    m_images.restore(last.inputs);
+    if (!isReplayed)
+        m_images.restore(last.inputs);
     m_model.controller.followSettings();
 }
 
@@ -73,7 +99,9 @@ void Restorer::continuePlan(Plan plan)
     if (!m_model.attempt([&] { loadSource(plan.selection.source, readImage); }))
         return;
     m_model.settings.set({plan.selection, plan.sampling});
-    m_images.open(plan.images);
+    if (!plan.images.isProgramData)
+        m_images.open(plan.images);
+    m_results.showProgram(false);
     m_actions.sweepCharts->setChecked(plan.sweep.has_value());
     controller.resume(plan);
 }

@@ -26,6 +26,8 @@ public:
     void continuePlan(Plan plan);
 
 private:
+    void showTrials(const std::vector<int>& rows);
+
     WindowModel& m_model;
     ResultsView& m_results;
     ImagePanel& m_images;

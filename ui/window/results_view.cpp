@@ -7,6 +7,7 @@
 #include "ui/model/open_session.h"
 #include "ui/plots/charts_panel.h"
 #include "ui/preview/preview_panel.h"
+#include "ui/program/program_page.h"
 #include "ui/trials/trial_table.h"
 #include "ui/trials/verdict_banner.h"
 
@@ -21,7 +22,8 @@ ResultsView::ResultsView(OpenSession& session, const Catalogue& catalogue, QWidg
       m_table(new TrialTable(m_trials)),
       m_charts(new ChartsPanel([this] { return shownTrials(); }, [this] { return study(); })),
       m_startPage(new StartPage), m_chartsOrStart(new QStackedWidget), m_findings(new FindingsPanel),
-      m_previews(new PreviewPanel), m_splitter(new QSplitter(Qt::Vertical)), m_pages(new QTabWidget)
+      m_previews(new PreviewPanel), m_program(new ProgramPage(session, this)), m_splitter(new QSplitter(Qt::Vertical)),
+      m_pages(new QTabWidget)
 {
     m_chartsOrStart->addWidget(m_startPage);
     m_chartsOrStart->addWidget(m_charts);
@@ -49,6 +51,7 @@ ResultsView::ResultsView(OpenSession& session, const Catalogue& catalogue, QWidg
     results->setSizes({600, 19 * fontMetrics().height()});
     m_findings->hide();
     m_pages->addTab(results, tr("Results"));
+    m_program->hide();
 
     m_refreshSoon.setSingleShot(true);
     connect(&m_refreshSoon, &QTimer::timeout, this, &ResultsView::refresh);
@@ -61,6 +64,34 @@ ResultsView::ResultsView(OpenSession& session, const Catalogue& catalogue, QWidg
     connect(&m_trials, &TrialModel::dataChanged, this, trialsChanged);
     connect(&m_trials, &TrialModel::rowsRemoved, this, trialsChanged);
     connect(&m_trials, &TrialModel::modelReset, this, trialsChanged);
+    connect(&session, &OpenSession::proofsChanged, this, refreshSoon);
+    connect(m_program, &ProgramPage::changed, this, &ResultsView::followProgram);
+    connect(m_pages, &QTabWidget::currentChanged, this, refreshSoon);
+    connect(m_pages, &QTabWidget::currentChanged, this, &ResultsView::pageChanged);
+}
+
+void ResultsView::followProgram()
+{
+    const int tab = m_pages->indexOf(m_program);
+    if (m_program->hasContent() && tab < 0)
+        m_pages->addTab(m_program, tr("Program"));
+    if (!m_program->hasContent() && tab >= 0) {
+        showProgram(false);
+        m_pages->removeTab(tab);
+    }
+    m_refreshSoon.start(0);
+    emit pageChanged();
+}
+
+bool ResultsView::showsProgram() const
+{
+    return m_pages->currentWidget() == m_program;
+}
+
+void ResultsView::showProgram(bool shown)
+{
+    if (shown != showsProgram())
+        m_pages->setCurrentIndex(shown ? std::max(m_pages->indexOf(m_program), 0) : 0);
 }
 
 void ResultsView::setEditor(QWidget* editor)
@@ -72,19 +103,19 @@ void ResultsView::setEditor(QWidget* editor)
 
 void ResultsView::setEditorTitle(const QString& title)
 {
-    if (m_pages->count() == 1)
-        m_pages->addTab(m_editor, title);
+    if (m_pages->indexOf(m_editor) < 0)
+        m_pages->insertTab(1, m_editor, title);
     m_pages->setTabText(1, title);
 }
 
 bool ResultsView::showsEditor() const
 {
-    return m_pages->currentIndex() == 1;
+    return m_pages->currentWidget() == m_editor;
 }
 
 void ResultsView::showEditor(bool shown)
 {
-    m_pages->setCurrentIndex(shown ? 1 : 0);
+    m_pages->setCurrentIndex(shown ? std::max(m_pages->indexOf(m_editor), 0) : 0);
 }
 
 void ResultsView::setMetric(Metric metric)
@@ -96,6 +127,7 @@ void ResultsView::setMetric(Metric metric)
 void ResultsView::showFindings(bool shown)
 {
     m_wantsFindings = shown;
+    m_program->showFindings(shown);
     m_refreshSoon.start(0);
 }
 
@@ -151,6 +183,7 @@ void ResultsView::showAnswer(const TrialList& shown)
                               ? Answer{}
                               : answerFor(shown, listOf(m_trials.trials()), *machine, m_catalogue, m_metric);
     m_findings->display(answer, m_trials.trials());
+    emit findingsShown();
     if (mark)
         m_verdict->showVerdict(answer.verdict, false);
 }
@@ -175,6 +208,8 @@ void ResultsView::refresh()
         m_verdict->display(shown);
     }
     showAnswer(shown);
+    if (showsProgram())
+        m_verdict->showVerdict(m_program->verdict(m_isOccupied), false);
     const std::string key = shown.empty() ? ""
                                           : mark.value_or(TuneMark{}).planId +
                                                 shown.back()->experiment.value_or(ExperimentMark{}).id +

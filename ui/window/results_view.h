@@ -16,6 +16,7 @@ class ChartsPanel;
 class FindingsPanel;
 class Notice;
 class OpenSession;
+class ProgramPage;
 class StartPage;
 class PreviewPanel;
 class TrialModel;
@@ -35,6 +36,7 @@ public:
     FindingsPanel& findings() const { return *m_findings; }
     StartPage& startPage() const { return *m_startPage; }
     PreviewPanel& previews() const { return *m_previews; }
+    ProgramPage& program() const { return *m_program; }
     TrialTable& table() const { return *m_table; }
     QSplitter& splitter() const { return *m_splitter; }
 
@@ -43,6 +45,9 @@ public:
     void setEditorTitle(const QString& title);
     bool showsEditor() const;
     void showEditor(bool shown);
+    /// A recording has a tab too, while there is one.
+    bool showsProgram() const;
+    void showProgram(bool shown);
 
     /// Valid until the model next changes.
     std::vector<NumberedTrial> shownTrials() const;
@@ -56,7 +61,14 @@ public:
     /// Whether a tuning or an experiment is underway, whose verdict may yet change.
     void setOccupied(bool isOccupied);
 
+signals:
+    /// Another tab or another recording is shown.
+    void pageChanged();
+    /// The findings of the shown trials have been made anew.
+    void findingsShown();
+
 private:
+    void followProgram();
     void refresh();
     void showAnswer(const TrialList& shown);
 
@@ -72,6 +84,7 @@ private:
     QStackedWidget* m_chartsOrStart;
     FindingsPanel* m_findings;
     PreviewPanel* m_previews;
+    ProgramPage* m_program;
     QSplitter* m_splitter;
     QTabWidget* m_pages;
     QWidget* m_editor = nullptr;

@@ -10,6 +10,7 @@
 #include "ui/window/exporter.h"
 #include "ui/window/file_dialogs.h"
 #include "ui/window/kernel_commands.h"
+#include "ui/window/replay_commands.h"
 #include "ui/window/results_view.h"
 #include "ui/window/window_actions.h"
 
@@ -20,15 +21,20 @@
 namespace jetdyno {
 
 TuningCommands::TuningCommands(WindowModel& model, ResultsView& results, KernelCommands& kernels,
-                               WindowActions& actions, FileDialogs& dialogs, Exporter& exporter)
-    : m_model(model), m_results(results), m_kernels(kernels), m_actions(actions), m_dialogs(dialogs),
-      m_exporter(exporter)
+                               ReplayCommands& replays, WindowActions& actions, FileDialogs& dialogs,
+                               Exporter& exporter)
+    : m_model(model), m_results(results), m_kernels(kernels), m_replays(replays), m_actions(actions),
+      m_dialogs(dialogs), m_exporter(exporter)
 {
     m_model.whenTriggered(actions.tune, [this] {
+        if (!m_replays.prepareToMeasure())
+            return;
         m_kernels.prepareToMeasure();
         start(usualSweep());
     });
     m_model.whenTriggered(actions.sweep, [this] {
+        if (!m_replays.prepareToMeasure())
+            return;
         m_kernels.prepareToMeasure();
         askForSweep();
     });
@@ -52,7 +58,7 @@ void TuningCommands::enableActions()
 
 Sweep TuningCommands::usualSweep() const
 {
-    Sweep sweep = jetdyno::usualSweep(m_model.settings.selection(), m_model.settings.inputs().record(),
+    Sweep sweep = jetdyno::usualSweep(m_model.settings.effective().selection, m_model.settings.inputs().record(),
                                       m_model.catalogue, m_model.controller.machine().value());
     sweep.objective = static_cast<Objective>(m_actions.metric->currentIndex());
     return sweep;
@@ -60,8 +66,9 @@ Sweep TuningCommands::usualSweep() const
 
 void TuningCommands::askForSweep()
 {
-    auto* dialog = new SweepDialog(usualSweep(), m_model.settings.selection(), m_model.settings.inputs().record(),
-                                   m_model.catalogue, m_model.controller.machine().value(), m_results.window());
+    auto* dialog =
+        new SweepDialog(usualSweep(), m_model.settings.effective().selection, m_model.settings.inputs().record(),
+                        m_model.catalogue, m_model.controller.machine().value(), m_results.window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog] { start(dialog->sweep()); });
     dialog->open();

@@ -7,6 +7,7 @@
 namespace jetdyno {
 
 class KernelCommands;
+class ReplayCommands;
 class ResultsView;
 class WindowModel;
 class Exporter;
@@ -18,8 +19,8 @@ class TuningCommands : public QObject {
     Q_OBJECT
 
 public:
-    TuningCommands(WindowModel& model, ResultsView& results, KernelCommands& kernels, WindowActions& actions,
-                   FileDialogs& dialogs, Exporter& exporter);
+    TuningCommands(WindowModel& model, ResultsView& results, KernelCommands& kernels, ReplayCommands& replays,
+                   WindowActions& actions, FileDialogs& dialogs, Exporter& exporter);
 
     void enableActions();
 
@@ -35,6 +36,7 @@ private:
     WindowModel& m_model;
     ResultsView& m_results;
     KernelCommands& m_kernels;
+    ReplayCommands& m_replays;
     WindowActions& m_actions;
     FileDialogs& m_dialogs;
     Exporter& m_exporter;

@@ -52,6 +52,7 @@ WindowActions::WindowActions(QMainWindow& window)
     QMenuBar& bar = *window.menuBar();
     buildFileMenu(*bar.addMenu(tr("&File")));
     buildRunMenu(*bar.addMenu(tr("&Run")));
+    buildProgramMenu(*bar.addMenu(tr("&Program")));
     buildCasesMenu(*bar.addMenu(tr("&Cases")));
     buildViewMenu(*bar.addMenu(tr("&View")));
     QMenu& exportMenu = *bar.addMenu(tr("&Export"));
@@ -132,6 +133,23 @@ void WindowActions::buildRunMenu(QMenu& menu)
     connectBoard->setToolTip(tr("Measure on a board through ssh (Ctrl+B)"));
 }
 
+void WindowActions::buildProgramMenu(QMenu& menu)
+{
+    recordProgram = add(menu, "recordProgram", tr("&Record Program…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P);
+    recordProgram->setIconText(tr("Record…"));
+    recordProgram->setToolTip(tr("Record a CUDA program of your own, unchanged (Ctrl+Shift+P)"));
+    recordAgain = add(menu, "recordAgain", tr("Record &Again…"));
+    recordAgain->setIconText(tr("Record Again…"));
+    showProgram = add(menu, "showProgram", tr("Recording or Re&sults"), Qt::Key_F7);
+    menu.addSeparator();
+    comparePrevious = add(menu, "comparePrevious", tr("Compare with the &Previous Recording…"));
+    comparePrevious->setIconText(tr("Compare with Previous…"));
+    compareRecordings = add(menu, "compareRecordings", tr("&Compare with Another Session's Recording…"));
+    menu.addSeparator();
+    sampleRecording = add(menu, "sampleRecording", tr("Sa&mple Recording"));
+    sampleRecording->setStatusTip(tr("A small program as it was recorded on a real GPU; this needs none"));
+}
+
 void WindowActions::buildCasesMenu(QMenu& menu)
 {
     for (const GuidedCase& guided : guidedCases()) {
@@ -192,10 +210,15 @@ void WindowActions::buildExportMenu(QMenu& menu)
     exportT4 = add(menu, "exportT4", tr("JSON: T&4, for Other Tuners…"));
     exportBenchmark = add(menu, "exportBenchmark", tr("JSON: &Google Benchmark…"));
     exportProject = add(menu, "exportProject", tr("CUDA &Project of the Best Selected Trial…"));
+    QMenu& recording = *menu.addMenu(tr("Recor&ding"));
+    exportFrames = add(recording, "exportFrames", tr("Chart: &Frame Times…"));
+    exportKernels = add(recording, "exportKernels", tr("CSV: One Row per &Kernel…"));
+    exportCalls = add(recording, "exportCalls", tr("CSV: One Row per &Call…"));
+    exportTrace = add(recording, "exportTrace", tr("JSON: Chrome &Trace, for Perfetto…"));
     QMenu* includes = menu.addMenu(tr("Include in Tables and Pro&jects"));
     for (const auto& [part, title] :
          {std::pair(Private::Host, tr("&Host Names")), std::pair(Private::Paths, tr("&Folders")),
-          std::pair(Private::Images, tr("&Image Names"))}) {
+          std::pair(Private::Images, tr("&Image Names")), std::pair(Private::Command, tr("The Program's &Command"))}) {
         exportIncludes[part] = add(*includes, "include-" + toQt(nameOf(part)), title);
         exportIncludes[part]->setCheckable(true);
     }
@@ -234,6 +257,7 @@ void WindowActions::buildToolBar(QMainWindow& window, QMenu& exportMenu)
     addGap(6);
     bar.addWidget(switchFor(live));
     addGap(18);
+    addButton(recordProgram);
     addButton(openKernel);
     addButton(connectBoard);
     addGap(0);
@@ -243,7 +267,7 @@ void WindowActions::buildToolBar(QMainWindow& window, QMenu& exportMenu)
     metric->setAccessibleName(tr("The time that the charts show"));
     for (const Metric each : allValues<Metric>())
         metric->addItem(titleOf(each), toQt(nameOf(each)));
-    bar.addWidget(new QLabel(tr("Charts show")));
+    bar.addWidget(new QLabel(tr("Show")));
     addGap(6);
     bar.addWidget(metric);
     addGap(10);

@@ -45,6 +45,13 @@ struct WindowActions {
     QAction* compareTrials = nullptr;
     QAction* compareSession = nullptr;
 
+    QAction* recordProgram = nullptr;
+    QAction* recordAgain = nullptr;
+    QAction* comparePrevious = nullptr;
+    QAction* compareRecordings = nullptr;
+    QAction* showProgram = nullptr;
+    QAction* sampleRecording = nullptr;
+
     QComboBox* metric = nullptr;
     QAction* showEditor = nullptr;
     QAction* showFindings = nullptr;
@@ -62,6 +69,10 @@ struct WindowActions {
     QAction* exportProject = nullptr;
     QAction* exportT4 = nullptr;
     QAction* exportBenchmark = nullptr;
+    QAction* exportFrames = nullptr;
+    QAction* exportKernels = nullptr;
+    QAction* exportCalls = nullptr;
+    QAction* exportTrace = nullptr;
     std::map<Private, QAction*> exportIncludes;
 
     struct CaseActions {
@@ -77,6 +88,7 @@ struct WindowActions {
 private:
     void buildFileMenu(QMenu& menu);
     void buildRunMenu(QMenu& menu);
+    void buildProgramMenu(QMenu& menu);
     void buildCasesMenu(QMenu& menu);
     void buildViewMenu(QMenu& menu);
     void buildExportMenu(QMenu& menu);

@@ -4,6 +4,8 @@
 #include "ui/common/qt_text.h"
 #include "ui/plots/charts_panel.h"
 #include "ui/preview/preview_panel.h"
+#include "ui/program/program_page.h"
+#include "ui/program/timeline_view.h"
 #include "ui/window/results_view.h"
 
 #include <QAction>
@@ -29,6 +31,9 @@ void connectViewCommands(const WindowActions& actions, ResultsView& results, The
                      [&actions](int page) { actions.sweepCharts->setChecked(page > 0); });
     QObject::connect(actions.resetZoom, &QAction::triggered, charts, &ChartsPanel::resetZoom);
     QObject::connect(actions.resetZoom, &QAction::triggered, &results.previews(), &PreviewPanel::resetZoom);
+    QObject::connect(actions.resetZoom, &QAction::triggered, &results.program().timeline(), &TimelineView::showWhole);
+    QObject::connect(actions.showProgram, &QAction::triggered, &results,
+                     [&results] { results.showProgram(!results.showsProgram()); });
     QObject::connect(actions.showEditor, &QAction::triggered, &results,
                      [&results] { results.showEditor(!results.showsEditor()); });
     for (const auto& [kind, action] : actions.showChart)
