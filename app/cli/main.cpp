@@ -44,9 +44,8 @@ void addWorkAndImages(CLI::App& command, RunOptions& options)
 /// The commands, and what parsing fills in for them.
 class Commands {
 public:
-    Commands(CLI::App& app, std::vector<std::string> program, bool asJson) : m_app(app), m_asJson(asJson)
+    Commands(CLI::App& app, bool asJson) : m_app(app), m_asJson(asJson)
     {
-        m_program.program.command = std::move(program);
         app.add_flag("--json", jsonHelp);
         addDescribing();
         addRecording();
@@ -56,6 +55,8 @@ public:
         addSessions();
         addPower();
     }
+
+    void setProgram(std::vector<std::string> command) { m_program.program.command = std::move(command); }
 
     int runChosen() const
     {
@@ -138,7 +139,12 @@ private:
     {
         CLI::App& command = add("record", "Run a program unchanged, and say where its frames' time goes and why",
                                 [this] { return record(m_run, m_program, m_asJson); });
-        command.add_option("program", m_program.program.command, "The program and its arguments, after --");
+        command.add_option_function<std::vector<std::string>>(
+            "program",
+            [](const std::vector<std::string>& typed) {
+                throw InputError("write -- before the program, as in: jetdyno-cli record -- {}", join(typed, " "));
+            },
+            "The program and its arguments, after --");
         addRecordOptions(command, m_run);
         addProgramOptions(command, m_program, false);
     }
@@ -294,7 +300,7 @@ private:
 };
 
 /// After any other command, and after a workload, "--" only ends the options.
-bool namesProgram(int argc, char** argv)
+bool namesProgram(CLI::App& app, int argc, char** argv)
 {
     char** dashes = std::find(argv + 1, argv + argc, std::string_view("--"));
     char** command = std::find_if(argv + 1, dashes, [](const char* word) { return word[0] != '-'; });
@@ -307,18 +313,22 @@ bool namesProgram(int argc, char** argv)
     };
     // A word after an option is that option's value, as in --kernel blur.
     for (char** word = command + 1; word <= dashes + 1 && lowerCase(*command) != "record"; ++word) {
-        if (isWorkload(*word) && !isAmong(std::string_view(word[-1]), {"--kernel", "--folder", "--session", "--host"}))
+        const CLI::Option* before =
+            word[-1][0] == '-' ? app.get_subcommand(lowerCase(*command))->get_option_no_throw(word[-1]) : nullptr;
+        if (isWorkload(*word) && (before == nullptr || before->get_items_expected_min() == 0))
             return false;
     }
     return true;
 }
 
-int dispatch(int argc, char** argv, const std::vector<std::string>& program, bool asJson)
+int dispatch(int argc, char** argv, bool asJson)
 {
     CLI::App app("Measures and tunes image kernels on the CPU and the GPU.", "jetdyno-cli");
     app.set_version_flag("--version", "jetdyno " JETDYNO_VERSION);
     app.require_subcommand(0, 1);
-    Commands commands(app, program, asJson);
+    Commands commands(app, asJson);
+    if (namesProgram(app, argc, argv))
+        commands.setProgram(takeProgramWords(argc, argv));
     return parseArguments(app, argc, argv) ? commands.runChosen() : exitDone;
 }
 
@@ -328,12 +338,11 @@ int dispatch(int argc, char** argv, const std::vector<std::string>& program, boo
 int main(int argc, char** argv)
 {
     using namespace jetdyno;
-    const std::vector<std::string> program =
-        cli::namesProgram(argc, argv) ? takeProgramWords(argc, argv) : std::vector<std::string>{};
     // Known before parsing, so that a script gets its one object even for a mistyped flag.
-    const bool asJson = std::find(argv + 1, argv + argc, std::string_view("--json")) != argv + argc;
+    char** optionsEnd = std::find(argv + 1, argv + argc, std::string_view("--"));
+    const bool asJson = std::find(argv + 1, optionsEnd, std::string_view("--json")) != optionsEnd;
     try {
-        const int status = cli::dispatch(argc, argv, program, asJson);
+        const int status = cli::dispatch(argc, argv, asJson);
         if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && stopSignal() == 0)
             throw InputError("cannot write to standard output, whose disk may be full");
         return status;

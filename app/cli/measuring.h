@@ -39,6 +39,8 @@ ImageSource imagesFor(const RunOptions& options);
 /// Runs a workload that is settled, prints the outcome, finishes, and returns the exit status.
 int runSettled(Measuring& measuring, const RunOptions& options, ImageSet inputs, bool useWinner, bool asJson);
 
+/// Checks the block's axes. The first image size is what the command loads, and is no axis if it is the only one.
+void settleSingleValues(TuneOptions& options);
 /// For a workload that is settled.
 Plan planFor(const TuneOptions& options, const InputRecord& inputs, Measuring& measuring);
 /// Prints a tuning's outcome, finishes, and returns the exit status.

@@ -17,6 +17,9 @@ namespace {
 /// A program without an end would otherwise never get to its replay.
 constexpr double usualDurationMs = 10'000;
 
+constexpr const char* onlyGeometry = "a program's launch runs on the GPU and on the program's own memory, so it has no "
+                                     "memory mode, variant or other setting than its block and its grid";
+
 /// Records the program that the options name, and takes the recording's duration out of their sampling.
 class RecordedProgram {
 public:
@@ -70,6 +73,13 @@ private:
         std::swap(recording.durationMs, replay.durationMs);
         recording.validate();
         replay.validate();
+        requireReplayable(replay);
+        const Selection& chosen = run.selection;
+        if (!chosen.variants.empty() || chosen.threads || chosen.cores != "all" ||
+            chosen.streams != Selection{}.streams || !chosen.hints || chosen.allMemoryModes ||
+            !chosen.memoryModes.empty() || chosen.allocatePerFrame || isAmong(Processor::Cpu, chosen.processors) ||
+            !chosen.parameters.empty())
+            throw InputError(onlyGeometry);
         std::vector<std::string> inputs;
         for (const std::string& word : run.host.empty() ? options.program.command : std::vector<std::string>{})
             inputs.push_back(options.program.folder / std::filesystem::path(word));
@@ -115,6 +125,11 @@ int tuneInProgram(TuneOptions tuning, const ProgramOptions& options, bool asJson
     RunOptions& run = tuning.run;
     if (tuning.sweep.axes.count(axis::image) > 0 || !tuning.replay.empty())
         throw InputError("a program brings its own data, so it takes neither --synthetic nor --replay");
+    for (const auto& [name, values] : tuning.sweep.axes) {
+        if (!isAmong(name, {axis::block, axis::blockX, axis::blockY, axis::grid, axis::power, axis::clocks}))
+            throw InputError(onlyGeometry);
+    }
+    settleSingleValues(tuning);
     // The recording belongs in the session that the tuning would make for itself.
     run.files.session = run.files.session.empty() ? newSessionPath().string() : run.files.session;
     RecordedProgram program(run, options, asJson, usualDurationMs);

@@ -63,20 +63,6 @@ Json kernelsToJson(const Recording& recording, const Profile& profile)
     return all;
 }
 
-/// What the replays found besides, such as a launch that does not repeat.
-std::vector<Finding> notesOfReplays(const TrialList& trials)
-{
-    std::vector<Finding> notes;
-    for (const Trial* trial : trials) {
-        for (const Finding& note : trial->findings) {
-            if (typeOfFinding(note.id).kind == FindingKind::Note &&
-                !anyOf(notes, [&](const Finding& known) { return known.id == note.id; }))
-                notes.push_back(note);
-        }
-    }
-    return notes;
-}
-
 void printProgramFindings(const ProgramReport& report)
 {
     const ProgramExplanation explanation =
@@ -99,6 +85,19 @@ void printProgramFindings(const ProgramReport& report)
 
 } // namespace
 
+std::vector<Finding> notesOfReplays(const TrialList& trials)
+{
+    std::vector<Finding> notes;
+    for (const Trial* trial : trials) {
+        for (const Finding& note : trial->findings) {
+            if (trial->config.isReplayed() && typeOfFinding(note.id).kind == FindingKind::Note &&
+                !anyOf(notes, [&](const Finding& known) { return known.id == note.id; }))
+                notes.push_back(note);
+        }
+    }
+    return notes;
+}
+
 Json proofsToJson(const std::vector<Proof>& proofs)
 {
     Json all = Json::array();
@@ -107,7 +106,8 @@ Json proofsToJson(const std::vector<Proof>& proofs)
         all.push_back({{"finding", proof.findingId},
                        {"change", proof.change},
                        {"gain", gain ? gainToJson(*gain) : Json()},
-                       {"problem", proof.problem.empty() ? Json() : Json(proof.problem)}});
+                       {"problem", proof.problem.empty() ? Json() : Json(proof.problem)},
+                       {"refutes", proof.refutes}});
     }
     return all;
 }
@@ -148,7 +148,9 @@ Json programDiagnosisToJson(const ProgramReport& report)
     verdict.detail = answer.verdict.headline;
     json.update(
         {{"verdict", verdictToJson(verdict)},
-         {"recommended", recommendationToJson(answer.explanation)},
+         {"recommended", anyOf(report.proofs, [](const Proof& each) { return each.refutes && !each.kernel.empty(); })
+                             ? Json()
+                             : recommendationToJson(answer.explanation)},
          {"ruled_out", programFindingsToJson(
                            explainProgram(report.recording, report.profile, report.machine, report.proofs).ruledOut,
                            report.recording)},

@@ -36,6 +36,8 @@ void printProgram(const ProgramReport& report);
 Json programToJson(const ProgramReport& report);
 /// With the keys that a workload's diagnosis has, too.
 Json programDiagnosisToJson(const ProgramReport& report);
+/// What the replays found besides their times, such as a launch that does not repeat.
+std::vector<Finding> notesOfReplays(const TrialList& trials);
 Json proofsToJson(const std::vector<Proof>& proofs);
 
 void printTrials(const TrialList& trials);

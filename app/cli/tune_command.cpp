@@ -30,27 +30,6 @@ int replay(const TuneOptions& options, bool asJson)
     return hasWinner ? exitDone : exitTrialFailed;
 }
 
-/// The first image size is what the command loads, and is no axis if it is the only one.
-void settleSingleValues(TuneOptions& options)
-{
-    Axes& axes = options.sweep.axes;
-    if (axes.count(axis::image) > 0) {
-        const std::vector<SceneSpec> scenes = parseScenes(axes[axis::image]);
-        options.run.images.scene = scenes.front();
-        if (scenes.size() == 1)
-            axes.erase(axis::image);
-    }
-    if (const auto block = axes.find(axis::block); block != axes.end() && !contains(lowerCase(block->second), "x")) {
-        if (const std::vector<int> sides = parseDimensions(block->second);
-            sides.size() == 2 && contains(block->second, ",") && std::int64_t{sides[0]} * sides[1] <= maxBlockThreads)
-            printWarning(fmt::format(
-                "in a sweep, --block {0},{1} is two blocks, of {0} and of {1} threads; for one, write {0}x{1}",
-                sides[0], sides[1]));
-    }
-    if (axes.count(axis::block) > 0 && axes.count(axis::blockX) + axes.count(axis::blockY) > 0)
-        throw InputError("give either --block, or --block-x and --block-y");
-}
-
 Json extraKeysOf(const TuneResult& result, const std::string& session)
 {
     Json excluded = Json::array();
@@ -97,14 +76,40 @@ int reportTuning(Measuring& measuring, const CommandResult& result, bool asJson)
         report.extra["proofs"] = proofsToJson(result.proofs);
     const bool hasWinner = printTuning(report, asJson);
     warnOfWhatIsLeft(result, measuring);
+    for (const Finding& note : notesOfReplays(report.trials))
+        printWarning(note.message);
+    // A winner with which the whole program fails is none.
+    const bool isRefuted = result.proofs.size() > 1 && result.proofs.back().refutes;
+    if (isRefuted)
+        printError(describe(result.proofs.back()), false);
 
     const int status = measuring.finish(result);
-    if (!tuning.problem.empty())
+    if (!tuning.problem.empty() || isRefuted)
         return exitTrialFailed;
     if (status == exitDone && !tuning.awaitedModes.empty())
         return exitBadInput;
     // There can be more shards than points.
     return status == exitDone && !hasWinner && (sweep.shard.count == 1 || tuning.points > 0) ? exitTrialFailed : status;
+}
+
+void settleSingleValues(TuneOptions& options)
+{
+    Axes& axes = options.sweep.axes;
+    if (axes.count(axis::image) > 0) {
+        const std::vector<SceneSpec> scenes = parseScenes(axes[axis::image]);
+        options.run.images.scene = scenes.front();
+        if (scenes.size() == 1)
+            axes.erase(axis::image);
+    }
+    if (const auto block = axes.find(axis::block); block != axes.end() && !contains(lowerCase(block->second), "x")) {
+        if (const std::vector<int> sides = parseDimensions(block->second);
+            sides.size() == 2 && contains(block->second, ",") && std::int64_t{sides[0]} * sides[1] <= maxBlockThreads)
+            printWarning(fmt::format(
+                "in a sweep, --block {0},{1} is two blocks, of {0} and of {1} threads; for one, write {0}x{1}",
+                sides[0], sides[1]));
+    }
+    if (axes.count(axis::block) > 0 && axes.count(axis::blockX) + axes.count(axis::blockY) > 0)
+        throw InputError("give either --block, or --block-x and --block-y");
 }
 
 Plan planFor(const TuneOptions& options, const InputRecord& inputs, Measuring& measuring)

@@ -13,8 +13,7 @@ Status AllocationCache::call(const Entry& entry, const Words& arguments)
     case Role::AllocateHost:
         return allocate(entry, arguments);
     case Role::Free:
-        // Freeing waits for the GPU, and a program may rely on that.
-        return keep(arguments[0]) ? driver().synchronize() : entry.call(arguments);
+        return free(entry, arguments);
     case Role::EndContext: {
         const std::lock_guard lock(m_mutex);
         m_inUse.clear();
@@ -43,8 +42,10 @@ Status AllocationCache::allocate(const Entry& entry, const Words& arguments)
         *pointerAt(arguments[0]) = block.address;
         if (isPitched)
             *pointerAt(arguments[1]) = block.pitch;
-    } else if (const Status status = entry.call(arguments); status != 0) {
-        return status;
+    } else if (entry.call(arguments) != 0) {
+        freeKept();
+        if (const Status status = entry.call(arguments); status != 0)
+            return status;
     }
     block.address = *pointerAt(arguments[0]);
     block.pitch = isPitched ? *pointerAt(arguments[1]) : 0;
@@ -52,16 +53,29 @@ Status AllocationCache::allocate(const Entry& entry, const Words& arguments)
     return 0;
 }
 
-bool AllocationCache::keep(Word address)
+Status AllocationCache::free(const Entry& entry, const Words& arguments)
 {
-    // A program whose sizes never repeat would otherwise fill the memory.
     constexpr std::size_t mostKept = 64;
-    const std::lock_guard lock(m_mutex);
-    const auto freed = m_inUse.extract(address);
-    if (!freed || m_kept.size() >= mostKept)
-        return false;
+    std::unique_lock lock(m_mutex);
+    auto freed = m_inUse.extract(arguments[0]);
+    lock.unlock();
+    // Freeing waits for the GPU, and a program may rely on that.
+    if (!freed || driver().synchronize() != 0)
+        return entry.call(arguments);
+    lock.lock();
+    // A program whose sizes never repeat would otherwise fill the memory.
+    if (m_kept.size() >= mostKept)
+        freeKept();
+    freed.mapped().freeing = entry;
     m_kept.insert({freed.mapped().wish, freed.mapped()});
-    return true;
+    return 0;
+}
+
+void AllocationCache::freeKept()
+{
+    for (const auto& [wish, block] : m_kept)
+        block.freeing.call({block.address});
+    m_kept.clear();
 }
 
 } // namespace jetdyno::recorder

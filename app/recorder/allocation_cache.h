@@ -22,10 +22,13 @@ private:
         Wish wish;
         Word address = 0;
         Word pitch = 0;
+        /// What the program would have freed it with.
+        Entry freeing = {};
     };
 
     Status allocate(const Entry& entry, const Words& arguments);
-    bool keep(Word address);
+    Status free(const Entry& entry, const Words& arguments);
+    void freeKept();
 
     std::mutex m_mutex;
     std::map<Word, Block> m_inUse;

@@ -23,6 +23,15 @@ MemoryKind hostKindOf(const DriverFunction& function, const Words& arguments)
 
 } // namespace
 
+Allocation withKindOfVariable(Allocation variable)
+{
+    constexpr int isManagedAttribute = 8;
+    if (Word isManaged = 0;
+        driver().pointerAttribute(&isManaged, isManagedAttribute, variable.address) == 0 && isManaged != 0)
+        variable.kind = MemoryKind::Managed;
+    return variable;
+}
+
 std::uint64_t addGuard(const DriverFunction& function, Words& arguments)
 {
     constexpr std::uint64_t guardBytes = 4096;
@@ -69,7 +78,8 @@ Allocation Allocations::follow(const DriverFunction& function, const Words& argu
     case Role::MapExternal:
         return add({resultOf(arguments), pointerAt(arguments[2])[1], MemoryKind::Graphics});
     case Role::GetVariable:
-        return add({resultOf(arguments), resultOf(arguments, 1), MemoryKind::Device, 0, 0, 0, 0, 0, true});
+        return add(
+            withKindOfVariable({resultOf(arguments), resultOf(arguments, 1), MemoryKind::Device, 0, 0, 0, 0, 0, true}));
     case Role::Free:
         return remove(arguments[0]);
     case Role::FreeResource:
@@ -81,6 +91,8 @@ Allocation Allocations::follow(const DriverFunction& function, const Words& argu
     case Role::MapHost:
         if (const Allocation* mapped = find(arguments[1]); mapped != nullptr && mapped->isOnHost())
             m_linear[mapped->address].kind = MemoryKind::Mapped;
+        // Registered memory may have another address on the device.
+        m_hasIndirectAccess = m_hasIndirectAccess || resultOf(arguments) != arguments[1];
         break;
     case Role::MakeTexture:
         m_hasIndirectAccess = true;
@@ -189,9 +201,16 @@ const Allocation* Allocations::find(Word address) const
 
 void Allocations::noteUpload(Word to, const void* from, std::uint64_t bytes)
 {
-    std::array<Word, 16> words{};
-    std::memcpy(words.data(), from, std::min<std::uint64_t>(bytes, sizeof(words)));
-    if (std::none_of(words.begin(), words.end(), [&](Word word) { return find(word) != nullptr; }))
+    constexpr std::uint64_t mostBytesSearched = 1024;
+    bool hasPointers = false;
+    for (std::uint64_t offset = 0; offset + sizeof(Word) <= std::min(bytes, mostBytesSearched);
+         offset += sizeof(Word)) {
+        Word word = 0;
+        std::memcpy(&word, static_cast<const char*>(from) + offset, sizeof(word));
+        if (const Allocation* pointedTo = find(word))
+            hasPointers = m_linear[pointedTo->address].isPointedTo = true;
+    }
+    if (!hasPointers)
         return;
     if (const Allocation* target = find(to); target != nullptr && !target->isVariable)
         m_linear[target->address].holdsPointers = true;

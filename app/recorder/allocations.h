@@ -24,7 +24,10 @@ struct Allocation {
     bool isVariable = false;
     /// The program has uploaded addresses into it.
     bool holdsPointers = false;
+    /// One of those addresses leads here.
+    bool isPointedTo = false;
 
+    bool isSharedWithHost() const { return kind != MemoryKind::Device && kind != MemoryKind::Pooled; }
     bool isOnHost() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Mapped; }
 };
 
@@ -71,6 +74,9 @@ inline bool looksLikeAddress(Word word)
 {
     return word >> 40U != 0 && word >> 48U == 0 && word << 32U >> 48U != 0;
 }
+
+/// A `__managed__` variable is managed memory.
+Allocation withKindOfVariable(Allocation variable);
 
 /// Makes the arguments of an allocation ask for a guard after it, and returns how large that is at least.
 std::uint64_t addGuard(const DriverFunction& function, Words& arguments);

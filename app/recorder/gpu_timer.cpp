@@ -20,6 +20,8 @@ std::int64_t toNanoseconds(float milliseconds)
 
 GpuTimer::Pair GpuTimer::take()
 {
+    if (m_isAbandoned.exchange(false))
+        forget();
     Pair pair;
     pair.generation = m_generation;
     if (m_pending >= mostPending || driver().currentContext(&pair.context) != 0 || pair.context == 0)
@@ -88,6 +90,8 @@ bool GpuTimer::collectOldest(Context& context)
 
 void GpuTimer::collect()
 {
+    if (m_isAbandoned.exchange(false))
+        forget();
     for (auto& [handle, context] : m_contexts) {
         while (!context.timed.empty() && collectOldest(context)) {
         }
@@ -105,6 +109,11 @@ void GpuTimer::release()
         for (const Word event : context.spare)
             driver().destroyEvent(event);
     }
+    forget();
+}
+
+void GpuTimer::forget()
+{
     m_contexts.clear();
     m_pending = 0;
     ++m_generation;

@@ -3,6 +3,7 @@
 #include "driver_functions.h"
 #include "log_writer.h"
 
+#include <atomic>
 #include <deque>
 #include <map>
 #include <vector>
@@ -31,6 +32,8 @@ public:
     std::size_t pending() const { return m_pending; }
     /// Collects, and then gives up every event, since a context may be about to end.
     void release();
+    /// Never touches its events again, which may have gone with their context. This one needs no lock.
+    void abandon() { m_isAbandoned = true; }
 
 private:
     struct Timed {
@@ -48,12 +51,14 @@ private:
     };
 
     bool collectOldest(Context& context);
+    void forget();
 
     LogWriter& m_log;
     std::map<Word, Context> m_contexts;
     std::size_t m_pending = 0;
     std::uint64_t m_generation = 0;
     unsigned m_clocks = 0;
+    std::atomic<bool> m_isAbandoned = false;
 };
 
 } // namespace jetdyno::recorder

@@ -123,7 +123,7 @@ extern "C" {
                                                  Word i, Word j, Word k, Word l)                                       \
     {                                                                                                                  \
         static const Entry entry = linkedEntry(#symbol);                                                               \
-        return enter(entry, {a, b, c, d, e, f, g, h, i, j, k, l});                                                     \
+        return enter(entry.real != nullptr ? entry : linkedEntry(#symbol), {a, b, c, d, e, f, g, h, i, j, k, l});      \
     }
 #define AS_EXPORTS(name, version, ...) EXPORT(name##version) EXPORT(name##version##_ptds) EXPORT(name##version##_ptsz)
 JETDYNO_DRIVER_FUNCTIONS(AS_EXPORTS)

@@ -9,12 +9,16 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <sys/resource.h>
 
 namespace jetdyno::recorder {
 
 LogWriter::LogWriter(const std::string& folder)
     : m_path(folder + "/" + logPrefix + std::to_string(nowNs()) + "-" + std::to_string(::getpid()))
 {
+    // Going over this limit would end the program with SIGXFSZ.
+    if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < mostLogBytes)
+        return;
     const int file = ::open(m_path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file < 0)
         return;

@@ -93,8 +93,10 @@ public:
     {
         Call call{entry, arguments, thread, nowNs()};
         std::shared_lock mayCall(m_gate, std::defer_lock);
-        if (m_request.task == Task::Replay)
+        if (m_request.task == Task::Replay) {
+            const std::lock_guard queue(m_turnstile);
             mayCall.lock();
+        }
         if (thread.owner != this)
             thread = {this, saturated<std::uint16_t>(m_threads++)};
         call.logged.kind = kindOf(call.role());
@@ -102,7 +104,7 @@ public:
         if (call.logged.kind != CallKind::Load)
             call.logged.site = m_sites.current(thread.sites, m_log, m_mutex);
         begin(call);
-        if (call.isWanted && m_request.task == Task::Replay) {
+        if (call.isWanted && m_request.task == Task::Replay && !m_replay.isOver()) {
             mayCall.unlock();
             offerReplay(call);
             mayCall.lock();
@@ -122,6 +124,9 @@ public:
         errno = error;
         return status;
     }
+
+    /// For a call that is not logged. It takes no lock, since that may be a signal handler's.
+    void contextMayEnd() { m_timer.abandon(); }
 
     void collectAtExit()
     {
@@ -156,6 +161,8 @@ private:
             (logged.kind == CallKind::Wait && call.role() != Role::Poll) || logged.direction == CopyDirection::Download;
         if (call.role() == Role::EndContext && m_captures == 0)
             m_timer.release();
+        else if (call.role() == Role::EndContext)
+            m_timer.abandon();
         else if (m_captures == 0 && ((willWait && std::exchange(call.thread.hasLaunched, false)) ||
                                      (m_timer.pending() >= mostUncollected && m_log.callCount() % 64 == 0)))
             m_timer.collect();
@@ -227,6 +234,7 @@ private:
 
     void offerReplay(const Call& call)
     {
+        const std::lock_guard queue(m_turnstile);
         const std::unique_lock alone(m_gate);
         // Synchronising would break another stream's capture.
         if (m_replay.isOver() || m_captures > 0)
@@ -340,6 +348,8 @@ private:
     std::atomic<std::uint64_t> m_threads = 0;
     /// Every call shares it in a replay, which takes it alone to keep the other threads from the GPU.
     std::shared_mutex m_gate;
+    /// Held while waiting at the gate, since threads that share it in turns would otherwise keep a replay out for good.
+    std::mutex m_turnstile;
     AllocationCache m_cache;
 
     /// Guards the rest.
@@ -423,6 +433,8 @@ Status intercept(const Entry& entry, const Words& arguments)
     if (entry.function->role == Role::Initialise && !isInside)
         start();
     Recorder* recorder = active;
+    if (recorder != nullptr && isInside && entry.function->role == Role::EndContext)
+        recorder->contextMayEnd();
     if (recorder == nullptr || isInside)
         return entry.call(arguments);
     isInside = true;

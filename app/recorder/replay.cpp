@@ -1,5 +1,6 @@
 #include "replay.h"
 
+#include "core/recording/replay_protocol.h"
 #include "real_driver.h"
 #include "snapshot.h"
 
@@ -24,15 +25,15 @@ int deviceAttribute(int attribute)
     return value;
 }
 
-/// Page-locked memory that is not mapped counts only if an argument points into it: the program's other threads fill
-/// such buffers all the time.
+/// Page-locked memory that is not mapped counts only if the kernel may have its address: the program's other threads
+/// fill such buffers all the time.
 std::vector<Allocation> memoryWithinReach(const HeldLaunch& launch)
 {
     const std::optional<std::vector<Word>> known = launch.call.argumentWords(launch.kernel);
     const std::vector<Word> words = known.value_or(std::vector<Word>{});
     std::map<Word, Allocation> found;
     for (const auto& [address, allocation] : launch.allocations.all()) {
-        if (allocation.kind != MemoryKind::Pinned || !known)
+        if (allocation.kind != MemoryKind::Pinned || !known || allocation.isPointedTo)
             found[address] = allocation;
     }
     for (const Word word : words) {
@@ -47,7 +48,7 @@ std::vector<Allocation> memoryWithinReach(const HeldLaunch& launch)
         variable.isVariable = true;
         if (launch.kernel.module != 0 &&
             driver().findVariable(&variable.address, &variable.bytes, launch.kernel.module, name.c_str()) == 0)
-            found.insert({variable.address, variable});
+            found.insert({variable.address, withKindOfVariable(variable)});
     }
     std::vector<Allocation> all;
     for (const auto& [address, allocation] : found)
@@ -148,7 +149,7 @@ private:
 
     void probe(const Question& question)
     {
-        constexpr int repeats = 4;
+        constexpr int repeats = 5;
         m_snapshot.reset();
         if (!succeeds(driver().synchronize()) || (m_answer.refusal = save(question.bytes)) != Refusal::None)
             return m_snapshot.reset();
@@ -164,9 +165,8 @@ private:
         m_answer.isUniform = written.isUniform ? 1 : 0;
         const Allocation* output = m_snapshot->mainOutput();
         for (int repeat = 0; output != nullptr && repeat < repeats; ++repeat) {
-            check(m_launch.call.shape());
-            m_answer.spread = {std::max(m_answer.spread.words, m_answer.deviation.words),
-                               std::max(m_answer.spread.largest, m_answer.deviation.largest)};
+            check(m_launch.call.shape(), true);
+            m_answer.spreadWords = std::max(m_answer.spreadWords, m_answer.differingWords);
         }
         if (output != nullptr) {
             m_answer.bufferBytes = output->bytes;
@@ -176,16 +176,20 @@ private:
         }
     }
 
-    void check(const LaunchShape& shape)
+    void check(const LaunchShape& shape, bool isOwnRun = false)
     {
         Snapshot::Comparison comparison;
         const bool isRestored =
             m_mayHaveStrayed ? m_snapshot->restoreAll() : m_snapshot->restoreWritten(m_launch.stream);
         m_mayHaveStrayed = true;
         if (!succeeds(isRestored ? 0 : notReady) || !run(shape) ||
-            !succeeds(m_snapshot->compare(comparison) ? 0 : notReady))
+            !succeeds(m_snapshot->compare(comparison, isOwnRun) ? 0 : notReady))
             return;
-        m_answer.deviation = comparison.deviation;
+        m_answer.differingWords = comparison.differingWords;
+        m_answer.isBeyondSpread = comparison.isBeyondSpread ? 1 : 0;
+        // The launch may have read what the host wrote, so it is not to blame.
+        if (comparison.differingWords > 0 && m_snapshot->hasHostWritten())
+            m_answer.refusal = Refusal::WrittenByHost;
         m_answer.strayWords = comparison.strayWords;
         m_mayHaveStrayed = comparison.strayWords > 0;
     }

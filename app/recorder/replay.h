@@ -3,6 +3,8 @@
 #include "allocations.h"
 #include "launch_call.h"
 
+#include <atomic>
+
 namespace jetdyno::recorder {
 
 /// A launch that the program is about to make, while none of its threads can call the driver.
@@ -12,7 +14,7 @@ struct HeldLaunch {
     Word stream;
     const Kernel& kernel;
     const Allocations& allocations;
-    /// The names of the `__device__` variables that the program uses, now or later.
+    /// Names among which are those of the program's `__device__` variables.
     const std::vector<std::string>& variables;
     /// How many of its threads have used CUDA.
     int threads;
@@ -30,7 +32,7 @@ public:
 private:
     std::string m_folder;
     int m_socket = -1;
-    bool m_isOver = false;
+    std::atomic<bool> m_isOver = false;
 };
 
 } // namespace jetdyno::recorder

@@ -26,27 +26,6 @@ bool writeTo(const Allocation& allocation, std::uint64_t offset, const char* byt
     return true;
 }
 
-std::int32_t wordAt(const char* bytes, std::uint64_t offset, std::uint64_t count)
-{
-    std::int32_t word = 0;
-    if (count - offset >= sizeof(word))
-        std::memcpy(&word, bytes + offset, sizeof(word));
-    else
-        std::memcpy(&word, bytes + offset, count - offset);
-    return word;
-}
-
-void addDeviation(Deviation& deviation, const char* left, const char* right, std::uint64_t count)
-{
-    if (std::memcmp(left, right, count) == 0)
-        return;
-    for (std::uint64_t offset = 0; offset < count; offset += 4) {
-        const std::int64_t difference = std::int64_t{wordAt(left, offset, count)} - wordAt(right, offset, count);
-        deviation.words += difference != 0 ? 1 : 0;
-        deviation.largest = std::max(deviation.largest, static_cast<std::uint64_t>(std::abs(difference)));
-    }
-}
-
 /// Whether it is one pixel over and over, in each of a few planes. A short buffer is a sum or a count, which says more.
 bool isUniform(const char* bytes, std::uint64_t count)
 {
@@ -74,6 +53,12 @@ bool Snapshot::scan(const Region& region, const Visit& visit)
         visit(offset, m_piece.data(), count);
     }
     return true;
+}
+
+/// A launch that strays meets a guard first, so without that the program's other threads have been at work.
+bool Snapshot::isHosts(const Region& region) const
+{
+    return m_hasKeptInBounds && m_disturbedAmong == nullptr && !region.expected && region.allocation.isSharedWithHost();
 }
 
 Snapshot::~Snapshot()
@@ -108,7 +93,7 @@ bool Snapshot::catchUpWithHost()
 {
     bool hasChanged = false;
     for (Region& region : m_regions) {
-        if (const MemoryKind kind = region.allocation.kind; kind == MemoryKind::Device || kind == MemoryKind::Pooled)
+        if (!region.allocation.isSharedWithHost())
             continue;
         scan(region, [&](std::uint64_t offset, const char* bytes, std::uint64_t count) {
             hasChanged = hasChanged || std::memcmp(&region.before[offset], bytes, count) != 0;
@@ -150,10 +135,11 @@ void Snapshot::prepare(bool disturbs, const Allocations& allocations)
 bool Snapshot::learn(std::uint64_t mostBytes, Written& written)
 {
     std::uint64_t mostWords = 0;
+    m_hasKeptInBounds = true;
     for (Region& region : m_regions) {
         Deviation changed;
         if (!scan(region, [&](std::uint64_t offset, const char* bytes, std::uint64_t count) {
-                addDeviation(changed, &region.before[offset], bytes, count);
+                region.spread.measure(changed, offset, &region.before[offset], bytes, count);
             }))
             return false;
         if (changed.words == 0)
@@ -179,19 +165,32 @@ bool Snapshot::learn(std::uint64_t mostBytes, Written& written)
     return true;
 }
 
-bool Snapshot::compare(Comparison& comparison)
+bool Snapshot::compare(Comparison& comparison, bool isOwnRun)
 {
-    return std::all_of(m_regions.begin(), m_regions.end(), [&](const Region& region) {
+    m_hasKeptInBounds = true;
+    for (Region& region : m_regions) {
         const char* right = region.expected ? region.expected.get() : region.before.get();
-        const std::uint64_t ownEnd = region.expected ? region.allocation.bytes : 0;
-        return scan(region, [&](std::uint64_t offset, const char* bytes, std::uint64_t count) {
-            const std::uint64_t own = std::min(count, ownEnd - std::min(ownEnd, offset));
-            Deviation stray;
-            addDeviation(comparison.deviation, right + offset, bytes, own);
-            addDeviation(stray, right + offset + own, bytes + own, count - own);
-            comparison.strayWords += stray.words;
+        const std::uint64_t ownEnd = region.expected || isHosts(region) ? region.allocation.bytes : 0;
+        Deviation own;
+        Deviation stray;
+        const bool isRead = scan(region, [&](std::uint64_t offset, const char* bytes, std::uint64_t count) {
+            const std::uint64_t within = std::min(count, ownEnd - std::min(ownEnd, offset));
+            region.spread.measure(own, offset, right + offset, bytes, within, isOwnRun && region.expected);
+            region.spread.measure(stray, offset + within, right + offset + within, bytes + within, count - within);
         });
-    });
+        if (!isRead)
+            return false;
+        comparison.strayWords += stray.words;
+        m_hasHostWritten = m_hasHostWritten || (!region.expected && own.words > 0);
+        if (!region.expected)
+            continue;
+        if (isOwnRun)
+            region.spread.widen(own);
+        comparison.differingWords += own.words;
+        comparison.isBeyondSpread = comparison.isBeyondSpread || !region.spread.allows(own);
+    }
+    m_hasKeptInBounds = comparison.strayWords == 0 || m_hasHostWritten;
+    return true;
 }
 
 bool Snapshot::restoreWritten(Word stream)
@@ -212,11 +211,15 @@ bool Snapshot::restoreAll()
     bool isRestored = true;
     for (const Region& region : m_regions) {
         const bool isRead = scan(region, [&](std::uint64_t offset, const char* bytes, std::uint64_t count) {
-            if (std::memcmp(&region.before[offset], bytes, count) != 0)
-                isRestored = writeTo(region.allocation, offset, &region.before[offset], count) && isRestored;
+            const std::uint64_t from =
+                std::clamp(isHosts(region) ? region.allocation.bytes : 0, offset, offset + count);
+            const std::uint64_t rest = offset + count - from;
+            if (std::memcmp(region.before.get() + from, bytes + (from - offset), rest) != 0)
+                isRestored = writeTo(region.allocation, from, region.before.get() + from, rest) && isRestored;
         });
         isRestored = isRestored && isRead;
     }
+    m_hasKeptInBounds = m_main != nullptr;
     return driver().synchronize() == 0 && isRestored;
 }
 

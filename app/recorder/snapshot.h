@@ -1,7 +1,7 @@
 #pragma once
 
 #include "allocations.h"
-#include "core/recording/replay_protocol.h"
+#include "spread.h"
 
 #include <memory>
 
@@ -17,7 +17,8 @@ public:
         bool isUniform = true;
     };
     struct Comparison {
-        Deviation deviation;
+        std::uint64_t differingWords = 0;
+        bool isBeyondSpread = false;
         std::uint64_t strayWords = 0;
     };
 
@@ -39,7 +40,10 @@ public:
 
     /// Takes what differs now as what a launch should write. It may take so many more bytes of the host's memory.
     bool learn(std::uint64_t mostBytes, Written& written);
-    bool compare(Comparison& comparison);
+    /// With `isOwnRun`, the differences widen the spread.
+    bool compare(Comparison& comparison, bool isOwnRun);
+    /// Whether the host has written, since learn(), in a buffer that the launch may read.
+    bool hasHostWritten() const { return m_hasHostWritten; }
 
     /// Undoes what the program's own launch writes, on that stream if it can.
     bool restoreWritten(Word stream);
@@ -62,16 +66,22 @@ private:
         /// `before` once more on the device, from where it is restored much sooner; 0 without the room for that.
         Word shadow = 0;
         std::vector<char> guardAsFound = {};
+        Spread spread = {};
     };
 
     /// Calls `visit(offset, bytes, count)` for each piece of what the region holds now.
     template <class Visit>
     bool scan(const Region& region, const Visit& visit);
+    /// Whether a change in it is the host's, and so must stay.
+    bool isHosts(const Region& region) const;
     void flipBits(Region& region, const Allocations& allocations);
 
     std::vector<Region> m_regions;
     const Region* m_main = nullptr;
     std::vector<char> m_piece;
+    /// The last launch is known to have written only where the program's own does.
+    bool m_hasKeptInBounds = false;
+    bool m_hasHostWritten = false;
     /// Set while bits are flipped.
     const Allocations* m_disturbedAmong = nullptr;
 };

@@ -16,7 +16,7 @@ Chart frameHistogram(const Profile& profile)
     if (!profile.repeats() || !(times.minimum > 0))
         return chart;
     // A stall of a hundred frames would otherwise squeeze all the rest into one bar.
-    chart.x = charts::axisAround(times.maximum > 4 * times.minimum ? Scale::LogTime : Scale::Time, "Frame time",
+    chart.x = charts::axisAround(times.maximum > 10 * times.minimum ? Scale::LogTime : Scale::Time, "Frame time",
                                  {times.minimum, times.maximum});
     const Interval range = chart.x.range;
     const double width = (range.high - range.low) / bins;

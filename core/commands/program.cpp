@@ -73,7 +73,21 @@ void timeInTurns(const CommandContext& context, const Recording& recording, cons
         const bool isChanged = run % 2 == 0;
         context.observer.progressed("Trying " + proof.change, 0.5 * run / rounds);
         beforeEach(isChanged);
-        const Profile profile = profileOf(runAgain(context, recording, isChanged ? changed : plain));
+        Profile profile;
+        try {
+            profile = profileOf(runAgain(context, recording, isChanged ? changed : plain));
+        } catch (const InputError&) {
+            if (isChanged) {
+                beforeEach(false);
+                runAgain(context, recording, plain);
+                proof.refutes = true;
+            }
+            throw;
+        } catch (const Cancelled&) {
+            context.observer.warned(
+                "the program's last run was cut short, so the files that it has left may not be its own");
+            throw;
+        }
         if (profile.repeats() != repeats)
             throw InputError("the program's frames were not the same this time");
         std::vector<double> times = repeats ? profile.frames.timesMs() : std::vector{profile.frameMs};
@@ -255,6 +269,8 @@ std::vector<Proof> tryBestLaunch(const CommandContext& context, const Recording&
         if (failed == trials.end())
             return {};
         proof.problem = fmt::format("with {}, {}", describeSetup((*failed)->config), (*failed)->status());
+        // Threads that race for the same elements write other bytes than fewer do, and still are too many.
+        proof.refutes = own != nullptr && !own->hasFinding(finding::doesNotRepeat);
         return {publish(context, proof)};
     }
     RecordRequest changed = rerunOf(recording, RecordingTask::ChangeLaunch);

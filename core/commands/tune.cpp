@@ -97,6 +97,17 @@ void completeSweep(Sweep& sweep, bool addsUsualAxes, const Selection& selection,
             usual.erase(axis::memory);
         axes.merge(usual);
     }
+    // A program's own launch is what a winner has to beat.
+    if (const Workload& workload = workloadOf(selection, catalogue); workload.origin->isReplayed()) {
+        const Dim3 own = workload.defaultBlock;
+        for (const auto& [name, value] : {std::pair<const char*, std::string>(axis::block, toText(own)),
+                                          {axis::blockX, std::to_string(own.x)},
+                                          {axis::blockY, std::to_string(own.y)},
+                                          {axis::grid, "auto"}}) {
+            if (axes.count(name) > 0 && !isAmong(value, split(axes[name], ',')))
+                axes[name] += "," + value;
+        }
+    }
     for (const Parameter& define :
          filtered(workloadOf(selection, catalogue).tunables, std::mem_fn(&Parameter::isDefine))) {
         // --set has put its names in lower case.

@@ -28,6 +28,9 @@ void take(ProgramFinding& finding, const Proof& proof, const Profile& profile)
 {
     finding.proofs.push_back(describe(proof));
     const std::optional<Gain> gain = gainOf(proof);
+    finding.isRefuted = proof.refutes || (finding.isRefuted && !gain);
+    if (proof.refutes)
+        finding.gain.reset();
     // A kernel that is surely faster stays so, even if frames are too uneven to show it.
     if (!gain || (finding.isProven() && finding.remedy == Remedy::Geometry && proof.measure != kernelAlone &&
                   gain->outcome == Outcome::Unclear))
@@ -67,8 +70,9 @@ std::optional<Gain> gainOf(const Proof& proof)
 std::string describe(const Proof& proof)
 {
     const std::optional<Gain> gain = gainOf(proof);
-    return gain ? fmt::format("Tried {}: {}.", proof.change, describe(*gain))
-                : fmt::format("Could not try {}: {}.", proof.change, proof.problem);
+    return gain
+               ? fmt::format("Tried {}: {}.", proof.change, describe(*gain))
+               : fmt::format("{} {}: {}.", proof.refutes ? "Do not use" : "Could not try", proof.change, proof.problem);
 }
 
 ProgramExplanation explainProgram(const Recording& recording, const Profile& profile, const Machine& machine,
@@ -96,14 +100,14 @@ ProgramExplanation explainProgram(const Recording& recording, const Profile& pro
 
     ProgramExplanation explanation;
     for (ProgramFinding& each : findings) {
-        const bool isRefuted =
+        const bool gainsNothing =
             each.gain && !each.isProven() &&
             (each.gain->outcome != Outcome::Unclear || each.gain->afterMs > 0.9 * each.gain->beforeMs);
         // On a Jetson the copies are needless, whether or not pinned memory makes them quicker.
         const bool standsAnyway = each.remedy == Remedy::PinnedCopies && machine.gpu && machine.gpu->integrated;
         if (standsAnyway)
             each.gain.reset();
-        if (isRefuted && !standsAnyway)
+        if (each.isRefuted || (gainsNothing && !standsAnyway))
             explanation.ruledOut.push_back(std::move(each));
         else if (!each.isSpeculative || each.isProven())
             explanation.findings.push_back(std::move(each));

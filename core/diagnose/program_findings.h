@@ -16,6 +16,8 @@ struct ProgramFinding : Diagnostic {
     int kernel = -1;
     std::optional<Remedy> remedy = {};
     bool isFailure = false;
+    /// Its fix changed what the program computes.
+    bool isRefuted = false;
     /// What each try of its fix showed, as sentences. `gain` is that of the last which has times.
     std::vector<std::string> proofs = {};
 };

@@ -103,7 +103,7 @@ private:
 
     void failure(const Operation& operation, int count, const std::string& lastKernel)
     {
-        const std::string times = counted(count, "time", "times");
+        const std::string times = count == 1 ? "once" : counted(count, "time", "times");
         const auto& [grid, block, sharedBytes] = operation.geometry;
         const bool isFault = anyOf(std::array{"illegal", "misaligned", "assert", "launch failure", "timed out"},
                                    [&](const char* word) { return contains(operation.error, word); });
@@ -135,10 +135,10 @@ private:
         const Tally pageable =
             tally([](const Operation& each) { return each.isTransfer() && each.memory == MemoryKind::Pageable; });
         const auto describeCopies = [&](const Tally& some) {
-            return fmt::format(
-                "{} of {} in all: {}{}, while the kernels take {}.", counted(some.calls, "copy", "copies"),
-                formatBytes(some.bytes), formatDuration(some.ms), m_each,
-                formatDuration(m_profile.gpuMs.at(GpuPart::Kernels) + m_profile.gpuMs.at(GpuPart::Graphs)));
+            const double kernelsMs = m_profile.gpuMs.at(GpuPart::Kernels) + m_profile.gpuMs.at(GpuPart::Graphs);
+            return fmt::format("{} of {} in all: {}{}{}.", counted(some.calls, "copy", "copies"),
+                               formatBytes(some.bytes), formatDuration(some.ms), m_each,
+                               kernelsMs > 0 ? ", while the kernels take " + formatDuration(kernelsMs) : "");
         };
         if (m_machine.gpu && m_machine.gpu->integrated && matters(all.ms)) {
             add(finding::copyBound, "It copies between the CPU and the GPU, which share their memory here.",
@@ -309,7 +309,7 @@ private:
                     1 - blocks / device.multiprocessors);
         } else if (const double share = lanes < 1 ? 1 - lanes : 1 - block.x / static_cast<double>(warpThreads);
                    isLong && id == finding::blockShape && matters(share * kernel.frameMs)) {
-            suspect(finding::blockShape, fmt::format("The block's shape may not suit {}.", recorded.name),
+            suspect(finding::blockShape, fmt::format("The block's shape does not suit {}.", recorded.name),
                     asSentence(found.front().message),
                     "Use a multiple of 32 threads, and let each warp run along memory.", share);
         }

@@ -36,7 +36,9 @@ std::optional<Finding> judgeGrid(const WorkShape& work, const LaunchCheck& check
                                    toText(needed))};
     }
     constexpr double mostThreadsPerByte = 8;
-    if (work.mostItems > 0 && check.threads > mostThreadsPerByte * work.mostItems) {
+    // With less to write, a kernel counts, sums or searches, and may well need all its threads.
+    constexpr double fewestBytes = 4096;
+    if (work.mostItems >= fewestBytes && check.threads > mostThreadsPerByte * work.mostItems) {
         return Finding{
             finding::gridOversized,
             fmt::format(

@@ -125,9 +125,7 @@ void LocalRunner::holdProgram(const RunRequest& request, RunObserver& observer)
     const auto replayed = findWhere(request.configs, std::mem_fn(&Config::isReplayed));
     if (replayed == request.configs.end())
         return releaseProgram(observer);
-    const Sampling& sampling = request.sampling;
-    if (sampling.energy || sampling.coldStart || sampling.sanitize || sampling.isContinuous())
-        throw InputError("a program's launch is timed alone, so it has no pace, energy, cold start or sanitizer run");
+    requireReplayable(request.sampling);
     releaseBuffersExcept(nullptr);
     programs().hold(*replayed, observer);
 }

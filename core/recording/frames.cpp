@@ -1,6 +1,7 @@
 #include "core/recording/frames.h"
 
 #include <numeric>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -20,7 +21,7 @@ struct Cut {
     std::size_t count = 0;
     /// The weight of the steps that nearly every frame has.
     double coveredNs = 0;
-    /// 2 if those move data to or from a kernel, 1 if they wait for the GPU, and otherwise 0.
+    /// How many of these three those do: upload, download, and wait for the GPU.
     int completeness = 0;
     bool waits = false;
 };
@@ -132,17 +133,18 @@ private:
                 ++rounds[step];
         }
         bool computes = false;
-        bool transfers = false;
+        std::set<CopyDirection> transfers;
         for (std::size_t index = 0; index < m_steps.size(); ++index) {
             if (static_cast<double>(rounds[index]) < nearlyEvery * static_cast<double>(cut.count - 1))
                 continue;
             const Operation& operation = *m_steps[index].example;
             cut.coveredNs += m_steps[index].weightNs;
             computes = computes || operation.kind <= CallKind::Graph;
-            transfers = transfers || operation.isTransfer();
+            if (operation.isTransfer())
+                transfers.insert(operation.direction);
             cut.waits = cut.waits || operation.waits();
         }
-        cut.completeness = transfers ? 2 : cut.waits ? 1 : 0;
+        cut.completeness = static_cast<int>(transfers.size()) + (cut.waits ? 1 : 0);
         // A loop that only allocates or uploads is a program's start-up.
         cut.coveredNs = computes ? cut.coveredNs : 0;
         return cut;

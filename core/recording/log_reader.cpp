@@ -217,6 +217,8 @@ int LogReader::operationOf(Process& process, const LoggedCall& logged)
     if (logged.kind == CallKind::Launch) {
         // A first launch that never returned has not had its kernel defined.
         operation.kernel = indexOf(process.kernels, logged.kernel, m_recording.kernels, {"", "an unnamed kernel"});
+        for (const auto& [binary, address] : m_stacks[static_cast<std::size_t>(operation.stack)])
+            addOnce(m_recording.kernels[static_cast<std::size_t>(operation.kernel)].binaries, binary);
         const auto toInt = [](std::uint32_t value) {
             return static_cast<int>(std::min<std::uint32_t>(value, INT32_MAX));
         };

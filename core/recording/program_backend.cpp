@@ -42,23 +42,21 @@ SharedImage readImage(ReplaySession& session, const BufferLayout& layout, record
 
 std::optional<Finding> judge(const recorder::Answer& checked, const recorder::Answer& own)
 {
-    const recorder::Deviation& deviation = checked.deviation;
     const auto words = [](std::uint64_t count) { return formatCount(static_cast<double>(count)); };
     if (checked.strayWords > 0)
         return Finding{finding::outOfBounds,
                        fmt::format("with this launch the kernel writes {} words beyond a buffer's end, or in a buffer "
                                    "that the program's own launch leaves alone",
                                    words(checked.strayWords))};
-    // Four runs show only part of a spread.
-    if (deviation.words <= 2 * own.spread.words && deviation.largest / 4 <= own.spread.largest)
+    if (checked.isBeyondSpread == 0)
         return std::nullopt;
     return Finding{finding::wrongOutput,
                    fmt::format("this launch does not write what the program's own does: {} words of 4 bytes differ{}",
-                               words(deviation.words),
-                               own.spread.words == 0 ? ""
-                               : deviation.words > 2 * own.spread.words
-                                   ? fmt::format(", where its own runs differ in {}", words(own.spread.words))
-                                   : ", by more than its own runs do")};
+                               words(checked.differingWords),
+                               own.spreadWords == 0
+                                   ? ""
+                                   : fmt::format(", by more or elsewhere than where its own runs differ in {}",
+                                                 words(own.spreadWords)))};
 }
 
 class ReplayExecutor : public Executor {
@@ -88,13 +86,13 @@ public:
     std::optional<Finding> caveat() const override
     {
         const recorder::Answer& own = m_session.own();
-        if (own.spread.words > 0)
+        if (own.spreadWords > 0)
             return Finding{
                 finding::doesNotRepeat,
                 fmt::format("the program's own launch does not repeat: of the {} words that it writes, up to {} "
                             "differ between runs on the same data, so other launches are held to that spread",
                             formatCount(static_cast<double>(own.changedWords)),
-                            formatCount(static_cast<double>(own.spread.words)))};
+                            formatCount(static_cast<double>(own.spreadWords)))};
         if (own.isUniform != 0)
             return Finding{finding::emptyCheck,
                            "on the program's data the kernel writes one value all over, so the "
@@ -197,7 +195,7 @@ private:
         validation.failure = isOwn ? std::nullopt : judge(checked, session.own());
         if (m_layout && (validation.failure || std::exchange(m_hasFreshOutput, false))) {
             validation.output = {
-                checked.deviation.words == 0 ? m_expected : readImage(session, *m_layout, recorder::Verb::ReadChecked),
+                checked.differingWords == 0 ? m_expected : readImage(session, *m_layout, recorder::Verb::ReadChecked),
                 m_expected, "The program's own launch"};
         }
         return validation;

@@ -2,6 +2,7 @@
 
 #include "core/support/child_process.h"
 #include "core/support/files.h"
+#include "core/support/lists.h"
 
 #include <elf.h>
 #include <sys/stat.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <set>
 
 namespace jetdyno {
 namespace {
@@ -28,6 +30,23 @@ Value readAt(const std::string& path, std::uint64_t offset)
 bool isElf(const Elf64_Ehdr& header)
 {
     return std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+}
+
+/// By name; none for what is no ELF file or cannot be read.
+std::map<std::string, Elf64_Shdr> sectionsOf(const std::string& path)
+{
+    std::map<std::string, Elf64_Shdr> sections;
+    const auto header =
+        isRegularFile(path) && ::access(path.c_str(), R_OK) == 0 ? readAt<Elf64_Ehdr>(path, 0) : Elf64_Ehdr{};
+    const auto sectionAt = [&](std::uint64_t index) {
+        return readAt<Elf64_Shdr>(path, header.e_shoff + index * header.e_shentsize);
+    };
+    for (std::uint64_t index = 0; isElf(header) && index < header.e_shnum; ++index) {
+        const Elf64_Shdr section = sectionAt(index);
+        const std::string name = readFilePart(path, sectionAt(header.e_shstrndx).sh_offset + section.sh_name, 32);
+        sections[name.substr(0, name.find('\0'))] = section;
+    }
+    return sections;
 }
 
 void requirePreloadable(const std::string& path, const std::string& name)
@@ -106,14 +125,29 @@ std::string digestOfProgram(const std::string& path)
 
 bool hasSymbolTable(const std::string& path)
 {
-    if (!isRegularFile(path) || ::access(path.c_str(), R_OK) != 0)
-        return false;
-    const auto header = readAt<Elf64_Ehdr>(path, 0);
-    for (std::uint64_t index = isElf(header) ? header.e_shnum : 0; index-- > 0;) {
-        if (readAt<Elf64_Shdr>(path, header.e_shoff + index * header.e_shentsize).sh_type == SHT_SYMTAB)
-            return true;
+    return anyOf(sectionsOf(path), [](const auto& section) { return section.second.sh_type == SHT_SYMTAB; });
+}
+
+std::vector<std::string> namesNear(const std::string& symbol, const std::string& path)
+{
+    constexpr std::size_t reach = 500'000;
+    constexpr std::size_t mostBytes = std::size_t{256} << 20U;
+    constexpr const char* letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$";
+    const Elf64_Shdr constants = sectionsOf(path)[".rodata"];
+    std::string text = constants.sh_size > 0 ? readFilePart(path, constants.sh_offset,
+                                                            std::min<std::size_t>(constants.sh_size, mostBytes))
+                                             : "";
+    const std::size_t found = text.find(symbol);
+    if (found == std::string::npos)
+        return {};
+    text = text.substr(found - std::min(found, reach), 2 * reach);
+    std::set<std::string> names;
+    for (std::size_t start = text.find_first_of(letters); start != std::string::npos;) {
+        const std::size_t end = text.find_first_not_of(letters, start);
+        names.insert(text.substr(start, end - start));
+        start = text.find_first_of(letters, end);
     }
-    return false;
+    return {names.begin(), names.end()};
 }
 
 std::string recorderPath()

@@ -34,13 +34,6 @@ struct Question {
 
 enum class Refusal : std::uint32_t { None, TooLarge, Surfaces, UnknownMemory, WrittenByHost, SharedManaged };
 
-/// How two results differ, in words of 4 bytes.
-struct Deviation {
-    std::uint64_t words = 0;
-    /// The largest difference between two of them as integers, which for floats counts units in the last place.
-    std::uint64_t largest = 0;
-};
-
 struct Answer {
     /// The driver's. Unless the launch itself was refused, the context is lost with it.
     std::int32_t status = 0;
@@ -48,13 +41,13 @@ struct Answer {
     std::array<char, 128> statusText{};
     Refusal refusal = Refusal::None;
 
-    // From Probe
+    // From Probe. A word is 4 bytes.
     std::uint64_t savedBytes = 0;
     std::uint64_t changedWords = 0;
     /// All that it wrote is one value over and over, which other blocks would match whatever they did wrong.
     std::uint32_t isUniform = 0;
-    /// Between runs of the program's own launch.
-    Deviation spread;
+    /// The most words that differ between runs of the program's own launch.
+    std::uint64_t spreadWords = 0;
     /// Of the buffer that it changes most. The last three are 0 unless that was allocated with a pitch.
     std::uint64_t bufferBytes = 0;
     std::uint64_t pitch = 0;
@@ -62,8 +55,10 @@ struct Answer {
     std::uint64_t rows = 0;
 
     // From Check
-    Deviation deviation;
-    /// Those of its words that lie beyond a buffer's end, or in a buffer that the program's own launch leaves alone.
+    std::uint64_t differingWords = 0;
+    /// They differ by more than the program's own runs do.
+    std::uint32_t isBeyondSpread = 0;
+    /// Written beyond a buffer's end, or in a buffer that the program's own launch leaves alone.
     std::uint64_t strayWords = 0;
 
     // From Time

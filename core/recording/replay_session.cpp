@@ -101,9 +101,15 @@ void ReplaySession::connect(RunObserver& observer)
         ::listen(listener.number(), 1) != 0)
         throw InputError("cannot make the socket '{}': {}; TMPDIR names another folder", path,
                          std::strerror(isTooLong ? ENAMETOOLONG : errno));
+    std::vector<std::string> variables = package.variables;
+    for (const std::string& binary : package.kernel.binaries) {
+        const std::vector<std::string> names =
+            namesNear(package.kernel.symbol, package.program.folder / std::filesystem::path(binary));
+        variables.insert(variables.end(), names.begin(), names.end());
+    }
     m_program.start({recorder::logMagic, recorder::Task::Replay, recorder::symbolHash(package.kernel.symbol),
                      shapeOf(package.geometry)},
-                    package.variables);
+                    variables);
     awaitLaunch(listener.number(), observer);
     m_socket = Descriptor(::accept4(listener.number(), nullptr, nullptr, SOCK_CLOEXEC));
 }
@@ -167,8 +173,6 @@ void ReplaySession::probe(bool disturbs)
     const Stopwatch clock;
     m_own = ask({Verb::Probe, {}, disturbs ? 1U : 0U, 0, roomBytes});
     m_deadlineMs = 10'000 + 4 * clock.elapsedMs();
-    if (m_own.refusal != Refusal::None)
-        throw InputError("{} cannot be replayed: {}", package.kernel.name, reasonFor(m_own, roomBytes));
 }
 
 void ReplaySession::lose(const Finding& cause)
@@ -212,6 +216,8 @@ recorder::Answer ReplaySession::ask(const recorder::Question& question, std::str
     }
     if (answer.isContextLost != 0)
         lose(faultIn(answer));
+    if (answer.refusal != Refusal::None)
+        throw InputError("{} cannot be replayed: {}", m_launch->package.kernel.name, reasonFor(answer, question.bytes));
     if (answer.status != 0)
         throw DeviceError(faultIn(answer).message, faultIn(answer));
     return answer;

@@ -12,6 +12,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <sys/resource.h>
 
 namespace jetdyno {
 namespace {
@@ -82,6 +83,9 @@ recorder::LaunchShape shapeOf(const LaunchGeometry& geometry)
 RunningProgram::RunningProgram(const Program& program)
 {
     std::tie(m_program, m_file) = findProgram(program);
+    if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < recorder::mostLogBytes)
+        throw InputError("recording needs a file of {}, which is more than `ulimit -f` allows",
+                         formatBytes(recorder::mostLogBytes));
     if (!isRegularFile(recorderPath()))
         throw InputError("recording a program needs {}, which is missing", recorderPath());
 }

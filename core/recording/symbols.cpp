@@ -111,7 +111,7 @@ std::vector<CallSite> findCallSites(const std::vector<CallStack>& stacks, const 
             // A line in the program says more than a bare name in a library that it calls.
             for (const CallSite& site : places[binary][address]) {
                 if (best.line == 0 && (site.line > 0 || best.function.empty()) && isUsersOwn(site, kernelNames))
-                    best = site;
+                    best = {site.function.substr(0, site.function.find('<', 1)), site.file, site.line};
             }
         }
     }

@@ -68,6 +68,8 @@ struct RecordedKernel {
     std::int64_t launches = 0;
     /// Its PTX was written for an older generation of GPUs than the one that ran it.
     bool isFromOlderPtx = false;
+    /// The files whose code led to its launch, one of which holds the names of its variables.
+    std::vector<std::string> binaries = {};
 };
 
 /// Where the program's own code made a call. The line is 0, and the file empty, without debug information.
@@ -226,6 +228,8 @@ struct Proof {
     std::vector<std::vector<double>> afterMs = {};
     /// Why there are no times; empty if there are.
     std::string problem = {};
+    /// That problem shows the fix to be wrong, and not just that it could not be tried.
+    bool refutes = false;
 };
 
 void to_json(Json& json, const Program& program);

@@ -115,6 +115,7 @@ JSON_FIELDS(RecordedKernel, kernel)
     fields.required("name", kernel.name);
     fields.required("resources", kernel.resources);
     fields.required("launches", kernel.launches);
+    fields.required("binaries", kernel.binaries);
     fields.required("from_older_ptx", kernel.isFromOlderPtx);
 }
 
@@ -212,6 +213,7 @@ JSON_FIELDS(Proof, proof)
     fields.required("before_ms", proof.beforeMs);
     fields.required("after_ms", proof.afterMs);
     fields.required("problem", proof.problem);
+    fields.required("refutes", proof.refutes);
 }
 
 } // namespace jetdyno

@@ -9,6 +9,12 @@
 
 namespace jetdyno {
 
+void requireReplayable(const Sampling& sampling)
+{
+    if (sampling.energy || sampling.coldStart || sampling.sanitize || sampling.isContinuous())
+        throw InputError("a program's launch is timed alone, so it has no pace, energy, cold start or sanitizer run");
+}
+
 void Sampling::validate() const
 {
     if (samples && (*samples < 1 || *samples > mostSamples))

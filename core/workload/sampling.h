@@ -61,6 +61,9 @@ struct Sampling {
     bool operator==(const Sampling& other) const;
 };
 
+/// Throws InputError if a program's launch cannot be measured so.
+void requireReplayable(const Sampling& sampling);
+
 constexpr double highestFps = 10'000;
 constexpr double longestDurationMs = 7 * 24 * 3600e3;
 

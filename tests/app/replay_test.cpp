@@ -93,6 +93,43 @@ TEST_F(Replay, HoldsCandidatesToTheSpreadOfALaunchThatDoesNotRepeat)
                 HasSubstr("where its own runs differ in 1"));
 }
 
+TEST_F(Replay, PutsBackAVariableThatTheHostNeverNames)
+{
+    const Json run = answer("run --samples 2 --block 32x4", "kernel=counting");
+    EXPECT_EQ(run["trials"][0]["findings"], Json::array());
+    expectUnharmed(run, "kernel=counting");
+}
+
+TEST_F(Replay, LeavesWhatAnotherThreadWritesMeanwhile)
+{
+    const Json tuning = answer("tune --block 32x4,8x16 --samples 1500", "camera");
+    EXPECT_THAT(outcomesOf(tuning), testing::AllOf(testing::SizeIs(3), testing::Each(testing::Pair(testing::_, "ok"))));
+    EXPECT_EQ(tuning["start"]["block"], "16x8") << "the program's own block is always among the rivals";
+    expectUnharmed(tuning, "camera");
+}
+
+TEST_F(Replay, WithdrawsAWinnerWithWhichTheProgramFails)
+{
+    const std::string right = words(alone("kernel=late").output).back();
+    const Json tuning = answer("tune --block 32x4,8x8 --samples 30", "kernel=late expect=" + right, 1);
+    EXPECT_EQ(tuning["proofs"].at(1)["refutes"], true);
+    EXPECT_EQ(readFile("result"), right) << "the last run is of the unchanged program";
+    const Json diagnosis = answer("diagnose --samples 30", "kernel=late expect=" + right);
+    EXPECT_EQ(diagnosis["recommended"], Json());
+    EXPECT_THAT(idsOf(diagnosis["findings"]), testing::Not(Contains("block-shape")));
+}
+
+TEST_F(Replay, RefusesWhatItCannotObeyBeforeTheProgramRuns)
+{
+    for (const char* options :
+         {"run --variant naive", "run --threads 2", "run --fps 30", "run --on cpu", "tune --streams 2",
+          "tune --block 32x8 --block-x 16,64", "record other", "tune --report blur"}) {
+        const Json refused = answer(options, "", 2);
+        EXPECT_THAT(refused["printed"], testing::Not(HasSubstr("checksum"))) << options;
+        EXPECT_THAT(refused["error"], testing::Not(HasSubstr("unknown workload"))) << options;
+    }
+}
+
 TEST_F(Replay, GoesOnInANewRunAfterAFault)
 {
     const Json tuning = answer(m_sweep, "kernel=wild");

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 #include <iostream>
@@ -37,6 +38,10 @@ extern "C" __global__ void fixedBlock(View in, View out)
 extern "C" __global__ void wild(View in, View out)
 { PIXEL; INSIDE; if (blockDim.x == 32) *(volatile int*)8 = 1; AT(out) = 255 - AT(in); }
 extern "C" __global__ void firstRow(View in, View out) { PIXEL; if (x < in.width && y == 0) AT(out) = 255 - AT(in); }
+extern "C" { __attribute__((visibility("default"))) unsigned launchesSoFar; }
+extern "C" __global__ void counting(View in, View out) { PIXEL; INSIDE; AT(out) = x == 0 && y == 0 ? ++launchesSoFar : AT(in); }
+extern "C" __global__ void late(View in, View out)
+{ PIXEL; INSIDE; for (volatile int step = 0; step < (blockDim.x == 16 ? 500 : 0); ++step) {} AT(out) = blockDim.x != 16 && in.pixels[0] == 3 ? 0 : 255 - AT(in); }
 extern "C" __global__ void uneven(View in, View out)
 { PIXEL; INSIDE; static int runs = 0; AT(out) = 255 - AT(in); if (x == 0 && y == 0) AT(out) = ++runs % 2; }
 )";
@@ -210,15 +215,34 @@ int main(int argc, char** argv)
     if (has("thread"))
         std::thread([] { call("cuCtxSynchronize"); }).join();
     std::string digests;
+    volatile int* ticks = nullptr;
+    std::atomic<int> ticked = 0;
+    std::atomic<bool> isDone = false;
+    std::thread camera;
+    // As a slow camera would, it writes a mapped buffer that no kernel touches.
+    if (has("camera") && call("cuMemHostAlloc", &ticks, sizeof(int), 2) == 0) {
+        camera = std::thread([&] {
+            for (; !isDone && *ticks == ticked; std::this_thread::sleep_for(std::chrono::milliseconds(120)))
+                *ticks = ++ticked;
+        });
+    }
     for (int frame = 0; options["frames"] == "endless" || frame < std::stoi(options["frames"]); ++frame) {
         digests = digestOf(digests.append(processFrame(function, frame)));
         if (has("ready") && frame == 5)
             writeFile(options["ready"], "");
     }
+    isDone = true;
+    if (camera.joinable())
+        camera.join();
+    digests += ticks != nullptr && *ticks != ticked ? " with a lost write" : "";
+    if (has("expect"))
+        writeFile("result", digests);
     std::cout << "checksum " << digests << std::endl;
     if (has("hang"))
         call("cuEventSynchronize", nullptr);
     if (has("crash"))
         std::raise(SIGKILL);
+    if (has("expect"))
+        return options["expect"] == digests ? 0 : 1;
     return has("status") ? std::stoi(options["status"]) : 0;
 }

@@ -11,6 +11,7 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstring>
+#include <elf.h>
 #include <functional>
 #include <list>
 #include <optional>
@@ -332,6 +333,19 @@ Status cuModuleGetFunction(Function** function, Module* module, const char* name
     module->functions.push_back({reinterpret_cast<PointerMask*>(find("_pointers")),
                                  reinterpret_cast<RunGrid*>(find("_run"))});
     return answer(function, &module->functions.back());
+}
+/// It stays ordinary memory, and has to be exported from the module's code.
+Status cuModuleGetGlobal_v2(DevicePointer* address, std::size_t* bytes, Module* module, const char* name)
+{
+    void* found = ::dlsym(module->library, name);
+    Dl_info info{};
+    void* symbol = nullptr;
+    if (found == nullptr || ::dladdr1(found, &info, &symbol, RTLD_DL_SYMENT) == 0 || !jetdyno::startsWith(info.dli_fname, "/proc/"))
+        return NotFound;
+    *address = addressOf(found);
+    *bytes = static_cast<const Elf64_Sym*>(symbol)->st_size;
+    state.memory.registerHost(*address, *bytes);
+    return Success;
 }
 Status cuFuncGetAttribute(int* value, FunctionAttribute attribute, Function*)
 {

@@ -116,6 +116,20 @@ TEST(Profile, FindsTheFrameAmongOtherLoops)
         << "a start-up that allocates much, and one job";
 }
 
+TEST(Profile, DoesNotTakeTheChunksOfAFrameForFrames)
+{
+    const Recording recording = loopOf(30, [](ConstructedLog& log, int) {
+        for (int chunk = 0; chunk < 4; ++chunk) {
+            log.call(10, CallKind::Copy, "cuMemcpyAsync", 3).direction = up;
+            log.launch(11, "blur", 50);
+            log.call(12, CallKind::Copy, "cuMemcpyAsync", 3).direction = down;
+        }
+        log.synchronise(13);
+        log.work(30'000);
+    });
+    EXPECT_EQ(profileOf(recording).frames.count(), 28);
+}
+
 TEST(Profile, TakesTheGpusPaceWhereTheProgramNeverWaits)
 {
     const Profile profile = profileOf(loopOf(100, [](ConstructedLog& log, int) { log.launch(10, "blur", 500); }));
@@ -173,6 +187,11 @@ TEST(ProgramFindings, NameEachMistakeAndItsLine)
     expectOnly(loopOf(200, [](ConstructedLog& log, int) { log.launch(20, "tiny", 2); }), finding::launchBound, 20,
                0.004);
     EXPECT_THAT(idsIn(with([](ConstructedLog&) {}), true), ElementsAre(finding::copyBound)) << "a Jetson needs no copy";
+}
+
+TEST(ProgramFindings, DoNotBlameTheThreadsOfASum)
+{
+    EXPECT_THAT(idsIn(loopOf(50, [](ConstructedLog& log, int) { log.launch(10, "pi", 900).bytes = 4; })), IsEmpty());
 }
 
 TEST(ProgramFindings, DoNotTakeABufferThatIsFilledAgainForARoundTrip)
