@@ -303,13 +303,15 @@ private slots:
         QVERIFY(user.text("comparedFrames").startsWith("Median frame: "));
     }
 
-    void theSampleOpensWithoutAGpuAndSaysWhyItCannotBeTuned()
+    void aRecordingOpensWithoutAGpuAndSaysWhyItCannotBeTuned()
     {
+        runProcess({siblingProgram("jetdyno-cli"), "record", "--session", path("s.jetdyno"), "--",
+                    siblingProgram("jetdyno-sample-program")});
         m_home->standIn.reset();
         const NoGpu noGpu;
         WindowDriver user;
         QVERIFY(!user.find<QAction>("recordProgram").isEnabled());
-        user.click("sampleRecording");
+        user.window().openPaths({toQt(path("s.jetdyno"))});
         user.waitUntilIdle();
         QVERIFY(user.text("headline").startsWith("A frame of"));
         doubleClickKernel(user);

@@ -50,7 +50,6 @@ struct WindowActions {
     QAction* comparePrevious = nullptr;
     QAction* compareRecordings = nullptr;
     QAction* showProgram = nullptr;
-    QAction* sampleRecording = nullptr;
 
     QComboBox* metric = nullptr;
     QAction* showEditor = nullptr;
