@@ -2,6 +2,7 @@
 
 #include "app/option_kinds.h"
 #include "core/runner/ssh.h"
+#include "core/support/units.h"
 
 namespace jetdyno {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "core/recording/record_program.h"
 #include "core/recording/replay_session.h"
+#include "core/support/units.h"
 
 #include <fmt/core.h>
 

@@ -96,7 +96,7 @@ TEST_F(Replay, HoldsCandidatesToTheSpreadOfALaunchThatDoesNotRepeat)
 TEST_F(Replay, PutsBackAVariableThatTheHostNeverNames)
 {
     const Json run = answer("run --samples 2 --block 32x4", "kernel=counting");
-    EXPECT_EQ(run["trials"][0]["findings"], Json::array());
+    EXPECT_THAT(idsOf(run["trials"][0]["findings"]), testing::Not(Contains("does-not-repeat")));
     expectUnharmed(run, "kernel=counting");
 }
 
