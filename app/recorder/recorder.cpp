@@ -20,6 +20,7 @@
 #include <memory>
 #include <set>
 #include <shared_mutex>
+#include <utility>
 
 namespace jetdyno::recorder {
 namespace {
