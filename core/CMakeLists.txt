@@ -51,7 +51,7 @@ core_folder(session 1 tune)
 core_folder(summary 1 diagnose)
 core_folder(cases 1 summary session)
 jetdyno_embed(jetdyno_cases embeddedRecordings ${resources}/recordings mean.jetdyno clocks.jetdyno unified.jetdyno
-    geometry.jetdyno warmup.jetdyno)
+    geometry.jetdyno warmup.jetdyno camera_loop.jetdyno)
 core_folder(charts 1 cases)
 core_folder(export 1 charts)
 jetdyno_embed(jetdyno_export embeddedTemplates ${resources} report.css project/main.cu.in project/CMakeLists.txt.in)

@@ -312,7 +312,7 @@ bool namesProgram(CLI::App& app, int argc, char** argv)
                anyOf(builtInWorkloads(), [&](const Workload& each) { return each.name == lowerCase(word); });
     };
     // A word after an option is that option's value, as in --kernel blur.
-    for (char** word = command + 1; word <= dashes + 1 && lowerCase(*command) != "record"; ++word) {
+    for (char** word = command + 1; word < dashes && lowerCase(*command) != "record"; ++word) {
         const CLI::Option* before =
             word[-1][0] == '-' ? app.get_subcommand(lowerCase(*command))->get_option_no_throw(word[-1]) : nullptr;
         if (isWorkload(*word) && (before == nullptr || before->get_items_expected_min() == 0))

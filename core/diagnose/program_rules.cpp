@@ -131,16 +131,20 @@ private:
 
     void copies()
     {
-        const Tally all = tally(std::mem_fn(&Operation::isTransfer));
+        // On a card a smaller copy takes as long as any call that waits, from whatever memory.
+        const bool isJetson = m_machine.gpu && m_machine.gpu->integrated;
+        const std::uint64_t fewestBytes = isJetson ? 0 : 65536;
+        const auto counts = [&](const Operation& each) { return each.isTransfer() && each.bytes >= fewestBytes; };
+        const Tally all = tally(counts);
         const Tally pageable =
-            tally([](const Operation& each) { return each.isTransfer() && each.memory == MemoryKind::Pageable; });
+            tally([&](const Operation& each) { return counts(each) && each.memory == MemoryKind::Pageable; });
         const auto describeCopies = [&](const Tally& some) {
             const double kernelsMs = m_profile.gpuMs.at(GpuPart::Kernels) + m_profile.gpuMs.at(GpuPart::Graphs);
             return fmt::format("{} of {} in all: {}{}{}.", counted(some.calls, "copy", "copies"),
                                formatBytes(some.bytes), formatDuration(some.ms), m_each,
                                kernelsMs > 0 ? ", while the kernels take " + formatDuration(kernelsMs) : "");
         };
-        if (m_machine.gpu && m_machine.gpu->integrated && matters(all.ms)) {
+        if (isJetson && matters(all.ms)) {
             add(finding::copyBound, "It copies between the CPU and the GPU, which share their memory here.",
                 describeCopies(all),
                 "Allocate these buffers with cudaHostAlloc(..., cudaHostAllocMapped), and give the kernels their "
@@ -219,7 +223,10 @@ private:
         constexpr double tinyKernelMs = 0.008;
         const Tally launches = tally([](const Operation& each) { return each.kind == CallKind::Launch; });
         const double inAll = launches.calls * static_cast<double>(std::max<std::size_t>(m_profile.frames.count(), 1));
-        const double kernelsMs = m_profile.gpuMs.at(GpuPart::Kernels);
+        // Medians, since another process's turn on the GPU falls between some kernel's events.
+        double kernelsMs = 0;
+        for (const KernelProfile& kernel : m_profile.kernels)
+            kernelsMs += kernel.times.median * kernel.launchesPerFrame;
         if (inAll < 100 || launches.ms < 0.15 * m_frameMs ||
             kernelsMs > std::max(1.5 * launches.ms, tinyKernelMs * launches.calls))
             return;
@@ -269,6 +276,14 @@ private:
                 waits.ms, waits.site);
     }
 
+    /// Kernels on several streams may fill the GPU between them.
+    bool mayShareTheGpu(const Operation& launch) const
+    {
+        return tally([&](const Operation& each) {
+                   return each.kind == CallKind::Launch && each.stream != launch.stream;
+               }).calls > 0;
+    }
+
     void geometry(const KernelProfile& kernel)
     {
         const Operation& operation = m_recording.operations[static_cast<std::size_t>(kernel.operation)];
@@ -300,7 +315,7 @@ private:
                     "Launch only the blocks that cover the work: (count + threads - 1) / threads, in as many "
                     "dimensions as the kernel indexes.",
                     1 - static_cast<double>(operation.bytes) / operation.geometry.threads());
-        } else if (isLong && 2 * blocks <= device.multiprocessors &&
+        } else if (isLong && !mayShareTheGpu(operation) && 2 * blocks <= device.multiprocessors &&
                    matters(kernel.frameMs * (1 - blocks / device.multiprocessors))) {
             suspect(finding::lowParallelism, fmt::format("{} has too few blocks to fill the GPU.", recorded.name),
                     fmt::format("Grid {} is {} of {} threads, for {} multiprocessors.", toText(grid),

@@ -122,6 +122,7 @@ TEST_F(Record, NamesWhatIsWrongWithAProgram)
     };
     EXPECT_THAT(refusalOf(""), HasSubstr("name the program"));
     EXPECT_THAT(refusalOf("-- ./nothing"), HasSubstr("there is no program './nothing'"));
+    EXPECT_THAT(cli(line("run -- sgm")).errors, HasSubstr("there is no program 'sgm'")) << "it is no workload here";
     EXPECT_THAT(refusalOf("--folder nowhere -- true"), HasSubstr("there is no folder"));
     ASSERT_TRUE(build("plain", "-O0") && build("static", "-static") && build("setuid", "-O0"));
     std::filesystem::permissions("setuid", std::filesystem::perms::set_uid, std::filesystem::perm_options::add);

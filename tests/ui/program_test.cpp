@@ -303,15 +303,13 @@ private slots:
         QVERIFY(user.text("comparedFrames").startsWith("Median frame: "));
     }
 
-    void aRecordingOpensWithoutAGpuAndSaysWhyItCannotBeTuned()
+    void theSampleOpensWithoutAGpuAndSaysWhyItCannotBeTuned()
     {
-        runProcess({siblingProgram("jetdyno-cli"), "record", "--session", path("s.jetdyno"), "--",
-                    siblingProgram("jetdyno-sample-program")});
         m_home->standIn.reset();
         const NoGpu noGpu;
         WindowDriver user;
         QVERIFY(!user.find<QAction>("recordProgram").isEnabled());
-        user.window().openPaths({toQt(path("s.jetdyno"))});
+        user.click("sampleRecording");
         user.waitUntilIdle();
         QVERIFY(user.text("headline").startsWith("A frame of"));
         doubleClickKernel(user);

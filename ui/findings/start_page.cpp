@@ -47,7 +47,7 @@ StartPage::StartPage(QWidget* parent) : QScrollArea(parent), m_program(new QHBox
     setWidget(page);
 }
 
-void StartPage::addProgram(QAction* record)
+void StartPage::addProgram(QAction* record, QAction* showSample)
 {
     const QString title = tr("Or see where your own program's time goes");
     QLabel* heading = plainLabel("programHeading", title);
@@ -55,6 +55,7 @@ void StartPage::addProgram(QAction* record)
     makeBold(heading);
     m_program->addWidget(heading);
     m_program->addWidget(buttonFor(record, tr("Record Program…"), title));
+    m_program->addWidget(buttonFor(showSample, tr("See a Sample Recording"), title));
     m_program->addStretch();
 }
 

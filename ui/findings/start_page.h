@@ -18,7 +18,7 @@ public:
 
     /// The case's buttons trigger the actions, and are enabled when those are.
     void addCase(const GuidedCase& guided, QAction* measure, QAction* showRecording);
-    void addProgram(QAction* record);
+    void addProgram(QAction* record, QAction* showSample);
 
 private:
     QBoxLayout* m_program;

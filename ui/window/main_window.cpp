@@ -118,6 +118,7 @@ void MainWindow::connectImagesAndSession()
     connect(&images, &ImagePanel::changed, &m_kernels, &KernelCommands::showBinding);
     connect(&m_kernels, &KernelCommands::openRequested, &m_files, &FileCommands::openPaths);
     connect(&m_diagnosing, &DiagnoseCommands::openRequested, &m_files, &FileCommands::openPaths);
+    connect(&m_recording, &RecordCommands::openRequested, &m_files, &FileCommands::openPaths);
     connect(&images, &ImagePanel::currentImageChanged, this, &MainWindow::showCurrentImage);
     const auto clearOutputs = [this] {
         m_results->previews().setOutputs({});

@@ -1,7 +1,7 @@
 #include "ui/window/record_commands.h"
 
+#include "core/cases/sample_recording.h"
 #include "core/commands/program.h"
-#include "core/session/session.h"
 #include "core/session/t4.h"
 #include "core/support/files.h"
 #include "ui/common/availability.h"
@@ -31,9 +31,10 @@ RecordCommands::RecordCommands(WindowModel& model, ResultsView& results, WindowA
     });
     m_model.whenTriggered(actions.comparePrevious, [this] { compareWithPrevious(); });
     m_model.whenTriggered(actions.compareRecordings, [this] { compareWithSession(); });
+    m_model.whenTriggered(actions.sampleRecording, [this] { openSample(); });
     page->addButton(actions.recordAgain);
     page->addButton(actions.comparePrevious);
-    results.startPage().addProgram(actions.recordProgram);
+    results.startPage().addProgram(actions.recordProgram, actions.sampleRecording);
     connect(&model.controller, &RunController::updated, page,
             [page](const RunUpdate& update) { page->addOutput(update.programOutput); });
     connect(&model.controller, &RunController::busyChanged, page, [this, page] {
@@ -115,6 +116,16 @@ void RecordCommands::compareWithSession()
         throw InputError("'{}' has no other recording to compare this one with", path.toStdString());
     showRecordingComparison(*other.recordings.back(), QFileInfo(path).fileName(), *shown->recording, tr("this session"),
                             m_results.window());
+}
+
+void RecordCommands::openSample()
+{
+    const Session sample = sampleRecording();
+    const std::filesystem::path path = dataFolder() / "recordings" / (std::string("program") + sessionExtension);
+    std::error_code isReportedBelow;
+    std::filesystem::create_directories(path.parent_path(), isReportedBelow);
+    writeSession(path, sample.machine, listOf(sample.trials), {}, sample.recordings, sample.proofs);
+    emit openRequested({toQt(path)});
 }
 
 } // namespace jetdyno

@@ -24,10 +24,14 @@ public:
     void record(const Program& program, std::optional<double> durationMs);
     void enableActions();
 
+signals:
+    void openRequested(const QStringList& paths);
+
 private:
     void askForProgram(const Program& initial);
     void compareWithPrevious();
     void compareWithSession();
+    void openSample();
 
     WindowModel& m_model;
     ResultsView& m_results;

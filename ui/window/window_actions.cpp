@@ -146,6 +146,8 @@ void WindowActions::buildProgramMenu(QMenu& menu)
     comparePrevious->setIconText(tr("Compare with Previous…"));
     compareRecordings = add(menu, "compareRecordings", tr("&Compare with Another Session's Recording…"));
     menu.addSeparator();
+    sampleRecording = add(menu, "sampleRecording", tr("Sa&mple Recording"));
+    sampleRecording->setStatusTip(tr("A small program as it was recorded on a real GPU; this needs none"));
 }
 
 void WindowActions::buildCasesMenu(QMenu& menu)

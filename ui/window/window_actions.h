@@ -50,6 +50,7 @@ struct WindowActions {
     QAction* comparePrevious = nullptr;
     QAction* compareRecordings = nullptr;
     QAction* showProgram = nullptr;
+    QAction* sampleRecording = nullptr;
 
     QComboBox* metric = nullptr;
     QAction* showEditor = nullptr;

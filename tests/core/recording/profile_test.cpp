@@ -194,6 +194,17 @@ TEST(ProgramFindings, DoNotBlameTheThreadsOfASum)
     EXPECT_THAT(idsIn(loopOf(50, [](ConstructedLog& log, int) { log.launch(10, "pi", 900).bytes = 4; })), IsEmpty());
 }
 
+TEST(ProgramFindings, DoNotBlameSmallCopiesOrSmallGridsOnSeveralStreams)
+{
+    EXPECT_THAT(idsIn(loopOf(50,
+                             [](ConstructedLog& log, int) {
+                                 log.launch(10, "left", 400, {256}, {1}).stream = 1;
+                                 log.launch(11, "right", 400, {256}, {1}).stream = 2;
+                                 log.copy(12, down, 200, MemoryKind::Pageable).bytes = 4;
+                             })),
+                IsEmpty());
+}
+
 TEST(ProgramFindings, DoNotTakeABufferThatIsFilledAgainForARoundTrip)
 {
     EXPECT_THAT(idsIn(loopOf(50,
