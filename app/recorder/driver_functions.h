@@ -19,6 +19,8 @@ enum class Role {
     MakeContext,
     EndContext,
     Load,
+    LoadFile,
+    LoadImage,
     GetFunction,
     GetKernel,
     GetKernelFunction,
@@ -88,12 +90,12 @@ struct DriverFunction {
     ROW(cuDevicePrimaryCtxRelease, _v2, Role::EndContext)                                                              \
     ROW(cuDevicePrimaryCtxReset, , Role::EndContext)                                                                   \
     ROW(cuDevicePrimaryCtxReset, _v2, Role::EndContext)                                                                \
-    ROW(cuModuleLoad, , Role::Load)                                                                                    \
-    ROW(cuModuleLoadData, , Role::Load)                                                                                \
-    ROW(cuModuleLoadDataEx, , Role::Load)                                                                              \
-    ROW(cuModuleLoadFatBinary, , Role::Load)                                                                           \
-    ROW(cuLibraryLoadData, , Role::Load)                                                                               \
-    ROW(cuLibraryLoadFromFile, , Role::Load)                                                                           \
+    ROW(cuModuleLoad, , Role::LoadFile)                                                                                \
+    ROW(cuModuleLoadData, , Role::LoadImage)                                                                           \
+    ROW(cuModuleLoadDataEx, , Role::LoadImage)                                                                         \
+    ROW(cuModuleLoadFatBinary, , Role::LoadImage)                                                                      \
+    ROW(cuLibraryLoadData, , Role::LoadImage)                                                                          \
+    ROW(cuLibraryLoadFromFile, , Role::LoadFile)                                                                       \
     ROW(cuLibraryGetModule, , Role::Load)                                                                              \
     ROW(cuLinkAddData, _v2, Role::Load)                                                                                \
     ROW(cuLinkAddFile, _v2, Role::Load)                                                                                \

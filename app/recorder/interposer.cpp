@@ -1,5 +1,6 @@
 // The three ways in which a program gets hold of a driver function: by linking to it, from dlsym(), and from
 // cuGetProcAddress(). Each leads to intercept().
+#include "own_symbols.h"
 #include "real_driver.h"
 #include "recorder.h"
 
@@ -49,13 +50,6 @@ constexpr std::array<AnyFunction, sizeof...(Indices)> makeHooks(std::index_seque
 
 constexpr auto hooks = makeHooks(std::make_index_sequence<entries.size()>());
 
-bool isOurs(void* address)
-{
-    Dl_info theirs{};
-    Dl_info ours{};
-    return ::dladdr(address, &theirs) != 0 && ::dladdr(&entries, &ours) != 0 && theirs.dli_fbase == ours.dli_fbase;
-}
-
 /// What to hand the program in place of `real`.
 void* hookFor(const DriverFunction& function, void* real, bool isPerThread)
 {
@@ -100,7 +94,7 @@ Entry linkedEntry(const char* symbol)
 {
     void* found = realDlsym()(library, symbol);
     // A program that asks whether a driver is loaded must not find our own exports.
-    if (found != nullptr && isOurs(found))
+    if (found != nullptr && isInRecorder(addressOf(found)))
         found = findInDriver(symbol);
     if (found != nullptr && (function.role == Role::Initialise || function.role == Role::LookUp))
         noteDriverAt(found);
@@ -109,6 +103,8 @@ Entry linkedEntry(const char* symbol)
 
 [[gnu::noinline]] const DriverFunction* hookedFunction(void* library, const char* symbol)
 {
+    // A plug-in's functions are looked up before they run.
+    rebindOwnSymbols();
     // Whoever asks for the next definition is another interposer, which our hook has called already.
     return library != RTLD_NEXT && symbol[0] == 'c' && symbol[1] == 'u' ? findFunction(symbol) : nullptr;
 }

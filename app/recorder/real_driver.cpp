@@ -23,6 +23,15 @@ SymbolFinder realDlsym()
     return found;
 }
 
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names for this library's extent
+extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], _end[];
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+bool isInRecorder(Word address)
+{
+    return address >= addressOf(__ehdr_start) && address < addressOf(_end);
+}
+
 void noteDriverAt(void* function)
 {
     if (Dl_info info{}; driverLibrary == nullptr && ::dladdr(function, &info) != 0)

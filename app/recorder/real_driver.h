@@ -14,6 +14,8 @@ using SymbolFinder = void* (*)(void* library, const char* name);
 /// The C library's dlsym().
 SymbolFinder realDlsym();
 
+bool isInRecorder(Word address);
+
 /// Tells which library is the driver, by the address of one of its functions.
 void noteDriverAt(void* function);
 /// Null if the driver is not loaded, or has no such function.

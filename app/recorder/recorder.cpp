@@ -4,12 +4,12 @@
 #include "call_sites.h"
 #include "copy_call.h"
 #include "gpu_timer.h"
+#include "module_variables.h"
 #include "real_driver.h"
 #include "replay.h"
+#include "whole_file.h"
 
-#include <fcntl.h>
 #include <pthread.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -84,7 +84,7 @@ struct Call {
 class Recorder {
 public:
     Recorder(const std::string& folder, const Request& request, std::vector<std::string> variables)
-        : m_request(request), m_variables(std::move(variables)), m_log(folder), m_replay(folder)
+        : m_request(request), m_log(folder), m_replay(folder), m_variables(std::move(variables))
     {
     }
 
@@ -334,6 +334,10 @@ private:
         }
         if (function.role == Role::GetVariable && m_variableNames.insert(pointerAt<char>(call.arguments[3])).second)
             m_log.defineNext(Defines::Variable, pointerAt<char>(call.arguments[3]));
+        if (m_request.task == Task::Replay && (function.role == Role::LoadFile || function.role == Role::LoadImage)) {
+            for (std::string& name : variablesLoadedBy(function, call.arguments))
+                m_variables.push_back(std::move(name));
+        }
         // Only page-locked and pageable memory can be read here whatever the GPU is doing.
         if (logged.direction == CopyDirection::Upload && logged.memory != MemoryKind::Managed &&
             logged.bytes <= 65536) {
@@ -345,7 +349,6 @@ private:
     static void onExit();
 
     const Request m_request;
-    const std::vector<std::string> m_variables;
     std::atomic<std::uint64_t> m_threads = 0;
     /// Every call shares it in a replay, which takes it alone to keep the other threads from the GPU.
     std::shared_mutex m_gate;
@@ -361,6 +364,7 @@ private:
     CallSites m_sites;
     Allocations m_allocations;
     Replay m_replay;
+    std::vector<std::string> m_variables;
     std::unordered_map<const DriverFunction*, std::uint16_t> m_functions;
     /// By handle, and for a thread's own stream by thread.
     std::map<std::pair<Word, int>, std::uint16_t> m_streams;
@@ -381,24 +385,13 @@ void Recorder::onExit()
         recorder->collectAtExit();
 }
 
-std::string readRequest(const std::string& folder)
-{
-    std::string content;
-    std::array<char, 4096> block{};
-    const int file = ::open((folder + "/" + requestFile).c_str(), O_RDONLY | O_CLOEXEC);
-    for (ssize_t count = 0; file >= 0 && (count = ::read(file, block.data(), block.size())) > 0;)
-        content.append(block.data(), static_cast<std::size_t>(count));
-    if (file >= 0)
-        ::close(file);
-    return content;
-}
-
 void start()
 {
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
     const char* folder = std::getenv(folderVariable);
-    const std::string content = active == nullptr && folder != nullptr ? readRequest(folder) : "";
+    const std::string content =
+        active == nullptr && folder != nullptr ? wholeFile(folder + std::string("/") + requestFile) : "";
     Request request{0};
     std::memcpy(&request, content.data(), content.size() >= sizeof(request) ? sizeof(request) : 0);
     if (request.magic != logMagic)

@@ -162,6 +162,12 @@ private:
             m_answer.refusal = Refusal::TooLarge;
             return m_snapshot.reset();
         }
+        // What a thread writes beside the launch's output would be lost each time that is restored.
+        if (question.disturbs == 0 && m_snapshot->sharesBufferWithHost() && ::usleep(1'100'000) == 0 &&
+            m_snapshot->yieldsToHost()) {
+            m_answer.refusal = Refusal::WrittenByHost;
+            return m_snapshot.reset();
+        }
         m_answer.changedWords = written.words;
         m_answer.isUniform = written.isUniform ? 1 : 0;
         const Allocation* output = m_snapshot->mainOutput();

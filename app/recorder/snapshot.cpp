@@ -165,6 +165,45 @@ bool Snapshot::learn(std::uint64_t mostBytes, Written& written)
     return true;
 }
 
+bool Snapshot::sharesBufferWithHost() const
+{
+    return std::any_of(m_regions.begin(), m_regions.end(), [](const Region& region) {
+        // A queue of frames in one allocation has a slot that stays as it is.
+        const std::uint64_t slotBytes = region.allocation.bytes / 16 + 1;
+        bool hasIdleSlot = false;
+        for (std::uint64_t offset = 0; region.expected && offset + slotBytes <= region.size; offset += slotBytes)
+            hasIdleSlot = hasIdleSlot || std::memcmp(&region.before[offset], &region.expected[offset], slotBytes) == 0;
+        return hasIdleSlot && region.allocation.isSharedWithHost();
+    });
+}
+
+bool Snapshot::yieldsToHost()
+{
+    const auto isShared = [](const Region& region) { return region.expected && region.allocation.isSharedWithHost(); };
+    bool hasChanged = false;
+    for (const Region& region : m_regions) {
+        if (isShared(region))
+            scan(region, [&](std::uint64_t offset, const char* bytes, std::uint64_t count) {
+                hasChanged = hasChanged || std::memcmp(&region.expected[offset], bytes, count) != 0;
+            });
+    }
+    for (Region& region : m_regions) {
+        if (!hasChanged || !isShared(region))
+            continue;
+        scan(region, [&](std::uint64_t offset, const char* bytes, std::uint64_t count) {
+            for (std::uint64_t first = 0, end = 0; first < count; first = end + 1) {
+                for (end = first; end < count && bytes[end] == region.expected[offset + end] &&
+                                  bytes[end] != region.before[offset + end];)
+                    ++end;
+                if (end > first)
+                    writeTo(region.allocation, offset + first, &region.before[offset + first], end - first);
+            }
+        });
+        region.expected.reset();
+    }
+    return hasChanged;
+}
+
 bool Snapshot::compare(Comparison& comparison, bool isOwnRun)
 {
     m_hasKeptInBounds = true;

@@ -40,6 +40,11 @@ public:
 
     /// Takes what differs now as what a launch should write. It may take so many more bytes of the host's memory.
     bool learn(std::uint64_t mostBytes, Written& written);
+    /// Whether the launch leaves a part alone of a buffer that the host can write.
+    bool sharesBufferWithHost() const;
+    /// Whether the host has written in such a buffer since learn(). If so it undoes the launch around what the host has
+    /// written, and leaves those buffers to the host.
+    bool yieldsToHost();
     /// With `isOwnRun`, the differences widen the spread.
     bool compare(Comparison& comparison, bool isOwnRun);
     /// Whether the host has written, since learn(), in a buffer that the launch may read.

@@ -174,7 +174,7 @@ private:
         Tally trips;
         std::map<std::uint64_t, double> downloadMs;
         auto nextFrame = m_profile.frames.firstCalls.begin();
-        const double share = 1 / static_cast<double>(std::max<std::size_t>(m_profile.frames.count(), 1));
+        const double share = 1 / m_profile.frameCount();
         for (std::size_t index = m_profile.firstCall; index < m_profile.endCall; ++index) {
             const RecordedCall& call = m_recording.calls[index];
             const Operation& operation = m_recording.operationOf(call);
@@ -222,7 +222,7 @@ private:
         // Events add a few microseconds to the shortest kernel.
         constexpr double tinyKernelMs = 0.008;
         const Tally launches = tally([](const Operation& each) { return each.kind == CallKind::Launch; });
-        const double inAll = launches.calls * static_cast<double>(std::max<std::size_t>(m_profile.frames.count(), 1));
+        const double inAll = launches.calls * m_profile.frameCount();
         // Medians, since another process's turn on the GPU falls between some kernel's events.
         double kernelsMs = 0;
         for (const KernelProfile& kernel : m_profile.kernels)
@@ -247,7 +247,7 @@ private:
         };
         std::map<int, Thread> threads;
         Tally waits;
-        const double share = 1 / static_cast<double>(std::max<std::size_t>(m_profile.frames.count(), 1));
+        const double share = 1 / m_profile.frameCount();
         const std::vector<std::size_t>& frameStarts = m_profile.frames.firstCalls;
         for (std::size_t index = m_profile.firstCall; index < m_profile.endCall; ++index) {
             const RecordedCall& call = m_recording.calls[index];

@@ -219,7 +219,7 @@ Profile profileOf(const Recording& recording)
         profile.firstCall = frames.firstCalls.front();
         profile.endCall = frames.firstCalls.back();
     }
-    const double share = 1 / static_cast<double>(std::max<std::size_t>(frames.count(), 1));
+    const double share = 1 / profile.frameCount();
     profile.frameMs = share * span.holdsMs(span.fromNs, span.toNs);
     profile.frameTimes = distributionOf({profile.repeats() ? frames.timesMs() : std::vector{profile.frameMs}});
     profile.startUpMs = static_cast<double>(profile.repeats() ? frames.startUpNs : span.fromNs) / 1e6;

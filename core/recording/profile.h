@@ -73,6 +73,8 @@ struct Profile {
     double loadMs = 0;
 
     bool repeats() const { return frames.count() > 0; }
+    /// What a sum over those calls is divided by, for a mean frame.
+    double frameCount() const { return repeats() ? static_cast<double>(frames.count()) : 1; }
 };
 
 Profile profileOf(const Recording& recording);

@@ -60,6 +60,14 @@ TEST_F(Record, LeavesTheProgramAsItIs)
         EXPECT_THAT(needs.output, Not(HasSubstr(library)));
 }
 
+TEST_F(Record, LeavesALibraryItsOwnSymbolsOfTheDriversNames)
+{
+    const Arguments host{siblingProgram("jetdyno-plug-in-host"), siblingProgram("libjetdyno-plug-in.so")};
+    ASSERT_EQ(runProcess(host).status, 42);
+    const ProcessResult result = cli({"record", "--json", "--", host[0], host[1]});
+    EXPECT_EQ(Json::parse(result.output)["exit_status"], 42) << result.errors;
+}
+
 TEST_F(Record, FollowsChildProcessesThreadsAndGraphs)
 {
     const std::string script =

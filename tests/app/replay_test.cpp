@@ -95,9 +95,11 @@ TEST_F(Replay, HoldsCandidatesToTheSpreadOfALaunchThatDoesNotRepeat)
 
 TEST_F(Replay, PutsBackAVariableThatTheHostNeverNames)
 {
-    const Json run = answer("run --samples 2 --block 32x4", "kernel=counting");
-    EXPECT_THAT(idsOf(run["trials"][0]["findings"]), testing::Not(Contains("does-not-repeat")));
-    expectUnharmed(run, "kernel=counting");
+    for (const char* arguments : {"kernel=counting", "kernel=counting generated=AtRunTime"}) {
+        const Json run = answer("run --samples 2 --block 32x4", arguments);
+        EXPECT_THAT(idsOf(run["trials"][0]["findings"]), testing::Not(Contains("does-not-repeat"))) << arguments;
+        expectUnharmed(run, arguments);
+    }
 }
 
 TEST_F(Replay, LeavesWhatAnotherThreadWritesMeanwhile)
@@ -106,6 +108,14 @@ TEST_F(Replay, LeavesWhatAnotherThreadWritesMeanwhile)
     EXPECT_THAT(outcomesOf(tuning), testing::AllOf(testing::SizeIs(3), testing::Each(testing::Pair(testing::_, "ok"))));
     EXPECT_EQ(tuning["start"]["block"], "16x8") << "the program's own block is always among the rivals";
     expectUnharmed(tuning, "camera");
+}
+
+TEST_F(Replay, RefusesAnOutputThatAnotherThreadWritesBeside)
+{
+    const Json refused = answer("run --samples 2", "memory=mapped queue camera", 2);
+    EXPECT_THAT(refused["error"], HasSubstr("thread"));
+    expectUnharmed(refused, "memory=mapped queue camera");
+    answer("run --samples 2", "memory=mapped queue");
 }
 
 TEST_F(Replay, WithdrawsAWinnerWithWhichTheProgramFails)

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 #include <iostream>
+#include <optional>
 #include <thread>
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -79,14 +80,16 @@ int call(const std::string& name, Arguments... arguments)
 
 void* loadKernel()
 {
+    // The name of this variable is then nowhere in the program's files.
+    const std::string source = (has("generated") ? "#define launchesSoFar made" + options["generated"] : "") + kernels;
     const std::filesystem::path folder = environmentValue("XDG_CACHE_HOME").empty()
                                              ? std::filesystem::temp_directory_path().string()
                                              : environmentValue("XDG_CACHE_HOME");
-    const std::filesystem::path cached = folder / ("sample-program-" + digestOf(kernels));
+    const std::filesystem::path cached = folder / ("sample-program-" + digestOf(source));
     if (!isRegularFile(cached)) {
         void* program = nullptr;
         std::size_t bytes = 0;
-        call("nvrtcCreateProgram", &program, kernels, "", 0, nullptr, nullptr);
+        call("nvrtcCreateProgram", &program, source.c_str(), "", 0, nullptr, nullptr);
         call("nvrtcCompileProgram", program, 0, nullptr);
         call("nvrtcGetPTXSize", program, &bytes);
         std::string code(bytes, '\0');
@@ -120,7 +123,7 @@ View allocate()
         call(memory == "managed"  ? "cuMemAllocManaged"
              : memory == "mapped" ? "cuMemHostAlloc"
                                   : "cuMemAlloc_v2",
-             &view.pixels, pitch * view.height, memory == "managed" ? 1 : 2);
+             &view.pixels, pitch * view.height * (has("queue") ? 2 : 1), memory == "managed" ? 1 : 2);
     view.pitch = static_cast<int>(pitch);
     return view;
 }
@@ -154,10 +157,8 @@ void launchAsGraph(void* function, View in, View out)
     call("cuGraphLaunch", executable, nullptr);
 }
 
-std::string processFrame(void* function, int frame)
+std::string processFrame(void* function, int frame, const View& in, View& out)
 {
-    static View in = allocate();
-    static View out = allocate();
     if (has("reallocate")) {
         call("cuMemFree_v2", out.pixels);
         out = allocate();
@@ -189,6 +190,35 @@ std::string processFrame(void* function, int frame)
     return digestOf(result);
 }
 
+/// A slow one. It writes a mapped buffer that no kernel touches, or with `queue` the slot after the output.
+class Camera {
+public:
+    explicit Camera(const View& out)
+    {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        m_ticks = reinterpret_cast<int*>(out.pixels + std::size_t(out.pitch) * out.height);
+        if (!has("queue"))
+            call("cuMemHostAlloc", &m_ticks, sizeof(int), 2);
+        m_thread = std::thread([this] {
+            for (; !m_isDone && *m_ticks == m_ticked; std::this_thread::sleep_for(std::chrono::milliseconds(120)))
+                *m_ticks = ++m_ticked;
+        });
+    }
+
+    bool stopsWithLostWrite()
+    {
+        m_isDone = true;
+        m_thread.join();
+        return *m_ticks != m_ticked;
+    }
+
+private:
+    volatile int* m_ticks = nullptr;
+    std::atomic<int> m_ticked = 0;
+    std::atomic<bool> m_isDone = false;
+    std::thread m_thread;
+};
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -215,26 +245,17 @@ int main(int argc, char** argv)
     if (has("thread"))
         std::thread([] { call("cuCtxSynchronize"); }).join();
     std::string digests;
-    volatile int* ticks = nullptr;
-    std::atomic<int> ticked = 0;
-    std::atomic<bool> isDone = false;
-    std::thread camera;
-    // As a slow camera would, it writes a mapped buffer that no kernel touches.
-    if (has("camera") && call("cuMemHostAlloc", &ticks, sizeof(int), 2) == 0) {
-        camera = std::thread([&] {
-            for (; !isDone && *ticks == ticked; std::this_thread::sleep_for(std::chrono::milliseconds(120)))
-                *ticks = ++ticked;
-        });
-    }
+    const View in = allocate();
+    View out = allocate();
+    std::optional<Camera> camera;
+    if (has("camera"))
+        camera.emplace(out);
     for (int frame = 0; options["frames"] == "endless" || frame < std::stoi(options["frames"]); ++frame) {
-        digests = digestOf(digests.append(processFrame(function, frame)));
+        digests = digestOf(digests.append(processFrame(function, frame, in, out)));
         if (has("ready") && frame == 5)
             writeFile(options["ready"], "");
     }
-    isDone = true;
-    if (camera.joinable())
-        camera.join();
-    digests += ticks != nullptr && *ticks != ticked ? " with a lost write" : "";
+    digests += camera && camera->stopsWithLostWrite() ? " with a lost write" : "";
     if (has("expect"))
         writeFile("result", digests);
     std::cout << "checksum " << digests << std::endl;

@@ -312,14 +312,14 @@ Status cuLinkComplete(std::string* link, char** code, std::size_t* size)
 }
 Status cuLinkDestroy(std::string* link) { return destroy(link); }
 
-/// The image is a shared library, after its size.
+/// The image is a shared library, which ends with its section headers.
 Status cuModuleLoadData(Module** module, const char* image)
 {
-    std::size_t size = 0;
-    std::memcpy(&size, image, sizeof(size));
+    Elf64_Ehdr header{};
+    std::memcpy(&header, image, sizeof(header));
     // The descriptor stays open, because the loader knows a library by its path.
     const int file = ::memfd_create("kernel", MFD_CLOEXEC);
-    if (::write(file, image + sizeof(size), size) < 0)
+    if (::write(file, image, header.e_shoff + std::size_t{header.e_shnum} * header.e_shentsize) < 0)
         return Unknown;
     void* library = ::dlopen(("/proc/self/fd/" + std::to_string(file)).c_str(), RTLD_NOW);
     return library != nullptr ? create(module, {library, {}}) : InvalidValue;

@@ -139,9 +139,7 @@ int nvrtcCompileProgram(Program* program, int count, const char** options)
     program->log = result.errors;
     if (result.status != 0)
         return 1;
-    const std::string library = readFile(folder / "kernel.so");
-    const std::size_t size = library.size();
-    program->code = std::string(reinterpret_cast<const char*>(&size), sizeof(size)) + library;
+    program->code = readFile(folder / "kernel.so");
     return 0;
 }
 

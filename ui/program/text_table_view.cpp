@@ -1,6 +1,7 @@
 #include "ui/program/text_table_view.h"
 
 #include "ui/common/qt_text.h"
+#include "ui/common/row_table.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -12,18 +13,8 @@ TextTableView::TextTableView(const QString& objectName, const QString& title, QW
     setObjectName(objectName);
     setAccessibleName(title);
     setEditTriggers(NoEditTriggers);
-    setSelectionBehavior(SelectRows);
+    makeRowTable(*this);
     setSelectionMode(SingleSelection);
-    setTabKeyNavigation(false);
-    setShowGrid(false);
-    setWordWrap(false);
-    setHorizontalScrollMode(ScrollPerPixel);
-    verticalHeader()->hide();
-    verticalHeader()->setMinimumSectionSize(0);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setStretchLastSection(true);
     connect(this, &QTableWidget::doubleClicked, this, &TextTableView::rowChosen);
 }
 

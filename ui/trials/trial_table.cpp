@@ -1,4 +1,5 @@
 #include "ui/trials/trial_table.h"
+#include "ui/common/row_table.h"
 
 #include <QAction>
 #include <QHeaderView>
@@ -18,19 +19,9 @@ TrialTable::TrialTable(TrialModel& trials, QWidget* parent) : QTableView(parent)
     setModel(&m_sorted);
     setSortingEnabled(true);
     sortByColumn(TrialModel::Number, Qt::AscendingOrder);
-    setSelectionBehavior(SelectRows);
+    makeRowTable(*this);
     setSelectionMode(ExtendedSelection);
-    setTabKeyNavigation(false);
-    setShowGrid(false);
-    setWordWrap(false);
     setIconSize({13, 13});
-    setHorizontalScrollMode(ScrollPerPixel);
-    verticalHeader()->hide();
-    verticalHeader()->setMinimumSectionSize(0);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setStretchLastSection(true);
     sizeColumns();
 
     auto* restore = new QAction(tr("Restore These Settings"), this);
