@@ -4,6 +4,7 @@
 #include "core/support/files.h"
 #include "core/support/units.h"
 #include "core/user_kernel/kernel_files.h"
+#include "core/user_kernel/read_call.h"
 
 namespace jetdyno {
 namespace {
@@ -21,6 +22,12 @@ void addTypedFlags(Binding& binding, const std::string& text)
     }
 }
 
+void setReference(Binding& binding, const std::string& text, bool isRaced)
+{
+    binding.reference = isRegularFile(text) || namesKernelFile(text) ? resolvedPath(text).string() : text;
+    binding.racesReference = isRaced;
+}
+
 } // namespace
 
 void addKernelOptions(CLI::App& command, KernelOptions& options)
@@ -36,6 +43,14 @@ void addKernelOptions(CLI::App& command, KernelOptions& options)
     command.add_option("--kernel", options.kernel, "The __global__ function, with any template arguments")
         ->type_name("NAME")
         ->group(group);
+    add("--launcher", "FUNCTION|none",
+        "The host function that launches it, which is called to see how; none calls no host code",
+        [](Binding& binding, const std::string& name) { binding.launcher = name; });
+    add("--cpu", "[FILE.cpp:]FUNCTION", "Your code for the CPU, to race the kernel and check it against",
+        [](Binding& binding, const std::string& text) {
+            const std::string file = splitCpuFunction(text).first;
+            binding.cpu = isRegularFile(file) ? resolvedPath(file).string() + text.substr(file.size()) : text;
+        });
     addText(command, "--args", "LIST", "What to pass: all, as in in,out,width,height,2.5, or some, as in gain=2.5",
             [&](const std::string& text) { options.arguments = text; })
         ->group(group);
@@ -55,11 +70,11 @@ void addKernelOptions(CLI::App& command, KernelOptions& options)
         [](Binding& binding, const std::string& text) { binding.grid = text; });
     add("--own-block", "X[xY[xZ]]", "A block that the kernel is right with; others are checked against it",
         [](Binding& binding, const std::string& text) { binding.block = parseDim3(text, "block"); });
-    add("--reference", "IMAGE|WORKLOAD|FILE.cu|rev-ID", "What the output should be",
-        [](Binding& binding, const std::string& text) {
-            binding.reference =
-                std::filesystem::is_regular_file(text) || namesKernelFile(text) ? resolvedPath(text).string() : text;
-        });
+    CLI::Option* reference = add("--reference", "IMAGE|WORKLOAD|FILE.cu|rev-ID", "What the output should be",
+                                 [](Binding& binding, const std::string& text) { setReference(binding, text, false); });
+    add("--against", "OTHER.cu|rev-ID", "Another version, to race in turns with this one and check it against",
+        [](Binding& binding, const std::string& text) { setReference(binding, text, true); })
+        ->excludes(reference);
     add("--tolerance", "N|N%", "By how much it may differ",
         [](Binding& binding, const std::string& text) { binding.tolerance = text; });
     add("--size-multiple", "N", "The kernel needs sizes that are multiples of this; 0 tries no size but yours",
@@ -75,19 +90,12 @@ KernelPackage readPackage(const std::string& sourcePath, const KernelOptions& op
     Binding binding = readBinding(sourcePath, options.kernel);
     for (const auto& change : options.changes)
         change(binding);
-    KernelPackage package = readPackage(sourcePath, binding);
-    if (options.arguments) {
-        const SourceOutline outline(package.text, usualDefines(package.binding));
-        for (const auto& [name, text] : parseArgumentList(*options.arguments, chooseKernel(outline, package.binding))) {
-            package.binding.arguments[name] = text;
-            package.binding.basis.parameters.erase(name);
-            package.bindingNotes.erase(name);
-        }
-        KernelPackage typed = package;
-        fitBindingToSource(typed);
-        package.binding.basis = typed.binding.basis;
-    }
-    return package;
+    return readPackage(sourcePath, binding);
+}
+
+void readCall(KernelPackage& package, const KernelOptions& options, const Selection& selection)
+{
+    readCall(package, {options.arguments, isAmong(Processor::Cpu, selection.processors)});
 }
 
 void requireNoKernelOptions(const KernelOptions& options)

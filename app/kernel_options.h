@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/user_kernel/user_kernel.h"
+#include "core/workload/selection.h"
 
 namespace CLI { // NOLINT(readability-identifier-naming)
 class App;
@@ -25,6 +26,8 @@ void addKernelOptions(CLI::App& command, KernelOptions& options);
 
 /// readPackage() and requireNoKernelOptions() throw InputError.
 KernelPackage readPackage(const std::string& sourcePath, const KernelOptions& options);
+/// Works out how the package is called, with the typed arguments. Throws InputError.
+void readCall(KernelPackage& package, const KernelOptions& options, const Selection& selection);
 void requireNoKernelOptions(const KernelOptions& options);
 
 } // namespace jetdyno

@@ -42,8 +42,15 @@ Json reportOf(const UserKernel& kernel, const InputRecord& inputs, const KernelB
         arguments.push_back({{"name", argument.parameter.name},
                              {"declaration", argument.parameter.declaration},
                              {"binding", argument.text},
-                             {"value", call.explain(argument)}});
+                             {"value", call.explain(argument)},
+                             {"guess", kernel.isGuess(argument)}});
     }
+    Json launches = Json::array();
+    for (const Launch& launch : call.onGpu(ownConfigOf(kernel)).launches)
+        launches.push_back({{"kernel", launch.code.entry},
+                            {"block", toText(launch.block)},
+                            {"grid", toText(launch.grid)},
+                            {"shared_bytes", launch.sharedBytes}});
     Json messages = Json::array();
     for (const CompilerMessage& message : messagesIn(build.log))
         messages.push_back({{"path", message.path},
@@ -51,10 +58,13 @@ Json reportOf(const UserKernel& kernel, const InputRecord& inputs, const KernelB
                             {"severity", message.isError ? "error" : "warning"},
                             {"text", message.text}});
     Json report = {{"kernels", kernel.kernelNames},
-                   {"kernel", kernel.signature.name},
+                   {"kernel", kernel.reading.kernel},
+                   {"launcher", kernel.hasLauncher() ? Json(kernel.signature().name) : Json()},
                    {"revision", kernel.revision},
                    {"arguments", arguments},
                    {"block", toText(kernel.workload.defaultBlock)},
+                   {"launches", launches},
+                   {"guesses", kernel.guesses()},
                    {"notes", kernel.notes},
                    {"compiler", build.compiler},
                    {"target", build.target},

@@ -141,10 +141,13 @@ private:
                                 [this] { return record(m_run, m_program, m_asJson); });
         command.add_option_function<std::vector<std::string>>(
             "program",
-            [](const std::vector<std::string>& typed) {
-                throw InputError("write -- before the program, as in: jetdyno-cli record -- {}", join(typed, " "));
+            [this](const std::vector<std::string>& typed) {
+                if (!namesKernelFile(typed.front()))
+                    throw InputError("write -- before the program, as in: jetdyno-cli record -- {}", join(typed, " "));
+                std::vector<std::string>& words = m_program.program.command;
+                words.insert(words.begin(), typed.begin(), typed.end());
             },
-            "The program and its arguments, after --");
+            "The program and its arguments, after --; or a .cu file with a main, which is built first");
         addRecordOptions(command, m_run);
         addProgramOptions(command, m_program, false);
     }

@@ -26,7 +26,7 @@ Measuring::Measuring(const std::string& host, std::optional<int> gpuIndex, Expor
         printWarning(stale + "; `jetdyno-cli power restore` gives it back");
 }
 
-ImageSet Measuring::load(const ImageSource& images, const Selection& selection)
+ImageSet Measuring::load(const ImageSource& images, Selection& selection)
 {
     ImageSet inputs = loadInputs(m_context, images, selection, m_files);
     m_terminal.clearProgress();

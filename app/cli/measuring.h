@@ -15,7 +15,7 @@ public:
     Machine machine() { return m_target.runner().machine(); }
     Terminal& terminal() { return m_terminal; }
 
-    ImageSet load(const ImageSource& images, const Selection& selection);
+    ImageSet load(const ImageSource& images, Selection& selection);
     /// Ctrl+C, SIGTERM or SIGHUP stops it with what it has.
     CommandResult perform(const std::function<CommandResult(const CommandContext&)>& command);
     /// Writes the files, restores the board's power settings, and returns the exit status for these trials.

@@ -25,7 +25,7 @@ void printBoardState(const std::vector<Trial>& trials)
 
 void printStages(const std::vector<Trial>& trials)
 {
-    std::vector<std::vector<std::string>> rows{trials.front().stages};
+    std::vector<std::vector<std::string>> rows{trials.back().stages};
     rows.front().insert(rows.front().begin(), "Stage");
     for (const Trial& trial : trials) {
         if (!trial.hasTimes() || trial.stages.empty())

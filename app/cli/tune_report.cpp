@@ -115,7 +115,9 @@ bool printTuning(const TuneReport& report, bool asJson)
     for (const TuningSummary& summary : summaries)
         printSummary(report, summary);
     if (summaries.empty())
-        fmt::print("No point was measured to its end.\n");
+        fmt::print("{}\n", anyOf(report.trials, std::mem_fn(&Trial::hasTimes))
+                               ? "There is no winner." + describeCheckNotes(report.trials)
+                               : "No point was measured to its end.");
     if (const std::string crossovers = describeCrossovers(report.trials); !crossovers.empty())
         fmt::print("{}\n", crossovers);
     const auto hasFailed = [](const Trial* trial) { return trial->failure.has_value(); };

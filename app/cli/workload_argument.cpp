@@ -31,8 +31,9 @@ const Workload& settleWorkload(RunOptions& options)
 {
     Selection& selection = options.selection;
     if (namesKernelFile(selection.workload)) {
-        const KernelPackage package = readPackage(selection.workload, options.kernel);
+        KernelPackage package = readPackage(selection.workload, options.kernel);
         try {
+            readCall(package, options.kernel, selection);
             selection.source = openKernel(package, builtInWorkloads(), readImage)->version();
         } catch (const InputError&) {
             throwIfMalformed(package);
@@ -52,7 +53,9 @@ void keepBinding(const RunOptions& options)
     if (!kernel || (!options.kernel.arguments && !options.kernel.saveBinding))
         return;
     const std::string& path = kernel->package.path;
-    Binding binding = options.kernel.saveBinding ? kernel->binding() : readBinding(path, kernel->signature.name);
+    Binding binding = options.kernel.saveBinding ? kernel->binding() : readBinding(path, kernel->binding().kernel);
+    // The arguments are those of that function.
+    binding.launcher = kernel->binding().launcher;
     binding.arguments = kernel->binding().arguments;
     binding.basis.parameters = kernel->binding().basis.parameters;
     try {

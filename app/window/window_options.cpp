@@ -133,7 +133,10 @@ void completeStartup(WindowOptions& options)
             unused.kernel.clear();
         requireNoKernelOptions(unused);
     } else {
-        const KernelPackage package = readPackage(options.startup.kernelPath, run.kernel);
+        KernelPackage package = readPackage(options.startup.kernelPath, run.kernel);
+        // The editor is the place to mend a file that cannot be bound.
+        if (run.kernel.arguments || isAmong(Processor::Cpu, run.selection.processors))
+            readCall(package, run.kernel, run.selection);
         options.startup.binding = package.binding;
         inputs.insert(inputs.end(), package.headers.begin(), package.headers.end());
         inputs.insert(inputs.end(), {package.path, referencePathOf(package)});

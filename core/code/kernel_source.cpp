@@ -40,6 +40,17 @@ std::string KernelSource::key() const
     return dump({text ? digestOf(*text) : file, entry, defines, flags});
 }
 
+std::string KernelSource::textWithDefines() const
+{
+    std::string lines;
+    std::string rest = text.value_or("");
+    for (const auto& [name, value] : defines) {
+        lines += fmt::format("#define {} {}\n", name, value);
+        rest = withoutDefinition(rest, name);
+    }
+    return lines + rest;
+}
+
 JSON_FIELDS(KernelSource, source)
 {
     fields.required("file", source.file);
@@ -47,6 +58,7 @@ JSON_FIELDS(KernelSource, source)
     fields.required("defines", source.defines);
     fields.required("flags", source.flags);
     fields.required("argument_bytes", source.argumentBytes);
+    fields.required("symbols", source.symbols);
     if (fields.input && fields.input->contains("text"))
         source.text.emplace();
     if (source.text)
@@ -92,23 +104,25 @@ void readAssemblerReport(KernelBuild& build)
     build.spillBytes = numberBefore(report, " bytes spill stores");
 }
 
-std::optional<std::vector<std::size_t>> parameterBytesIn(const KernelBuild& build)
+std::map<std::string, std::vector<std::size_t>> parameterBytesIn(const std::string& ptx)
 {
-    const std::size_t start = build.ptx.find(".entry " + build.entry + "(");
-    if (start == std::string::npos)
-        return std::nullopt;
-    std::vector<std::size_t> sizes;
-    for (const std::string& declaration : split(build.ptx.substr(start, build.ptx.find(')', start) - start), ',')) {
-        // ".param .u32 name", or ".param .align 4 .b8 name[12]".
-        const Tokens tokens = tokenise(declaration);
-        const auto keyword = std::find(tokens.begin(), tokens.end(), "param");
-        if (tokens.end() - keyword < 4)
-            continue;
-        const std::string bytes = tokens.back() == "]" ? *(tokens.end() - 2) : "";
-        sizes.push_back(bytes.empty() ? parseInteger(keyword[2].substr(1)).value_or(0) / 8
-                                      : parseInteger(bytes).value_or(0));
+    std::map<std::string, std::vector<std::size_t>> kernels;
+    for (std::size_t start = ptx.find(".entry "); start != std::string::npos; start = ptx.find(".entry ", start + 1)) {
+        const std::string head = ptx.substr(start, ptx.find_first_of("){", start) - start);
+        const Tokens first = words(head.substr(0, head.find('(')));
+        std::vector<std::size_t>& sizes = kernels[first.back()];
+        for (const std::string& declaration : split(head, ',')) {
+            // ".param .u32 name", or ".param .align 4 .b8 name[12]".
+            const Tokens tokens = tokenise(declaration);
+            const auto keyword = std::find(tokens.begin(), tokens.end(), "param");
+            if (tokens.end() - keyword < 4)
+                continue;
+            const std::string bytes = tokens.back() == "]" ? *(tokens.end() - 2) : "";
+            sizes.push_back(bytes.empty() ? parseInteger(keyword[2].substr(1)).value_or(0) / 8
+                                          : parseInteger(bytes).value_or(0));
+        }
     }
-    return sizes;
+    return kernels;
 }
 
 std::string describeResources(const KernelBuild& build)
@@ -132,8 +146,18 @@ JSON_FIELDS(KernelBuild, build)
     fields.required("log", build.log);
     fields.converted("ptx", build.ptx, widenedToUtf8, narrowedFromUtf8);
     fields.required("entry", build.entry);
+    fields.required("entries", build.entries);
     fields.optional("resources", build.resources);
     fields.optional("spill_bytes", build.spillBytes);
+}
+
+std::string firstErrorOf(const KernelBuild& build)
+{
+    for (const CompilerMessage& message : messagesIn(build.log)) {
+        if (message.isError)
+            return describe(message);
+    }
+    return build.problem;
 }
 
 std::string describeMessages(const KernelBuild& build)

@@ -17,9 +17,14 @@ struct KernelSource {
     std::vector<std::string> flags = {};
     /// The size of each argument that will be passed, to be checked against the compiled parameters.
     std::vector<std::size_t> argumentBytes = {};
+    /// For a kernel that a launcher was seen to launch: the symbol of each kernel of that frame, by its entry. They are
+    /// compiled together, since they share the file's variables.
+    std::map<std::string, std::string> symbols = {};
 
     /// A key that is equal for all sources that compile to the same function.
     std::string key() const;
+    /// The defines are written into the text, since nvcc splits a -D at its commas and hands it to a shell.
+    std::string textWithDefines() const;
 };
 
 /// Only a runner's link needs this form. Both its ends are of one release, so it may change.
@@ -38,8 +43,9 @@ struct KernelBuild {
     std::string ptx;
     /// Empty if the compiler gave only PTX and no driver was there to finish it.
     std::string nativeCode;
-    /// The kernel's name within both.
+    /// The kernel's name within both, and that of each kernel that was compiled with it, by its source's entry.
     std::string entry;
+    std::map<std::string, std::string> entries;
 
     /// Unset where neither the assembler nor a driver has told them.
     std::optional<KernelResources> resources;
@@ -62,20 +68,20 @@ std::vector<CompilerMessage> messagesIn(const std::string& log);
 /// "blur.cu:12: error: expected a ";"".
 std::string describe(const CompilerMessage& message);
 
+/// The first error of its log, or else its problem.
+std::string firstErrorOf(const KernelBuild& build);
 /// Each error and warning of its log, on a line of its own.
 std::string describeMessages(const KernelBuild& build);
 
 /// Fills in the resources and the spills from what `ptxas -v` wrote into the log.
 void readAssemblerReport(KernelBuild& build);
-/// The size of each parameter of the entry, or unset if the PTX does not show them.
-std::optional<std::vector<std::size_t>> parameterBytesIn(const KernelBuild& build);
+/// The size of each parameter of each kernel, by its symbol.
+std::map<std::string, std::vector<std::size_t>> parameterBytesIn(const std::string& ptx);
 /// "24 registers, 1.00 kB shared, no local memory, no spills".
 std::string describeResources(const KernelBuild& build);
 
 void to_json(Json& json, const KernelBuild& build);
 void from_json(const Json& json, KernelBuild& build);
-
-struct KernelBuild;
 
 /// What a kernel's PTX and its compiler's report show about its speed. Instructions are counted as written, not as run.
 struct CodeTraits {

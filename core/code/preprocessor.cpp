@@ -46,7 +46,9 @@ public:
             const std::string& name = directive->rest.front();
             if (directive->name == "undef")
                 m_macros.erase(name);
-            else if (directive->name == "define" && !contains(line, " " + name + "("))
+            else if (directive->name == "define" && contains(collapseWhitespace(line), "define " + name + "("))
+                m_result.functionMacros[name] = slice(directive->rest, 1, directive->rest.size());
+            else if (directive->name == "define")
                 m_macros[name] = slice(directive->rest, 1, directive->rest.size());
         }
     }

@@ -17,6 +17,8 @@ struct Preprocessed {
     Tokens code;
     /// The macros that come to a number.
     Variables constants;
+    /// What follows the name of each macro that takes arguments.
+    Substitutions functionMacros;
 };
 
 /// `defines` win over the file's own.

@@ -1,6 +1,7 @@
 #include "core/code/value_type.h"
 
 #include "core/image/image_format.h"
+#include "core/support/json_support.h"
 #include "core/support/lists.h"
 
 #include <fmt/core.h>
@@ -58,7 +59,7 @@ std::optional<ValueType> recogniseType(const Tokens& spelling)
         {"uint32_t", Scalar::U32}, {"int", Scalar::I32},       {"int32_t", Scalar::I32},   {"ulong", Scalar::U64},
         {"size_t", Scalar::U64},   {"uint64_t", Scalar::U64},  {"ulonglong", Scalar::U64}, {"long", Scalar::I64},
         {"int64_t", Scalar::I64},  {"ptrdiff_t", Scalar::I64}, {"longlong", Scalar::I64},  {"float", Scalar::F32},
-        {"Npp32f", Scalar::F32},   {"double", Scalar::F64}};
+        {"Npp32f", Scalar::F32},   {"double", Scalar::F64},    {"half", Scalar::F16},      {"__half", Scalar::F16}};
     if (const std::optional<Scalar> scalar = scalarOfKeywords(spelling))
         return ValueType{*scalar, 1};
     if (spelling.size() != 1)
@@ -70,11 +71,17 @@ std::optional<ValueType> recogniseType(const Tokens& spelling)
                                 : std::optional(ValueType{found->second, isVector ? name.back() - '0' : 1});
 }
 
+JSON_FIELDS(ValueType, type)
+{
+    fields.required("scalar", type.scalar);
+    fields.required("lanes", type.lanes);
+}
+
 void storeValue(Scalar scalar, double value, void* to)
 {
     withScalarType(scalar, [&](auto stored) {
         using Limits = std::numeric_limits<decltype(stored)>;
-        if (!Limits::is_integer)
+        if constexpr (!Limits::is_integer)
             stored = static_cast<decltype(stored)>(value);
         else if (value >= static_cast<double>(Limits::max()))
             stored = Limits::max();

@@ -1,18 +1,20 @@
 #pragma once
 
+#include "core/code/half.h"
 #include "core/code/source_text.h"
+#include "core/support/json_fwd.h"
 #include "core/support/names.h"
 
 #include <array>
 
 namespace jetdyno {
 
-enum class Scalar { U8, I8, U16, I16, U32, I32, U64, I64, F32, F64 };
+enum class Scalar { U8, I8, U16, I16, U32, I32, U64, I64, F32, F64, F16 };
 
 template <>
 struct Names<Scalar> {
     static constexpr const char* kind = "element type";
-    static constexpr std::array all{"u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64"};
+    static constexpr std::array all{"u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64", "f16"};
 };
 
 /// Calls `function` with a zero of that type.
@@ -38,6 +40,8 @@ decltype(auto) withScalarType(Scalar scalar, Function&& function)
         return function(std::int64_t{});
     case Scalar::F32:
         return function(float{});
+    case Scalar::F16:
+        return function(Half{});
     default:
         return function(double{});
     }
@@ -68,6 +72,9 @@ std::string toText(ValueType type);
 ValueType parseValueType(const std::string& text);
 /// Parses a type as C++ and CUDA spell it, without qualifiers: {"unsigned", "char"}, {"float4"}.
 std::optional<ValueType> recogniseType(const Tokens& spelling);
+
+void to_json(Json& json, const ValueType& type);
+void from_json(const Json& json, ValueType& type);
 
 /// Writes the nearest value that the type holds.
 void storeValue(Scalar scalar, double value, void* to);

@@ -2,6 +2,7 @@
 
 #include "core/commands/inputs.h"
 #include "core/commands/session_writer.h"
+#include "core/commands/settle_source.h"
 
 namespace jetdyno {
 namespace {
@@ -29,8 +30,9 @@ CommandResult experiment(const CommandContext& context, const std::string& kind,
 
 CommandResult diagnose(const CommandContext& context, DiagnoseCommand command)
 {
-    const RunSettings& settings = command.settings;
+    RunSettings& settings = command.settings;
     requireRunnable(settings, command.inputs, context.catalogue, context.target.runner().machine());
+    settings.selection.source = settleSource(context, settings.selection, command.inputs);
     return experiment(
         context, command.fixToTry ? tryKind : diagnosisKind, command.metric, [&](ExperimentRunner& runner) {
             const std::vector<Config> configs = runner.configsOf(settings.selection, settings.sampling.sensors);

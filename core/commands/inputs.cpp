@@ -1,5 +1,6 @@
 #include "core/commands/inputs.h"
 
+#include "core/commands/settle_source.h"
 #include "core/image_io/image_file.h"
 #include "core/image_io/image_list.h"
 #include "core/image_io/image_loading.h"
@@ -12,8 +13,9 @@ namespace jetdyno {
 namespace {
 
 /// Code that jetdyno had to bind is worth a look and a compile even where it cannot run.
-void introduceCode(const CommandContext& context, const Selection& selection, const InputRecord& inputs)
+void introduceCode(const CommandContext& context, Selection& selection, const ImageSet& images)
 {
+    const InputRecord inputs = images.record();
     const Workload& workload = workloadOf(selection, context.catalogue);
     const std::string binding = workload.origin->describeBinding(inputs);
     if (binding.empty())
@@ -24,6 +26,8 @@ void introduceCode(const CommandContext& context, const Selection& selection, co
     context.observer.noted(describeMessages(build));
     if (!runner.machine().gpu && !build.problem.empty())
         throw InputError(build.problem);
+    if (build.problem.empty())
+        selection.source = settleSource(context, selection, images);
 }
 
 } // namespace
@@ -66,7 +70,7 @@ ImageSource chooseImages(const ImageSource& asked, const Selection& selection, c
     return source;
 }
 
-ImageSet loadInputs(const CommandContext& context, const ImageSource& images, const Selection& selection,
+ImageSet loadInputs(const CommandContext& context, const ImageSource& images, Selection& selection,
                     const ExportFiles& files)
 {
     const Workload& workload = workloadOf(selection, context.catalogue);
@@ -91,8 +95,9 @@ ImageSet loadInputs(const CommandContext& context, const ImageSource& images, co
     }
     if (!files.output.empty())
         requireWritableImage(files.output, nearestPixelType(subject->mainOutput().pixel));
-    introduceCode(context, selection, inputs);
-    if (!workload.hasCpu())
+    const bool needsGpu = !workload.hasCpu();
+    introduceCode(context, selection, loaded);
+    if (needsGpu)
         machine.requireGpu();
     return loaded;
 }

@@ -10,8 +10,9 @@ namespace jetdyno {
 ImageSource chooseImages(const ImageSource& asked, const Selection& selection, const Catalogue& catalogue,
                          const ExportFiles& files, CommandObserver& observer);
 
-/// Also refuses whatever is wrong with the selection or the files, so that no password is asked for in vain.
-ImageSet loadInputs(const CommandContext& context, const ImageSource& images, const Selection& selection,
+/// Also refuses whatever is wrong with the selection or the files, so that no password is asked for in vain. A
+/// user's kernel becomes the version that settleSource() gives.
+ImageSet loadInputs(const CommandContext& context, const ImageSource& images, Selection& selection,
                     const ExportFiles& files);
 
 /// Throws what measuring would, as far as that is known before the board is in the selection's power profile.

@@ -2,20 +2,22 @@
 
 #include "core/commands/inputs.h"
 #include "core/commands/session_writer.h"
+#include "core/commands/settle_source.h"
 #include "core/support/units.h"
 
 namespace jetdyno {
 
 CommandResult run(const CommandContext& context, RunCommand command)
 {
-    const Plan& plan = command.plan;
+    Plan& plan = command.plan;
     CommandObserver& observer = context.observer;
     requireRunnable({plan.selection, plan.sampling}, command.inputs, context.catalogue,
                     context.target.runner().machine());
-    if (const auto subject = subjectOf(plan.selection, command.inputs.record(), context.catalogue);
-        !subject->stages().empty())
-        observer.noted(
-            fmt::format("{} needs about {} of memory.", plan.selection.workload, formatBytes(subject->workingBytes())));
+    plan.selection.source = settleSource(context, plan.selection, command.inputs);
+    if (workloadOf(plan.selection, context.catalogue).isPipeline)
+        observer.noted(fmt::format(
+            "{} needs about {} of memory.", plan.selection.workload,
+            formatBytes(subjectOf(plan.selection, command.inputs.record(), context.catalogue)->workingBytes())));
 
     try {
         // A newer request will want the same authorisation, so only a real stop takes the prompt away.

@@ -97,8 +97,7 @@ void completeSweep(Sweep& sweep, bool addsUsualAxes, const Selection& selection,
             usual.erase(axis::memory);
         axes.merge(usual);
     }
-    // A program's own launch is what a winner has to beat.
-    if (const Workload& workload = workloadOf(selection, catalogue); workload.origin->isReplayed()) {
+    if (const Workload& workload = workloadOf(selection, catalogue); workload.origin->hasOwnLaunch()) {
         const Dim3 own = workload.defaultBlock;
         for (const auto& [name, value] : {std::pair<const char*, std::string>(axis::block, toText(own)),
                                           {axis::blockX, std::to_string(own.x)},

@@ -27,6 +27,14 @@ Diagnostic diagnoseFailure(const Evidence& evidence, const Finding& failure)
                 "Look for a missing __syncthreads(), two threads that write one place, or a block size that the code "
                 "takes for granted.");
         changed.block = usualBlock;
+    } else if (failure.id == finding::wrongOutput && contains(failure.message, "which is rounding")) {
+        explain("The output differs from the reference by rounding.",
+                "If that is good enough, allow it with --tolerance.");
+        changed = evidence.config;
+    } else if (failure.id == finding::wrongGuess) {
+        explain("jetdyno could not work out how this kernel is launched.",
+                "Give the flags that it names, or put the function that launches the kernel into the file.");
+        changed = evidence.config;
     } else if (failure.id == finding::wrongOutput) {
         explain("The output is wrong, so no time of it counts.",
                 "Mend the kernel first; the difference preview shows where it goes wrong.");

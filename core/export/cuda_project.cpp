@@ -48,6 +48,11 @@ std::vector<std::string> tagsOf(const Subject& subject, const Config& config, co
     std::vector<std::string> tags{"all", modeOf(config, gpu), config.variant};
     if (subject.onGpu(config).scratchBytes > 0)
         tags.emplace_back("scratch");
+    if (const GpuImplementation frame = subject.onGpu(config); frame.mainLaunch().code.text) {
+        tags.emplace_back("user");
+        if (!frame.textures.empty())
+            tags.emplace_back("textures");
+    }
     if (config.memory == MemoryMode::Pageable || config.memory == MemoryMode::Pinned)
         tags.emplace_back(subject.frameLayout().list ? "list-download" : "whole-download");
     return tags;
@@ -141,6 +146,13 @@ void addLaunches(Fields& fields, const Subject& subject, const Config& config, c
         launches.push_back(fmt::format("    if (bandNumber == {}) {{\n{}\n    }}", rows.size(),
                                        launchText(subject, config, outline, output, "        ")));
         rows.push_back(fmt::format("{{{}, {}, {}, {}}}", upload.begin, upload.end, output.begin, output.end));
+    }
+    for (const auto& [field, when] : {std::pair("SET_UP", Transfer::When::Once),
+                                      {"AFTER_UPLOAD", Transfer::When::AfterUpload},
+                                      {"BEFORE_DOWNLOAD", Transfer::When::BeforeDownload}}) {
+        fields[field] = "";
+        for (const std::string& line : transferLines(when, subject.onGpu(config), subject.frameLayout()))
+            fields[field] += "\n    " + line;
     }
     fields["BAND_LAUNCHES"] = join(launches, "\n");
     fields["BANDS"] = join(rows, ", ");

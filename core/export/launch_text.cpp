@@ -1,21 +1,24 @@
 #include "core/export/project_data.h"
 #include "core/support/lists.h"
 
+#include <cmath>
 #include <fmt/core.h>
 
 namespace jetdyno {
 namespace {
 
-std::string argumentText(const KernelParameter& parameter, const KernelArgument& argument, const FrameLayout& layout)
+std::string argumentText(const KernelParameter& parameter, const KernelArgument& argument,
+                         const GpuImplementation& frame, const FrameLayout& layout)
 {
-    if (!argument.pointers.empty()) {
-        const BufferAddress address = argument.pointers.front().second;
-        if (address.buffer == BufferAddress::scratch)
-            return fmt::format("Address{{scratchMemory() + {}}}", address.offset);
-        const Buffer& buffer = layout.buffers.at(address.buffer);
-        return fmt::format("Address{{{} + {}}}", buffer.isWritten() ? "writtenMemory" : "readMemory",
-                           buffer.offset + address.offset);
-    }
+    const bool isBuiltIn = !frame.mainLaunch().code.text;
+    if (argument.pointers.size() == 1 &&
+        (isBuiltIn || parameter.passing == Passing::Pointer || parameter.passing == Passing::Table))
+        return fmt::format("Address{{{}}}", addressText(argument.pointers.front().second, frame, layout));
+    const bool isNumber = parameter.passing == Passing::Value && parameter.type && parameter.type->lanes == 1 &&
+                          parameter.type->scalar != Scalar::F16 && parameter.type->bytes() == argument.bytes.size() &&
+                          argument.pointers.empty();
+    if (!isBuiltIn && !(isNumber && std::abs(loadValue(parameter.type->scalar, argument.bytes.data())) < 1e15))
+        return bytesText(argument, frame, layout);
     const Scalar scalar = parameter.type.value_or(ValueType{Scalar::U64}).scalar;
     const double value = loadValue(scalar, argument.bytes.data());
     const std::string number =
@@ -44,9 +47,17 @@ std::string coveringGridText(const WorkShape& work, Dim3 block)
     return fmt::format("({0} + {1} - 1) / {1}", work.columns, threads);
 }
 
-std::vector<std::string> linesOf(const Launch& launch, const std::string& grid, const Signature& signature,
-                                 const FrameLayout& layout)
+std::vector<std::string> linesOf(const Launch& launch, const std::string& grid, const SourceOutline& outline,
+                                 const GpuImplementation& frame, const FrameLayout& layout)
 {
+    Signature signature;
+    try {
+        signature = outline.signatureOf(launch.code.entry);
+    } catch (const InputError&) {
+        // A library's kernel gets its arguments as bytes.
+        signature.name = launch.code.entry;
+    }
+    signature.parameters.resize(launch.arguments.size());
     std::vector<std::string> lines{
         launch.times > 1 ? fmt::format("for (int launchNumber = 0; launchNumber < {}; ++launchNumber) {{", launch.times)
                          : "{",
@@ -56,9 +67,10 @@ std::vector<std::string> linesOf(const Launch& launch, const std::string& grid, 
     for (std::size_t index = 0; index < launch.arguments.size(); ++index) {
         const KernelParameter& parameter = signature.parameters.at(index);
         lines.push_back(fmt::format("        /* {} */ {}{}", parameter.name,
-                                    argumentText(parameter, launch.arguments[index], layout),
+                                    argumentText(parameter, launch.arguments[index], frame, layout),
                                     index + 1 < launch.arguments.size() ? "," : ");"));
     }
+    lines.back() += launch.arguments.empty() ? ");" : "";
     lines.emplace_back("}");
     return lines;
 }
@@ -70,11 +82,14 @@ std::string launchText(const Subject& subject, const Config& config, const Sourc
 {
     std::vector<std::string> lines;
     const GpuImplementation gpu = subject.bandOnGpu(config, rows);
+    const auto add = [&](const std::vector<std::string>& more) { lines.insert(lines.end(), more.begin(), more.end()); };
+    add(transferLines(Transfer::When::InFrame, gpu, subject.frameLayout()));
     for (const Launch& launch : gpu.launches) {
         const std::string grid = &launch == &gpu.mainLaunch() && !config.grid ? coveringGridText(gpu.work, launch.block)
                                                                               : sidesOf(launch.grid);
-        for (std::string& line : linesOf(launch, grid, outline.signatureOf(launch.code.entry), subject.frameLayout()))
-            lines.push_back(std::move(line));
+        add(linesOf(launch, grid, outline, gpu, subject.frameLayout()));
+        add(transferLines(Transfer::When::InFrame, gpu, subject.frameLayout(),
+                          static_cast<std::size_t>(&launch - gpu.launches.data()) + 1));
     }
     if (!gpu.isGraph)
         return indent + join(lines, "\n" + indent);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/code/signature.h"
+#include "core/code/source_outline.h"
 #include "core/trial/trial.h"
 #include "core/workload/subject.h"
 #include "core/workload/values.h"
@@ -30,5 +30,12 @@ ProjectData projectDataFor(const Subject& subject, const Trial& trial, const Ima
 /// The host code that launches these rows of a subject, on `readMemory`, `writtenMemory` and `onStream`.
 std::string launchText(const Subject& subject, const Config& config, const SourceOutline& outline, RowRange rows,
                        const std::string& indent);
+
+/// As C++ in that host code: a place in device memory, and bytes that turn into whatever type is wanted.
+std::string addressText(BufferAddress address, const GpuImplementation& frame, const FrameLayout& layout);
+std::string bytesText(const KernelArgument& value, const GpuImplementation& frame, const FrameLayout& layout);
+/// The host code for the transfers and the textures that are due at that time; for `InFrame`, after so many launches.
+std::vector<std::string> transferLines(Transfer::When when, const GpuImplementation& frame, const FrameLayout& layout,
+                                       std::size_t afterLaunches = 0);
 
 } // namespace jetdyno

@@ -22,6 +22,9 @@ struct DeviceLimits {
     int sharedPerBlock = 0;
     /// Shared memory that the driver keeps in every block.
     int sharedReserved = 0;
+
+    /// From Xavier on, a kernel can ask for more dynamic shared memory than `sharedPerBlock`.
+    int mostSharedPerBlock() const { return computeMajor >= 7 ? sharedPerSm - sharedReserved : sharedPerBlock; }
 };
 
 // Limits that are equal on every GPU since compute capability 3.0.

@@ -37,6 +37,11 @@ constexpr const char* failedLaunch = "failed-launch";
 constexpr const char* failedCall = "failed-call";
 constexpr const char* doesNotRepeat = "does-not-repeat";
 constexpr const char* emptyCheck = "empty-check";
+constexpr const char* wrongGuess = "wrong-guess";
+constexpr const char* guessedLaunch = "guessed-launch";
+constexpr const char* untouchedBorder = "untouched-border";
+constexpr const char* sizeLimits = "size-limits";
+constexpr const char* rounding = "rounding";
 constexpr const char* wrongOutput = "wrong-output";
 constexpr const char* unstableOutput = "unstable-output";
 constexpr const char* unwrittenOutput = "unwritten-output";
@@ -108,6 +113,7 @@ inline constexpr std::array findingTypes{
     FindingType{finding::compileError, FindingKind::CompileError, "Compile error"},
     FindingType{finding::timeout, FindingKind::Timeout, "Timeout"},
     FindingType{finding::inputChanged, FindingKind::RunError, "Input changed"},
+    FindingType{finding::wrongGuess, FindingKind::RunError, "Wrong guess"},
     FindingType{finding::illegalAddress, FindingKind::RunError, "Illegal address"},
     FindingType{finding::kernelFault, FindingKind::RunError, "Kernel fault"},
     FindingType{finding::sanitizerError, FindingKind::RunError, "Sanitizer"},
@@ -122,6 +128,10 @@ inline constexpr std::array findingTypes{
     FindingType{finding::cannotTell, FindingKind::Conclusion, "Cannot tell"},
     FindingType{finding::doesNotRepeat, FindingKind::Note, "Does not repeat"},
     FindingType{finding::emptyCheck, FindingKind::Note, "Weak check"},
+    FindingType{finding::guessedLaunch, FindingKind::Note, "Guessed launch"},
+    FindingType{finding::untouchedBorder, FindingKind::Note, "Untouched border"},
+    FindingType{finding::sizeLimits, FindingKind::Note, "Not for every size"},
+    FindingType{finding::rounding, FindingKind::Note, "Rounding"},
     FindingType{finding::noEnergy, FindingKind::Note, "No energy"},
     FindingType{finding::noColdStart, FindingKind::Note, "No cold start"},
     FindingType{finding::severalStreams, FindingKind::Note, "Several streams"},

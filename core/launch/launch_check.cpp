@@ -13,7 +13,7 @@ std::string whyNoBlockFits(const Occupancy& occupancy, Dim3 block, const DeviceL
 {
     if (occupancy.limit == OccupancyLimit::SharedMemory) {
         return fmt::format("the kernel needs {} bytes of shared memory, but {} allows a block {}",
-                           formatCount(kernel.sharedBytes), device.name, formatCount(device.sharedPerBlock));
+                           formatCount(kernel.sharedBytes), device.name, formatCount(device.mostSharedPerBlock()));
     }
     int fitting = maxBlockThreads;
     while (fitting > warpThreads && computeOccupancy(device, kernel, fitting).blocksPerSm == 0)

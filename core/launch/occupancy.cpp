@@ -23,7 +23,7 @@ int blocksByRegisters(const DeviceLimits& device, int registers, int warps)
 
 int blocksBySharedMemory(const DeviceLimits& device, int sharedBytes)
 {
-    if (sharedBytes > device.sharedPerBlock)
+    if (sharedBytes > device.mostSharedPerBlock())
         return 0;
     const int allocated = roundUp(sharedBytes + device.sharedReserved, device.computeMajor >= 8 ? 128 : 256);
     return allocated > 0 ? device.sharedPerSm / allocated : unlimited;

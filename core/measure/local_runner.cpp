@@ -43,7 +43,7 @@ Trial newTrial(const RunRequest& request, std::size_t index, const Subject& subj
     trial.inputBytes = layout.inputBytes + layout.updatedBytes;
     trial.outputBytes = layout.list ? 0 : layout.outputBytes;
     trial.operations = subject.operations();
-    trial.stages = subject.stages();
+    trial.stages = subject.stagesOn(trial.config.processor);
     trial.conditions = conditions;
     return trial;
 }
@@ -248,7 +248,7 @@ std::vector<Trial> LocalRunner::run(const RunRequest& request, RunObserver& obse
 
     for (const Config& config : request.configs) {
         Backend& processor = config.isReplayed() ? *m_gpu : backendFor(config);
-        if (m_haveCeilings.count(&processor) == 0) {
+        if (m_haveCeilings.count(&processor) == 0 && request.purpose == Purpose::Measure) {
             observer.progressed("Measuring this machine's ceilings", 0);
             observer.paused();
             measureCeilingsOnce(processor);

@@ -51,6 +51,7 @@ JSON_FIELDS(RunRequest, request)
     fields.required("configs", request.configs);
     fields.required("sampling", request.sampling);
     fields.required("marks", request.marks);
+    fields.required("purpose", request.purpose);
 }
 
 std::vector<Trial> runAndInterpret(Runner& runner, const RunRequest& request, const Catalogue& catalogue,

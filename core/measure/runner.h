@@ -7,6 +7,16 @@
 
 namespace jetdyno {
 
+/// A check only validates each config, and `CheckRaces` then runs compute-sanitizer's racecheck. Their trials have no
+/// times.
+enum class Purpose { Measure, Check, CheckRaces };
+
+template <>
+struct Names<Purpose> {
+    static constexpr const char* kind = "purpose";
+    static constexpr std::array all{"measure", "check", "check-races"};
+};
+
 /// Configs measured in interleaved bursts, on the same inputs and power profile. Workloads and sources may differ.
 struct RunRequest {
     ImageSet inputs;
@@ -14,6 +24,7 @@ struct RunRequest {
     Sampling sampling;
     /// One for each config if the run is part of a tuning.
     std::vector<TuneMark> marks = {};
+    Purpose purpose = Purpose::Measure;
 };
 
 /// Called on the runner's thread, never inside a timed span.

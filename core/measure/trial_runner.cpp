@@ -66,7 +66,9 @@ void TrialRunner::takeTurn()
     failOnException([&] {
         if (m_burst == 0)
             record(m_prepared.validator->validateBeforeTiming(m_trial.config, m_trial.tune.has_value()));
-        if (m_trial.failure)
+        if (m_context.request.purpose != Purpose::Measure)
+            reason = StopReason::Stopped;
+        if (m_trial.failure || reason != StopReason::Running)
             return;
         const std::unique_ptr<Executor> executor = m_backend.open(*m_prepared.subject, m_trial.config);
         BurstSampler sampler(m_context, m_prepared, m_trial, *executor, m_totals);
@@ -136,6 +138,11 @@ void TrialRunner::checkOutput(Executor& executor)
 
 void TrialRunner::record(const Validation& validation)
 {
+    for (const Finding& note : validation.notes) {
+        // Those of a failure are for whoever asked for a check.
+        if (!m_trial.hasFinding(note.id) && (!validation.failure || m_context.request.purpose != Purpose::Measure))
+            m_trial.findings.push_back(note);
+    }
     if (validation.failure) {
         m_trial.failure = validation.failure;
         m_trial.findings.push_back(*validation.failure);

@@ -1,5 +1,6 @@
 #include "core/recording/log_reader.h"
 
+#include "core/code/demangling.h"
 #include "core/recording/gpu_clock.h"
 #include "core/support/files.h"
 #include "core/support/lists.h"
@@ -147,7 +148,7 @@ void LogReader::define(Process& process, const Definition& definition, std::stri
         std::vector<RecordedKernel>& kernels = m_recording.kernels;
         auto kernel = findWhere(kernels, [&](const RecordedKernel& each) { return each.symbol == symbol; });
         if (kernel == kernels.end())
-            kernel = kernels.insert(kernel, {symbol, functionNameOf(symbol)});
+            kernel = kernels.insert(kernel, {symbol, demangle(symbol).name});
         kernel->resources = {std::clamp(logged.registers, 1, 255), std::clamp(logged.sharedBytes, 0, 1 << 24),
                              std::max(logged.localBytes, 0), std::max(logged.mostThreads, 0)};
         kernel->launches += static_cast<std::int64_t>(logged.launches % (std::uint64_t{1} << 44U));

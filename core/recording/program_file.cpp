@@ -3,6 +3,8 @@
 #include "core/support/child_process.h"
 #include "core/support/files.h"
 #include "core/support/lists.h"
+#include "core/user_kernel/kernel_call.h"
+#include "core/user_kernel/kernel_files.h"
 
 #include <elf.h>
 #include <sys/stat.h>
@@ -97,6 +99,20 @@ std::string findFile(const Program& program)
     return inFolder;
 }
 
+std::string buildMainOf(const std::string& path)
+{
+    const KernelPackage package = readPackage(path, readBinding(path));
+    const SourceOutline outline(package.text, usualDefines(package.binding));
+    if (!isAmong("main", outline.code()))
+        throw InputError("'{}' has no main, so it is no program; `run` measures its kernel",
+                         fs::path(path).filename().string());
+    try {
+        return buildWholeProgram(sourceOf(package, usualDefines(package.binding)));
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", fs::path(path).filename().string(), error.what());
+    }
+}
+
 } // namespace
 
 std::pair<Program, std::string> findProgram(Program program)
@@ -106,7 +122,9 @@ std::pair<Program, std::string> findProgram(Program program)
     program.folder = resolvedPath(program.folder.empty() ? "." : program.folder);
     if (std::error_code ignored; !fs::is_directory(program.folder, ignored))
         throw InputError("there is no folder '{}' to run it in", program.folder);
-    const std::string path = findFile(program);
+    const std::string path = namesKernelFile(program.command.front())
+                                 ? buildMainOf(program.folder / fs::path(program.command.front()))
+                                 : findFile(program);
     requirePreloadable(path, program.command.front());
     return {std::move(program), path};
 }

@@ -1,10 +1,10 @@
 #include "core/recording/symbols.h"
 
+#include "core/code/demangling.h"
 #include "core/recording/program_file.h"
 #include "core/support/child_process.h"
 #include "core/support/lists.h"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
 
 #include <set>
@@ -40,7 +40,7 @@ Places lookUp(const std::string& tool, const std::string& binary, const std::set
                    colon != std::string::npos && !contains(lines[index], "addr2line: ")) {
             const int line = std::atoi(lines[index + 1].c_str() + colon + 1);
             places[address].push_back(
-                {functionNameOf(lines[index]), line > 0 ? lines[index + 1].substr(0, colon) : "", line});
+                {demangle(lines[index]).name, line > 0 ? lines[index + 1].substr(0, colon) : "", line});
             ++index;
         }
     }
@@ -62,25 +62,6 @@ bool isUsersOwn(const CallSite& site, const std::set<std::string>& kernelNames)
 }
 
 } // namespace
-
-std::string functionNameOf(const std::string& symbol)
-{
-    const std::unique_ptr<char, void (*)(void*)> demangled(
-        startsWith(symbol, "_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
-    std::string name = demangled ? demangled.get() : symbol;
-    constexpr std::string_view unnamed = "(anonymous namespace)::";
-    for (std::size_t at = 0; (at = name.find(unnamed, at)) != std::string::npos;)
-        name.erase(at, unnamed.size());
-    std::size_t start = 0;
-    int depth = 0;
-    for (std::size_t index = 0; index < name.size(); ++index) {
-        if (depth == 0 && name[index] == '(' && index > start)
-            return name.substr(start, index - start);
-        depth += contains("<({", {&name[index], 1}) ? 1 : contains(">)}", {&name[index], 1}) ? -1 : 0;
-        start = depth == 0 && name[index] == ' ' ? index + 1 : start;
-    }
-    return name;
-}
 
 std::vector<CallSite> findCallSites(const std::vector<CallStack>& stacks, const std::vector<RecordedKernel>& kernels)
 {

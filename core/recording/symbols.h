@@ -4,9 +4,6 @@
 
 namespace jetdyno {
 
-/// "blur<float, 3>" for a mangled name or a demangled one: without the result's type and the parameters.
-std::string functionNameOf(const std::string& symbol);
-
 /// The frames of a call stack, the innermost first, each as a file and an address in it.
 using CallStack = std::vector<std::pair<std::string, std::uint64_t>>;
 

@@ -10,8 +10,8 @@ namespace {
 
 ColdStart runInFreshRunner(const RunnerCommand& command, const ColdRequest& cold)
 {
-    const Json head = {{"type", "cold-start"}, {"request", cold.request},   {"form", nameOf(cold.form)},
-                       {"entry", cold.entry},  {"cache", cold.cacheFolder}, {"sanitized", cold.isSanitized}};
+    const Json head = {{"type", "cold-start"},    {"request", cold.request},   {"form", nameOf(cold.form)},
+                       {"entries", cold.entries}, {"cache", cold.cacheFolder}, {"sanitized", cold.isSanitized}};
     RunnerLink link(command);
     return link.call({head, cold.code}, cold.request.configs, &cold.request.inputs).head.at("start").get<ColdStart>();
 }
@@ -34,9 +34,10 @@ std::vector<ColdStart> measureColdStarts(const RunRequest& request, const std::o
             observer.progressed(fmt::format("Starting from cold: {}", titleOf(form)), 1.0 * round / rounds);
             observer.paused();
             const KernelBuild code = build.value_or(KernelBuild{});
-            runs[form].push_back(runInFreshRunner(isolatedRunnerCommand(gpuIndex),
-                                                  {request, form, form == CodeForm::Native ? code.nativeCode : code.ptx,
-                                                   code.entry, cache / (form == CodeForm::Native ? "unused" : "ptx")}));
+            runs[form].push_back(
+                runInFreshRunner(isolatedRunnerCommand(gpuIndex),
+                                 {request, form, form == CodeForm::Native ? code.nativeCode : code.ptx, code.entries,
+                                  cache / (form == CodeForm::Native ? "unused" : "ptx")}));
         }
     }
     std::vector<ColdStart> medians;
@@ -59,11 +60,11 @@ std::optional<std::string> firstSanitizerReport(const std::string& log)
     return contains(log, "SUMMARY:") ? std::optional(join(report, " ")) : std::nullopt;
 }
 
-Finding sanitize(const RunRequest& request, const KernelBuild& build, std::optional<int> gpuIndex,
-                 RunObserver& observer)
+Finding sanitize(const RunRequest& request, const KernelBuild& build, const std::vector<std::string>& tools,
+                 std::optional<int> gpuIndex, RunObserver& observer)
 {
     const ScratchFolder folder;
-    for (const char* tool : {"memcheck", "racecheck"}) {
+    for (const std::string& tool : tools) {
         observer.progressed(fmt::format("Running compute-sanitizer's {}", tool), 1);
         observer.paused();
         RunnerCommand command = isolatedRunnerCommand(gpuIndex);
@@ -73,7 +74,7 @@ Finding sanitize(const RunRequest& request, const KernelBuild& build, std::optio
         std::string problem;
         try {
             runInFreshRunner(command,
-                             {request, CodeForm::Native, build.nativeCode, build.entry, folder / "cache", true});
+                             {request, CodeForm::Native, build.nativeCode, build.entries, folder / "cache", true});
         } catch (const std::runtime_error& error) {
             // compute-sanitizer ends a kernel at its first bad access, and its report then says more than this error.
             problem = error.what();
@@ -89,7 +90,7 @@ Finding sanitize(const RunRequest& request, const KernelBuild& build, std::optio
         if (report != "" || !problem.empty())
             throw std::runtime_error(collapseWhitespace(report.value_or(log) + " " + problem));
     }
-    return {finding::sanitizerClean, "compute-sanitizer's memcheck and racecheck found nothing"};
+    return {finding::sanitizerClean, "compute-sanitizer's " + join(tools, " and ") + " found nothing"};
 }
 
 } // namespace jetdyno

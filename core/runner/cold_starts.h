@@ -11,7 +11,8 @@ struct ColdRequest {
     CodeForm form = CodeForm::Cpu;
     /// Compiled beforehand, as a program's would be.
     std::string code = {};
-    std::string entry = {};
+    /// As KernelBuild::entries.
+    std::map<std::string, std::string> entries = {};
     /// For the driver's cache of compiled PTX.
     std::string cacheFolder = {};
     /// The process runs under compute-sanitizer, so one frame is enough.
@@ -23,10 +24,10 @@ struct ColdRequest {
 std::vector<ColdStart> measureColdStarts(const RunRequest& request, const std::optional<KernelBuild>& build,
                                          std::optional<int> gpuIndex, RunObserver& observer);
 
-/// What memcheck, or failing that racecheck, reports first; or a finding that says that they found nothing.
+/// What the first of these tools to find anything reports first; or a finding that says that they found nothing.
 /// Throws std::runtime_error.
-Finding sanitize(const RunRequest& request, const KernelBuild& build, std::optional<int> gpuIndex,
-                 RunObserver& observer);
+Finding sanitize(const RunRequest& request, const KernelBuild& build, const std::vector<std::string>& tools,
+                 std::optional<int> gpuIndex, RunObserver& observer);
 /// The first report in a log of compute-sanitizer, in one line; empty if it has none, and unset if the log is not
 /// whole.
 std::optional<std::string> firstSanitizerReport(const std::string& log);

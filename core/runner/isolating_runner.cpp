@@ -92,9 +92,11 @@ void IsolatingRunner::addFromFreshProcesses(Trial& trial, const RunRequest& requ
     const bool isOnGpu = trial.config.processor == Processor::Gpu;
     const std::string failure = trial.failure ? trial.failure->id : "";
     try {
-        if (request.sampling.sanitize && trial.launch && failure != finding::timeout &&
+        const bool onlyRaces = request.purpose == Purpose::CheckRaces;
+        const Tokens tools = onlyRaces ? Tokens{"racecheck"} : Tokens{"memcheck", "racecheck"};
+        if ((request.sampling.sanitize || onlyRaces) && trial.launch && failure != finding::timeout &&
             failure != finding::blockShape) {
-            trial.findings.push_back(sanitize(alone, buildFor(trial, true), m_gpuIndex, observer));
+            trial.findings.push_back(sanitize(alone, buildFor(trial, true), tools, m_gpuIndex, observer));
             if (trial.findings.back().id == finding::sanitizerError && !trial.failure) {
                 trial.failure = trial.findings.back();
                 trial.stopReason = StopReason::Failed;
@@ -123,7 +125,7 @@ std::vector<Trial> IsolatingRunner::run(const RunRequest& request, RunObserver& 
         throw InputError("compute-sanitizer is not installed on " + m_machine.hostName +
                          "; it comes with the CUDA toolkit from 11.0 on");
     Runner& runner = runnerFor(request.configs);
-    if (!request.sampling.coldStart && !request.sampling.sanitize)
+    if (!request.sampling.coldStart && !request.sampling.sanitize && request.purpose != Purpose::CheckRaces)
         return runner.run(request, observer);
     WithoutEnds withoutEnds(observer);
     std::vector<Trial> trials = runner.run(request, withoutEnds);

@@ -162,7 +162,7 @@ private:
     {
         const Json& head = request.head;
         const ColdRequest cold{requestIn(head),  head.at("form").get<CodeForm>(),
-                               request.payload,  head.at("entry"),
+                               request.payload,  head.at("entries"),
                                head.at("cache"), head.at("sanitized")};
         // Under the sanitizer, a kernel can take a hundred times as long.
         if (cold.isSanitized)

@@ -48,6 +48,8 @@ Verdict tuningVerdict(const TuningSummary& summary)
                         summary.objective == Objective::Energy ? "a frame" : lowerCase(titleOf(summary.objective)));
         verdict.detail = describeGain(summary);
     }
+    if (const std::string notes = describeCheckNotes({&best}); !notes.empty())
+        verdict.detail += trimmed(notes) + " ";
     if (summary.failed > 0)
         verdict.detail += counted(summary.failed, "point", "points") + " failed. ";
     if (summary.needsItsBlock)

@@ -171,6 +171,19 @@ std::string describeSustainedWork(const TrialList& byTotal)
 
 } // namespace
 
+std::string describeCheckNotes(const TrialList& trials)
+{
+    std::vector<std::string> notes;
+    for (const Trial* trial : trials) {
+        for (const Finding& note : trial->config.isReplayed() ? std::vector<Finding>{} : trial->findings) {
+            if (isAmong(note.id,
+                        {finding::guessedLaunch, finding::emptyCheck, finding::untouchedBorder, finding::rounding}))
+                addOnce(notes, " " + asSentence(note.message));
+        }
+    }
+    return join(notes, "");
+}
+
 Verdict makeVerdict(const TrialList& trials)
 {
     TrialList timed;
@@ -193,7 +206,7 @@ Verdict makeVerdict(const TrialList& trials)
         if (const std::string result = describeResult(*byTotal.front()); !result.empty())
             verdict.detail += " Result: " + result + ".";
         verdict.detail += describeLaunchCost(byTotal) + describePower(timed) + describeSustainedWork(byTotal) +
-                          describeFreshRuns(timed);
+                          describeFreshRuns(timed) + describeCheckNotes(timed);
         if (anyOf(timed, [](const Trial* trial) { return trial->hasFinding(finding::noisyMachine); }))
             verdict.detail += " Threads had to wait for cores, so these times are not to be trusted.";
         if (failed != nullptr)

@@ -27,4 +27,7 @@ std::string describeCrossovers(const TrialList& trials);
 /// "the GPU wins from 1920x1080 on", for one metric.
 std::string describeCrossover(const std::vector<SizeStep>& steps, Metric metric);
 
+/// What was guessed of a user's kernel and what limits its checks, as sentences that each follow a space.
+std::string describeCheckNotes(const TrialList& trials);
+
 } // namespace jetdyno

@@ -200,6 +200,14 @@ fs::path dataFolder()
     return (chosen.is_absolute() ? chosen : fs::path(environmentValue("HOME")) / ".local/share") / "jetdyno";
 }
 
+fs::path cacheFolder()
+{
+    fs::path base = environmentValue("XDG_CACHE_HOME");
+    if (const std::string home = environmentValue("HOME"); base.empty() && !home.empty())
+        base = home + "/.cache";
+    return base.empty() ? base : base / "jetdyno";
+}
+
 ScratchFolder::ScratchFolder()
 {
     const std::string chosen = environmentValue("TMPDIR");

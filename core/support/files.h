@@ -47,6 +47,8 @@ void requireWritable(const std::filesystem::path& path);
 
 /// Where jetdyno keeps what is the user's: ~/.local/share/jetdyno.
 std::filesystem::path dataFolder();
+/// Where it keeps what it can make again: ~/.cache/jetdyno. Empty for a user without a home.
+std::filesystem::path cacheFolder();
 
 /// Text files built into the program by cmake/Embed.cmake, by their path within their source folder.
 using EmbeddedFiles = std::map<std::string_view, std::string_view>;

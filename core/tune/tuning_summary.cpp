@@ -45,7 +45,10 @@ const Trial* firstWith(const TrialList& trials, const Test& test)
 std::optional<TuningSummary> summariseJob(const TrialList& trials, Objective objective)
 {
     const TrialList candidates = candidatesOf(trials);
-    const TrialList ranked = bestFirst(candidates, objective);
+    // A replay flips bits so that its check can still fail.
+    const TrialList ranked = filtered(bestFirst(candidates, objective), [](const Trial* trial) {
+        return !trial->hasFinding(finding::emptyCheck) || trial->config.isReplayed();
+    });
     if (ranked.empty())
         return std::nullopt;
     TuningSummary summary;

@@ -105,11 +105,22 @@ std::string Binding::allFlags() const
     return join(parts, " ");
 }
 
+std::pair<std::string, std::string> splitCpuFunction(const std::string& text)
+{
+    const std::size_t dot = text.rfind('.');
+    const std::size_t colon = dot == std::string::npos ? 0 : std::min(text.find(':', dot), text.size());
+    return {text.substr(0, colon), text.substr(std::min(colon + (colon > 0 ? 1 : 0), text.size()))};
+}
+
 JSON_FIELDS(Binding, binding)
 {
     if (fields.input && !fields.input->is_object())
         throw InputError("the entry of a kernel is no JSON object");
     fields.optional("kernel", binding.kernel);
+    // A revision is a digest of these keys, so those that came later are left out where they say nothing.
+    fields.optional("launcher", binding.launcher, !binding.launcher.empty());
+    fields.optional("cpu", binding.cpu, !binding.cpu.empty());
+    fields.optional("races_reference", binding.racesReference, binding.racesReference);
     fields.optional("arguments", binding.arguments);
     fields.optional("defines", binding.defines);
     fields.optional("include", binding.includeFolders);

@@ -18,10 +18,16 @@ struct BindingBasis {
     std::map<std::string, std::string> parameters;
 };
 
+constexpr const char* noLauncher = "none";
+
 /// What the user has said about one kernel. Whatever is empty or unset is proposed from the source.
 struct Binding {
     /// With template arguments, if it takes any.
     std::string kernel;
+    /// The host function that launches it, or `noLauncher`.
+    std::string launcher;
+    /// The user's own code for the CPU: "FUNCTION", "FILE.cpp" or "FILE.cpp:FUNCTION".
+    std::string cpu;
     /// By parameter, as parseArgument() takes them.
     std::map<std::string, std::string> arguments;
 
@@ -40,6 +46,8 @@ struct Binding {
 
     /// An image, a .cu file, "rev-" and a revision, or a built-in workload and its parameters.
     std::string reference;
+    /// The reference is another version, which is also measured in turns with this one.
+    bool racesReference = false;
     /// In the output's own scale, or with "%" as a share of each value.
     std::string tolerance;
     /// The odd size that is tried is a multiple of this each way; with 0 no other size is tried.
@@ -58,6 +66,9 @@ struct Binding {
     /// The inverse of addFlags(), for all of them.
     std::string allFlags() const;
 };
+
+/// Binding::cpu as a file and a function, either of which may be empty.
+std::pair<std::string, std::string> splitCpuFunction(const std::string& text);
 
 void to_json(Json& json, const Binding& binding);
 void from_json(const Json& json, Binding& binding);

@@ -1,6 +1,8 @@
 #include "core/user_kernel/expected_output.h"
 
 #include "core/image/camera_frame.h"
+#include "core/support/host_buffer.h"
+#include "core/user_kernel/unwritten.h"
 
 #include <fmt/core.h>
 
@@ -38,26 +40,53 @@ ExpectedOutput fromKernel(const UserKernel& earlier, const TestInput& input, Ker
             earlier.workload.name + " " + earlier.workload.variants.front()};
 }
 
+ExpectedOutput fromCpuFunction(const TestInput& input)
+{
+    const std::vector<BoundBuffer>& buffers = input.call.buffers();
+    const FrameLayout layout = layoutFor(input.call);
+    HostBuffer inputs(std::max<std::size_t>(layout.inputBytes, 1));
+    HostBuffer output(layout.outputBytes);
+    std::fill_n(output.data(), layout.outputBytes, poisons[0]);
+    for (std::size_t index = 0; index < buffers.size(); ++index) {
+        const Buffer& buffer = layout.buffers[index];
+        for (std::size_t frame = 0; frame < input.contents[index].size(); ++frame)
+            input.contents[index][frame].copyTo((buffer.isWritten() ? output : inputs).data() + buffer.offset +
+                                                    frame * buffer.frameStride,
+                                                buffer.pitch);
+    }
+    input.call.onCpu(layout).run(inputs.data(), output.data());
+    const Buffer& main = layout.buffers[layout.mainOutput];
+    Values values(main.pixel, main.width, main.height);
+    values.copyFrom(output.data() + main.offset, main.pitch);
+    return {std::move(values), "that of " + input.kernel.reading.cpu.value_or(CpuFunction{}).signature.name, true};
+}
+
 } // namespace
 
 std::optional<ExpectedOutput> expectedOutputFor(const TestInput& input, bool isFullSize, const Catalogue& catalogue,
-                                                KernelLauncher& launcher)
+                                                KernelLauncher* launcher)
 {
     const KernelPackage& package = input.kernel.package;
     const SharedImage& image = package.referenceImage;
     const SharedKernel& earlier = package.referenceKernel;
+    if (input.kernel.reading.cpu && isFullSize &&
+        (package.binding.reference.empty() || (earlier && launcher == nullptr)))
+        return fromCpuFunction(input);
     // An earlier version need not cope with other sizes.
     if (package.binding.reference.empty() ||
-        (!isFullSize && (image || (earlier && earlier->binding().sizeMultiple != package.binding.sizeMultiple))))
+        (!isFullSize && (image || (earlier && (earlier->binding().sizeMultiple != package.binding.sizeMultiple ||
+                                               earlier->hasLauncher())))))
         return std::nullopt;
     try {
         ExpectedOutput expected =
             image
                 ? ExpectedOutput{convertImage(image->view(), valueTypeOf(image->format().pixel)), "the reference image"}
-            : earlier ? fromKernel(*earlier, input, launcher)
+            : earlier ? fromKernel(*earlier, input, *launcher)
                       : fromBuiltIn(input, catalogue);
-        const Values& values = expected.values;
+        Values& values = expected.values;
         const BoundBuffer& output = input.call.mainOutput();
+        if (output.planes > 1 && static_cast<std::size_t>(values.pixel.lanes) == output.planes)
+            values = inPlanes(values);
         if (values.width != output.width || values.height != output.height ||
             values.pixel.lanes != output.pixel.lanes) {
             throw InputError("it is {}x{} {}, but '{}' is {}x{} {}", values.width, values.height, toText(values.pixel),
@@ -81,11 +110,9 @@ std::pair<const Workload&, Parameters> parseBuiltInReference(const std::string& 
 
 Config defaultConfigOf(const TestInput& input, KernelLauncher& launcher)
 {
-
-    Config config;
-    config.processor = Processor::Gpu;
-    Dim3& block = config.block = input.kernel.workload.defaultBlock;
-    while (block.count() > 1 && !launcher.canLaunch(input.call.launch(config)))
+    Config config = ownConfigOf(input.kernel);
+    Dim3& block = config.block;
+    while (block.count() > 1 && !launcher.canLaunch(input.call.onGpu(config).mainLaunch()))
         (block.z > 1 ? block.z : block.y > 1 ? block.y : block.x) /= 2;
     return config;
 }

@@ -2,6 +2,7 @@
 
 #include "core/support/arithmetic.h"
 #include "core/support/units.h"
+#include "core/user_kernel/unwritten.h"
 
 #include <fmt/core.h>
 
@@ -18,7 +19,7 @@ struct Filling {
 
 std::byte poisonOf(Filling filling)
 {
-    return filling.outputs == 0 ? std::byte{0xA5} : std::byte{0x5A};
+    return poisons.at(static_cast<std::size_t>(filling.outputs));
 }
 
 /// Around an input lie the lowest values and then the highest, so that a stray read passes one threshold or the other.
@@ -39,7 +40,7 @@ std::byte guardOf(Filling filling, const BoundBuffer& buffer, std::size_t index)
 class Inspector {
 public:
     Inspector(const TestInput& input, const Config& config, KernelLauncher& launcher)
-        : m_input(input), m_buffers(input.call.buffers()), m_launcher(launcher), m_launch(input.call.launch(config))
+        : m_input(input), m_buffers(input.call.buffers()), m_launcher(launcher), m_frame(input.call.onGpu(config))
     {
         for (const BoundBuffer& buffer : m_buffers) {
             // Room for the rows of one block too many, and for a halo.
@@ -59,7 +60,7 @@ public:
         if (first.fault)
             return first;
         const Inspection second = run({1, 1});
-        first.fault = second.fault ? second.fault : findUnwritten(first, second);
+        first.fault = second.fault ? second.fault : findMissed(first, second);
         if (!first.fault && faultAmong(first, second))
             first.fault = blameFilling(first);
         return first;
@@ -87,7 +88,7 @@ private:
     Inspection run(Filling filling)
     {
         fill(filling);
-        m_launcher.launchOnce(m_launch, m_memory.data(), m_size, m_offsets);
+        m_launcher.launchOnce(m_frame, m_memory.data(), m_size, m_offsets);
         Inspection result;
         std::optional<Fault> changedInput;
         for (std::size_t index = 0; index < m_buffers.size(); ++index) {
@@ -126,10 +127,16 @@ private:
                            end;
         if (before + after == 0)
             return std::nullopt;
-        return Fault{{finding::outOfBounds,
-                      fmt::format("the kernel writes outside '{}', up to {} bytes {}; a bounds check may be missing",
-                                  m_buffers[index].name, formatCount(static_cast<double>(after > 0 ? after : before)),
-                                  after > 0 ? "past its end" : "before its start")}};
+        Fault fault{{finding::outOfBounds,
+                     fmt::format("the kernel writes outside '{}', up to {} bytes {}; a bounds check may be missing",
+                                 m_buffers[index].name, formatCount(static_cast<double>(after > 0 ? after : before)),
+                                 after > 0 ? "past its end" : "before its start")}};
+        // Further than one block's threads can stray.
+        const BoundBuffer& buffer = m_buffers[index];
+        const Dim3 block = m_frame.mainLaunch().block;
+        fault.isWidespread = static_cast<std::size_t>(std::max(before, after)) >
+                             (buffer.height > 1 ? block.y * buffer.pitch : 0) + block.count() * buffer.pixel.bytes();
+        return fault;
     }
 
     std::optional<Fault> checkInput(std::size_t index) const
@@ -141,7 +148,12 @@ private:
                     {finding::inputChanged,
                      fmt::format(
                          "the kernel changes '{}', which is bound as an input; bind it as inout if it is meant to",
-                         buffer.name)}};
+                         buffer.name)},
+                    {},
+                    {},
+                    {},
+                    {},
+                    true};
         }
         return std::nullopt;
     }
@@ -164,6 +176,8 @@ private:
         if (!fault || again.fault)
             return fault;
         const std::string& found = fault->finding.message;
+        // A race may show anywhere, and an output that is read may be meant to hold something.
+        fault->isWidespread = filling.surroundings != 0 ? fault->isWidespread : filling.outputs != 0;
         if (filling.surroundings != 0)
             fault->finding = {finding::outOfBounds,
                               "the kernel reads outside its buffers: with other bytes around them, " + found};
@@ -178,7 +192,7 @@ private:
 
     const char* guessAtRace() const
     {
-        return isAmong("__shared__", m_input.kernel.signature.body)
+        return m_input.kernel.reading.usesSharedMemory
                    ? "threads race, so a __syncthreads() barrier may be missing"
                    : "threads race for the same memory, or read some that nothing has written";
     }
@@ -194,90 +208,23 @@ private:
             {finding::unstableOutput, std::string("the output changed in one run of eight; ") + guessAtRace()}};
     }
 
-    std::optional<Fault> findUnwritten(const Inspection& first, const Inspection& second) const
+    std::optional<Fault> findMissed(const Inspection& first, const Inspection& second) const
     {
-        for (std::size_t index = 0; index < m_buffers.size(); ++index) {
-            const Values& a = first.outputs[index];
-            const Values& b = second.outputs[index];
-            if (m_buffers[index].use == Role::InOut && isBeyondGridUntouched(index, a))
-                return Fault{{finding::gridUndersized,
-                              describeGrid(fmt::format("part of '{}' is never updated", m_buffers[index].name))},
-                             {},
-                             imageOf(a),
-                             imageOf(m_input.contents[index].front()),
-                             "the buffer before"};
-            const Patch patch = m_buffers[index].use == Role::Out && a.bytes != b.bytes ? stillPoisoned(a, b) : Patch{};
-            if (patch.isEmpty())
-                continue;
-            const std::string found = fmt::format("{} of '{}' {} never written", describePatch(patch, a),
-                                                  m_buffers[index].name, patch.difference.pixels == 1 ? "is" : "are");
-            const double share = static_cast<double>(patch.difference.pixels) / static_cast<double>(a.width * a.height);
-            const Finding finding =
-                uncoveredShare() > 0 && share >= 0.99 * uncoveredShare()
-                    ? Finding{finding::gridUndersized, describeGrid(found)}
-                    : Finding{finding::unwrittenOutput, found + "; bind it as partial if that is meant"};
-            return Fault{finding, patch.difference, imageOf(a), imageOf(b), "another filling"};
+        std::optional<Fault> fault;
+        for (std::size_t index = 0; index < m_buffers.size() && !fault; ++index) {
+            const BoundBuffer& buffer = m_buffers[index];
+            if (buffer.use == Role::InOut)
+                fault = findNotUpdated(m_input, m_frame, buffer, m_input.contents[index].front(), first.outputs[index]);
+            else if (buffer.use == Role::Out)
+                fault = findUnwritten(m_input, m_frame, buffer, first.outputs[index], second.outputs[index]);
         }
-        return std::nullopt;
-    }
-
-    static Patch stillPoisoned(const Values& a, const Values& b)
-    {
-        const std::size_t step = bytesOf(a.pixel.scalar);
-        const std::vector<std::byte> firstPoison(step, poisonOf({0, 0}));
-        const std::vector<std::byte> secondPoison(step, poisonOf({1, 1}));
-        Patch patch;
-        for (std::size_t pixel = 0, at = 0; pixel < a.width * a.height; ++pixel) {
-            bool isPoisoned = false;
-            for (int lane = 0; lane < a.pixel.lanes; ++lane, at += step) {
-                isPoisoned = isPoisoned || (std::memcmp(&a.bytes[at], firstPoison.data(), step) == 0 &&
-                                            std::memcmp(&b.bytes[at], secondPoison.data(), step) == 0);
-            }
-            if (isPoisoned)
-                patch.add(pixel % a.width, pixel / a.width, 0);
-        }
-        return patch;
-    }
-
-    /// If each thread takes one pixel or element.
-    double uncoveredShare() const
-    {
-        WorkShape work = m_input.call.plainWork();
-        const bool isPlanar = work.indexing == Indexing::Rows;
-        work.indexing = isPlanar ? work.indexing : Indexing::Array;
-        // A kernel that indexes by x alone gains nothing from y.
-        return 1 - coveredItems(work, {m_launch.block.x, isPlanar ? m_launch.block.y : 1},
-                                {m_launch.grid.x, isPlanar ? m_launch.grid.y : 1}) /
-                       work.items();
-    }
-
-    /// A buffer that is updated in place cannot be poisoned, so this asks whether its changes end where the grid does.
-    bool isBeyondGridUntouched(std::size_t index, const Values& after) const
-    {
-        if (uncoveredShare() <= 0)
-            return false;
-        const Patch changed = findDifferences(after, m_input.contents[index].front(), {});
-        const auto across = static_cast<std::size_t>(m_launch.grid.x) * m_launch.block.x;
-        const auto down = static_cast<std::size_t>(m_launch.grid.y) * m_launch.block.y;
-        if (m_input.call.plainWork().indexing == Indexing::Rows)
-            return !changed.isEmpty() && changed.right < across && changed.lastY < down;
-        const BoundBuffer& buffer = m_buffers[index];
-        return !changed.isEmpty() && across < buffer.bytes() / buffer.elementBytes() &&
-               (changed.lastY * after.width + changed.lastX) * after.pixel.bytes() / buffer.elementBytes() < across;
-    }
-
-    std::string describeGrid(const std::string& found) const
-    {
-        const WorkShape work = m_input.call.plainWork();
-        const Dim3 block{m_launch.block.x, work.indexing == Indexing::Rows ? m_launch.block.y : 1};
-        return fmt::format("{}: grid {} of block {} is too small, as if rounded down; grid {} covers it", found,
-                           toText(m_launch.grid), toText(m_launch.block), toText(coveringGrid(work, block)));
+        return fault;
     }
 
     const TestInput& m_input;
     const std::vector<BoundBuffer>& m_buffers;
     KernelLauncher& m_launcher;
-    Launch m_launch;
+    GpuImplementation m_frame;
     std::vector<std::size_t> m_guards;
     std::vector<std::size_t> m_offsets;
     std::size_t m_size = 0;
@@ -299,6 +246,11 @@ Inspection inspect(const TestInput& input, const Config& config, KernelLauncher&
     return Inspector(input, config, launcher).inspect();
 }
 
+SharedImage imageOf(const Values& values, const BoundBuffer& buffer)
+{
+    return imageOf(buffer.planes == 3 || buffer.planes == 4 ? interleaved(values, buffer.planes) : values);
+}
+
 std::optional<Fault> faultIfDifferent(const Values& output, const Values& other, Tolerance tolerance,
                                       const std::string& bufferName, const std::string& otherName)
 {
@@ -310,7 +262,8 @@ std::optional<Fault> faultIfDifferent(const Values& output, const Values& other,
                  patch.difference,
                  imageOf(output),
                  imageOf(other),
-                 otherName};
+                 otherName,
+                 4 * patch.difference.pixels > output.width * output.height};
 }
 
 } // namespace jetdyno

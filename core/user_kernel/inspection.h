@@ -12,6 +12,8 @@ struct Fault {
     SharedImage output = {};
     SharedImage other = {};
     std::string otherName = {};
+    /// It is not confined to edges, and so may come of a buffer or a grid that is of the wrong size altogether.
+    bool isWidespread = false;
 };
 
 /// A kernel, and the inputs that it is tried on.
@@ -34,6 +36,9 @@ struct Inspection {
 /// Looks for writes outside a buffer or to an input, output that changes from run to run, pixels that are never
 /// written, and reads of anything but the inputs. Throws what a launch throws.
 Inspection inspect(const TestInput& input, const Config& config, KernelLauncher& launcher);
+
+/// With its planes as channels.
+SharedImage imageOf(const Values& values, const BoundBuffer& buffer);
 
 /// Unset if they agree within the tolerance. "'out' differs from `otherName` in ...".
 std::optional<Fault> faultIfDifferent(const Values& output, const Values& other, Tolerance tolerance,

@@ -22,7 +22,8 @@ void forkKernel(const std::string& sourcePath, const Workload& workload, const S
 
     Binding binding;
     binding.kernel = source.entry;
-    binding.arguments = parseArgumentList(recipe->arguments, SourceOutline(text, {}).signatureOf(source.entry));
+    const Signature signature = SourceOutline(text, {}).signatureOf(source.entry);
+    binding.arguments = parseArgumentList(recipe->arguments, signature);
     binding.grid = recipe->grid;
     binding.block = config.block.folded();
     binding.sharedBytes = recipe->sharedBytes;
@@ -36,6 +37,7 @@ void forkKernel(const std::string& sourcePath, const Workload& workload, const S
     }
     KernelPackage copy{sourcePath, text, binding};
     fitBindingToSource(copy);
+    fitArguments(copy, signature);
     writeBinding(sourcePath, copy.binding);
     writeFile(sourcePath, text);
 }

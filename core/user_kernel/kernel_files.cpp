@@ -2,6 +2,7 @@
 
 #include "core/support/files.h"
 #include "core/user_kernel/expected_output.h"
+#include "core/user_kernel/read_call.h"
 
 #include <fmt/core.h>
 
@@ -47,11 +48,31 @@ Binding bindingForReference(const fs::path& path, const Binding& subject)
     binding.basis = {};
     if (names.size() == 1 && plainNameOf(names.front()) != plainNameOf(subject.kernel)) {
         binding.kernel = binding.grid = binding.sharedBytes = "";
+        binding.launcher = binding.launcher == noLauncher ? noLauncher : "";
         binding.block.reset();
     }
     for (auto& [name, values] : binding.defines)
         values.resize(1);
     return binding;
+}
+
+SharedKernel bindOtherVersion(KernelPackage other, const KernelPackage& package)
+{
+    SharedKernel kernel = bindAsReference(other);
+    if (!package.binding.racesReference)
+        return kernel;
+    const SharedKernel subject = bindAsReference(package);
+    other.reading = kernel->reading;
+    other.reading->standsFor = {subject->workload.name, subject->reading.kernel};
+    return bindAsReference(std::move(other));
+}
+
+KernelPackage readOtherFile(const fs::path& path, const Binding& subject)
+{
+    KernelPackage other = readPackage(path, bindingForReference(path, subject));
+    other.binding.cpu.clear();
+    readCall(other);
+    return other;
 }
 
 void loadReference(KernelPackage& package, const Catalogue& catalogue, ImageReader readImage)
@@ -60,9 +81,11 @@ void loadReference(KernelPackage& package, const Catalogue& catalogue, ImageRead
     const fs::path path = referencePathOf(package);
     if (startsWith(reference, revisionPrefix) && !isRegularFile(path))
         package.referenceKernel =
-            bindAsReference(packageFromJson(readRevision(reference.substr(revisionPrefix.size()))));
+            bindOtherVersion(packageFromJson(readRevision(reference.substr(revisionPrefix.size()))), package);
     else if (namesKernelFile(reference))
-        package.referenceKernel = bindAsReference(readPackage(path, bindingForReference(path, package.binding)));
+        package.referenceKernel = bindOtherVersion(readOtherFile(path, package.binding), package);
+    else if (package.binding.racesReference)
+        throw InputError("only a .cu file or an earlier version can be raced");
     else if (isRegularFile(path) || contains(reference, "/") || (path.has_extension() && !contains(reference, "=")))
         package.referenceImage = readImage(path);
     else
@@ -115,6 +138,8 @@ SharedKernel openKernel(KernelPackage package, const Catalogue& catalogue, Image
 
 void keepRevision(const UserKernel& kernel)
 {
+    if (kernel.rival())
+        keepRevision(*kernel.package.referenceKernel);
     Json json;
     kernel.pack(json);
     try {

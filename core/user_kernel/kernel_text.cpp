@@ -24,6 +24,7 @@ Binding withoutFolders(Binding binding)
     std::for_each(binding.preIncludes.begin(), binding.preIncludes.end(), dropFolders);
     std::for_each(binding.flags.begin(), binding.flags.end(), dropFolders);
     dropFolders(binding.reference);
+    dropFolders(binding.cpu);
     for (auto& [name, values] : binding.defines) {
         // In any other value a slash divides.
         for (std::string& value : values) {
@@ -32,6 +33,24 @@ Binding withoutFolders(Binding binding)
         }
     }
     return binding;
+}
+
+std::string describeLaunches(const UserKernel& kernel, const KernelCall& call)
+{
+    std::vector<std::string> lines;
+    for (const Launch& launch : call.onGpu(ownConfigOf(kernel)).launches) {
+        addOnce(lines, fmt::format("{}{}block {}{}, grid {}{}{}",
+                                   kernel.hasLauncher() ? "launches " + launch.code.entry + " with its " : "",
+                                   kernel.knowsBlock() ? "own " : "", toText(launch.block),
+                                   kernel.knowsBlock() ? "" : " (guess)", toText(launch.grid),
+                                   kernel.knowsGrid() ? "" : " (guess)",
+                                   launch.sharedBytes > 0
+                                       ? fmt::format(", {} bytes of dynamic shared memory", launch.sharedBytes)
+                                       : ""));
+    }
+    constexpr std::size_t mostLines = 12;
+    return join(slice(lines, 0, mostLines), "\n  ") +
+           (lines.size() > mostLines ? fmt::format(", and {} other launches", lines.size() - mostLines) : "");
 }
 
 } // namespace
@@ -47,12 +66,14 @@ std::vector<std::pair<std::string, std::string>> UserKernel::flags(Disclosure al
     for (const auto& [name, value] : shown.arguments)
         bound.push_back(fmt::format("{}={}", name, value));
     std::vector<std::pair<std::string, std::string>> all{
+        {"launcher", shown.launcher},
+        {"cpu", shown.cpu},
         {"args", join(bound, ",")},
         {"flags", shown.allFlags()},
         {"shared", shown.sharedBytes},
         {"grid-formula", shown.grid},
         {"own-block", shown.block ? toText(*shown.block) : ""},
-        {"reference", shown.reference},
+        {shown.racesReference ? "against" : "reference", shown.reference},
         {"tolerance", shown.tolerance},
         {"size-multiple", shown.sizeMultiple != 1 ? std::to_string(shown.sizeMultiple) : ""},
         {"deadline", shown.deadlineMs != Binding{}.deadlineMs ? fmt::format("{}", shown.deadlineMs / 1000) : ""}};
@@ -66,20 +87,24 @@ std::string UserKernel::describeBinding(const InputRecord& inputs) const
     std::vector<std::vector<std::string>> rows;
     for (const Argument& argument : arguments) {
         const std::string value = call.explain(argument);
-        rows.push_back({"  " + argument.parameter.declaration, argument.text, value == argument.text ? "" : value});
+        rows.push_back({"  " + argument.parameter.declaration, argument.text, isGuess(argument) ? "(guess)" : "",
+                        value == argument.text ? "" : value});
     }
     const bool isKept = std::filesystem::exists(bindingPathOf(package.path));
-    const KernelChoice usual{{}, {}, workload.defaultBlock};
-    std::string text =
-        fmt::format("{} in {} ({}){}\n{}  own block {}, grid {}", signature.name, workload.name,
-                    workload.variants.front(), isKept ? ", with " + bindingPathOf(workload.name) : "",
-                    formatTable(rows), toText(usual.block), toText(coveringGrid(call.work(usual), usual.block)));
-    if (const int bytes = call.sharedBytes(usual); bytes > 0)
-        text += fmt::format(", {} bytes of dynamic shared memory", bytes);
+    std::string text = fmt::format("{} in {} ({}){}\n{}  {}", signature().name, workload.name,
+                                   workload.variants.front(), isKept ? ", with " + bindingPathOf(workload.name) : "",
+                                   formatTable(rows), describeLaunches(*this, call));
     if (const std::string flags = binding().allFlags(); !flags.empty())
         text += ", compiled with " + flags;
     if (!binding().reference.empty())
-        text += ", checked against " + binding().reference;
+        text +=
+            (binding().racesReference ? ", raced and checked against " : ", checked against ") + binding().reference;
+    if (reading.cpu) {
+        std::vector<std::string> passed;
+        for (const Proposal::Item& item : reading.cpu->arguments)
+            passed.push_back(item.text + (item.isWeak ? " (guess)" : ""));
+        text += fmt::format("\n  on the CPU: {}({})", reading.cpu->signature.name, join(passed, ", "));
+    }
     for (const std::string& note : notes)
         text += "\n  note: " + note;
     return text + "\n";

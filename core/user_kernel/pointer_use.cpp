@@ -22,7 +22,14 @@ bool isTargetOfAtomic(const Tokens& body, std::size_t at)
     return at > 0 && startsWith(body[at - 1], "atomic");
 }
 
-Accesses accessesOf(const Tokens& body, const std::string& name)
+bool isOfSurfaceCall(const Tokens& body, std::size_t at, const char* verb)
+{
+    while (at > 0 && body[at] != ";" && !startsWith(body[at], "surf1D") && !startsWith(body[at], "surf2D"))
+        --at;
+    return startsWith(body[at], "surf") && endsWith(body[at], verb);
+}
+
+Accesses accessesOf(const Tokens& body, const std::string& name, bool isSurface)
 {
     Accesses found;
     for (std::size_t at = 0; at < body.size(); ++at) {
@@ -32,7 +39,11 @@ Accesses accessesOf(const Tokens& body, const std::string& name)
         const std::string next = join(slice(body, close + 1, close + 2), "");
         const std::string sign = next == "." ? join(slice(body, close + 3, close + 4), "") : next;
         const bool isUpdate = isAmong(sign, {"+=", "-=", "*=", "/=", "|=", "&=", "^=", "++", "--"});
-        if (isTargetOfAtomic(body, at)) {
+        if (isSurface && isOfSurfaceCall(body, at, "write")) {
+            found.writes = true;
+        } else if (isSurface && isOfSurfaceCall(body, at, "read")) {
+            found.reads = true;
+        } else if (isTargetOfAtomic(body, at)) {
             found.accumulates = true;
         } else if (close == at || (at > 0 && body[at - 1] == "&")) {
             found.escapes = true;
@@ -48,13 +59,13 @@ Accesses accessesOf(const Tokens& body, const std::string& name)
 std::optional<Role> roleFrom(const KernelParameter& parameter, const Accesses& accesses)
 {
     const std::optional<Role> named = roleInName(parameter.name);
-    if (parameter.pointsToConst)
+    if (parameter.pointsToConst || parameter.passing == Passing::Texture || parameter.passing == Passing::Table)
         return Role::In;
     if (accesses.accumulates)
         return Role::Zeroed;
     if (accesses.writes)
         return accesses.reads && named != Role::Out ? Role::InOut : Role::Out;
-    return named || accesses.escapes ? named : Role::In;
+    return named || accesses.escapes || !accesses.reads ? named : Role::In;
 }
 
 /// Also as in `int i = 3 * (y * width + x)` with `in[i]` and `in[i + 2]`.
@@ -77,7 +88,9 @@ Tokens wordsOfName(const std::string& name)
 {
     std::string spaced;
     for (std::size_t at = 0; at < name.size(); ++at) {
-        const bool startsWord = at > 0 && std::isupper(name[at]) != 0 && std::islower(name[at - 1]) != 0;
+        // "srcPitch", and also "RGBImage".
+        const bool startsWord = at > 0 && std::isupper(name[at]) != 0 &&
+                                (std::islower(name[at - 1]) != 0 || std::islower(name[at + 1]) != 0);
         spaced += std::isalpha(name[at]) == 0 ? " " : (startsWord ? " " : "") + lowerCase(name.substr(at, 1));
     }
     return words(spaced);
@@ -96,17 +109,45 @@ std::optional<Role> roleInName(const std::string& name)
     return hasWord(name, {"in", "input", "src", "source", "idata"}) ? std::optional(Role::In) : std::nullopt;
 }
 
+bool namesOutputSize(const std::string& name)
+{
+    return roleInName(name) == Role::Out || hasWord(name, {"o", "new", "target", "resized", "scaled"});
+}
+
+bool namesChannelCount(const std::string& name)
+{
+    return hasWord(name, {"channels", "nchannels", "chans", "ch", "cn", "nc", "bpp"});
+}
+
+Tokens bodyWithMembers(const Signature& signature)
+{
+    Tokens body;
+    for (const std::string& token : signature.body) {
+        const std::string joined = body.size() >= 2 && body.back() == "." ? body[body.size() - 2] + "." + token : "";
+        if (!joined.empty() && anyOf(signature.parameters, [&](const KernelParameter& each) {
+                return startsWith(each.name + ".", joined + ".");
+            })) {
+            body.pop_back();
+            body.back() = joined;
+        } else {
+            body.push_back(token);
+        }
+    }
+    return body;
+}
+
 PointerUses pointerUsesOf(const Signature& signature)
 {
     PointerUses uses;
     std::string lastUnknown;
+    const Tokens body = bodyWithMembers(signature);
     for (const KernelParameter& parameter : signature.parameters) {
-        if (!parameter.isPointer)
+        if (!parameter.takesBuffer())
             continue;
-        const Accesses accesses = accessesOf(signature.body, parameter.name);
+        const Accesses accesses = accessesOf(body, parameter.name, parameter.passing == Passing::Surface);
         const std::optional<Role> role = roleFrom(parameter, accesses);
-        uses[parameter.name] = {role.value_or(Role::In), !role, channelsFrom(accesses, signature.body)};
-        lastUnknown = role ? lastUnknown : parameter.name;
+        uses[parameter.name] = {role.value_or(Role::In), !role, channelsFrom(accesses, body)};
+        lastUnknown = role || parameter.extent > 0 ? lastUnknown : parameter.name;
     }
     // Where the code does not tell, the last pointer that it could write is the one that it does.
     if (!lastUnknown.empty() && !anyOf(uses, [](const auto& entry) { return isWritten(entry.second.role); }))

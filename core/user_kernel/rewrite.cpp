@@ -1,4 +1,5 @@
 #include "core/user_kernel/kernel_files.h"
+#include "core/user_kernel/read_call.h"
 
 namespace jetdyno {
 namespace {
@@ -58,6 +59,20 @@ SourceVersion UserKernel::rewritten(const std::vector<std::string>& findingIds) 
         settings.flags.emplace_back("--maxrregcount=64");
     if (isAmong(finding::doublePrecision, findingIds))
         copy.text = inSinglePrecision(copy.text);
+
+    // Its parameters may have other types now.
+    if (copy.reading && copy.text != package.text) {
+        readCall(copy);
+        CallReading fresh = bindKernel(copy)->reading;
+        if (fresh.proposal.arguments.size() == reading.proposal.arguments.size())
+            fresh.proposal = reading.proposal;
+        fresh.findings = reading.findings;
+        copy.reading = std::move(fresh);
+    }
+    // The user's function is what the original was checked against, and is not rewritten.
+    if (copy.reading)
+        copy.reading->cpu.reset();
+    settings.racesReference = false;
 
     // Both fewer digits and an optimiser's fused operations round differently.
     if (settings.tolerance.empty() &&

@@ -56,7 +56,7 @@ void fitKernelName(KernelPackage& package, const SourceOutline& outline)
 
 std::string typeTextOf(const KernelParameter& parameter)
 {
-    return (parameter.type ? toText(*parameter.type) : "other") + (parameter.isPointer ? "*" : "");
+    return (parameter.type ? toText(*parameter.type) : "other") + (parameter.takesBuffer() ? "*" : "");
 }
 
 bool isOutdated(const KernelParameter& parameter, const std::string& text, const std::string& typeBefore)
@@ -75,11 +75,19 @@ bool isOutdated(const KernelParameter& parameter, const std::string& text, const
     }
 }
 
-void fitArguments(KernelPackage& package, const Signature& signature)
+} // namespace
+
+void fitBindingToSource(KernelPackage& package)
+{
+    fitMacros(package);
+    fitKernelName(package, SourceOutline(package.text, usualDefines(package.binding)));
+}
+
+void fitArguments(KernelPackage& package, const Signature& callee)
 {
     Binding& binding = package.binding;
     std::map<std::string, std::string> before = std::exchange(binding.basis.parameters, {});
-    for (const KernelParameter& parameter : signature.parameters) {
+    for (const KernelParameter& parameter : callee.parameters) {
         const auto given = binding.arguments.find(parameter.name);
         const auto kept = before.extract(parameter.name);
         if (given == binding.arguments.end())
@@ -95,22 +103,8 @@ void fitArguments(KernelPackage& package, const Signature& signature)
     }
     for (const auto& [name, type] : before)
         package.bindingNotes[name] = fmt::format("{} is stale: it binds '{}', which {} does not have",
-                                                 bindingNameOf(package), name, signature.name);
+                                                 bindingNameOf(package), name, callee.name);
     binding.basis.parameters.merge(before);
-}
-
-} // namespace
-
-void fitBindingToSource(KernelPackage& package)
-{
-    fitMacros(package);
-    try {
-        const SourceOutline outline(package.text, usualDefines(package.binding));
-        fitKernelName(package, outline);
-        fitArguments(package, chooseKernel(outline, package.binding));
-    } catch (const InputError&) {
-        // Binding the kernel meets the same error, and names it.
-    }
 }
 
 } // namespace jetdyno

@@ -15,6 +15,8 @@ std::string revisionOf(const KernelPackage& package)
     std::string rest = package.path + package.text + dump(package.binding);
     if (const SharedImage& image = package.referenceImage)
         rest += digestOf(image->bytes());
+    if (package.reading)
+        rest += dump(*package.reading);
     if (package.referenceKernel)
         rest += package.referenceKernel->revision;
     return digestOf(withoutLineDirectives(package.text)).substr(10) + digestOf(rest).substr(6);
@@ -32,30 +34,30 @@ void requireSensible(const Binding& binding)
 
 void bindArguments(UserKernel& kernel)
 {
-    for (const KernelParameter& parameter : kernel.signature.parameters) {
-        const Proposal::Item& proposed = kernel.proposal.arguments[kernel.arguments.size()];
+    for (const KernelParameter& parameter : kernel.signature().parameters) {
+        const Proposal::Item& proposed = kernel.reading.proposal.arguments.at(kernel.arguments.size());
         const auto given = kernel.binding().arguments.find(parameter.name);
-        const bool isGiven = given != kernel.binding().arguments.end();
-        kernel.arguments.push_back(parseArgument(parameter, isGiven ? given->second : proposed.text));
-        if (!isGiven && proposed.isGuess)
+        kernel.arguments.push_back(
+            parseArgument(parameter, given != kernel.binding().arguments.end() ? given->second : proposed.text));
+        if (kernel.isWeak(kernel.arguments.back()))
             kernel.notes.push_back(fmt::format("{} = {} is only a guess", parameter.name, proposed.text));
     }
     kernel.mainOutput();
 }
 
-void noteSurroundings(UserKernel& kernel, const SourceOutline& outline)
+void noteSurroundings(UserKernel& kernel)
 {
+    const CallReading& reading = kernel.reading;
     for (const auto& [name, note] : kernel.package.bindingNotes)
         kernel.notes.push_back(note);
-    if (kernel.binding().sharedBytes.empty() && !kernel.proposal.sharedBytes.empty())
-        kernel.notes.push_back("dynamic shared memory of " + kernel.proposal.sharedBytes + " bytes is only a guess");
-    if (kernel.signature.guessesType)
-        kernel.notes.push_back("the types in " + kernel.signature.name + " are only a guess");
-    if (!kernel.binding().block && kernel.proposal.lacksDefaultBlock)
-        kernel.notes.push_back("the block of the file's own launch cannot be read, so " +
-                               toText(kernel.proposal.block) + " is only a guess");
-    if (isAmong("cudaMemcpyToSymbol", outline.code()) || isAmong("cudaMemcpyToSymbolAsync", outline.code()))
-        kernel.notes.emplace_back("the file's host code does not run, so what it copies to a symbol stays zero");
+    if (kernel.binding().sharedBytes.empty() && !reading.proposal.sharedBytes.empty())
+        kernel.notes.push_back("dynamic shared memory of " + reading.proposal.sharedBytes + " bytes is only a guess");
+    if (reading.callee.guessesType)
+        kernel.notes.push_back("the types in " + reading.callee.name + " are only a guess");
+    if (!kernel.knowsBlock())
+        kernel.notes.push_back("no launch of it has been seen, so the block " + toText(reading.proposal.block) +
+                               " is only a guess");
+    kernel.notes.insert(kernel.notes.end(), reading.notes.begin(), reading.notes.end());
     const Tokens all = tokenise(withoutCommentsOrStrings(kernel.package.text));
     for (const auto& [name, values] : kernel.binding().defines) {
         if (values.size() > 1 && !isAmong(name, all))
@@ -68,13 +70,16 @@ Workload declare(const UserKernel& kernel)
     const std::vector<Argument>& arguments = kernel.arguments;
     Workload workload;
     workload.name = std::filesystem::path(kernel.package.path).filename();
-    workload.summary = fmt::format("{} in {}", kernel.signature.name, kernel.package.path);
-    workload.parameters = {{"kernel", "The __global__ function", {kernel.signature.name}}};
+    const CallReading& reading = kernel.reading;
+    workload.summary = fmt::format("{} in {}", reading.callee.name, kernel.package.path);
+    workload.name = reading.standsFor.empty() ? workload.name : reading.standsFor.front();
+    workload.parameters = {
+        {"kernel", "The __global__ function", {reading.standsFor.empty() ? reading.kernel : reading.standsFor.back()}}};
     for (const auto& [name, values] : kernel.binding().defines)
         workload.tunables.push_back({name, "The value of -D" + name, values, {}, true});
     workload.variants = {SourceVersion{{}, kernel.revision}.variantName()};
-    workload.defaultBlock = kernel.binding().block.value_or(kernel.proposal.block);
-    workload.cpuVariants = {};
+    workload.defaultBlock = kernel.binding().block.value_or(reading.proposal.block);
+    workload.cpuVariants = reading.cpu ? workload.variants : std::vector<std::string>{};
     workload.isBlockTuned = false;
     workload.everyVariantHasTunables = true;
     workload.origin = &kernel;
@@ -92,7 +97,10 @@ Workload declare(const UserKernel& kernel)
             workload.minInputs = workload.maxInputs = workload.sceneFrames =
                 images + static_cast<int>(std::clamp(evaluate(argument.length, kernel.constants), 1.0, 256.0));
     }
-    if (const auto first = findWhere(arguments, std::mem_fn(&Argument::isImage)); first != arguments.end())
+    auto first =
+        findWhere(arguments, [](const Argument& each) { return each.holdsImage() || each.role == Role::Frames; });
+    if (first = first != arguments.end() ? first : findWhere(arguments, std::mem_fn(&Argument::isImage));
+        first != arguments.end())
         workload.scenePixel = first->rawFormat ? infoOf(*first->rawFormat).pixel() : nearestPixelType(first->type);
     workload.makeSubject = [&kernel](const ImageFormat& format, int count, const Parameters&) {
         return std::make_unique<UserSubject>(kernel, format, count);
@@ -106,18 +114,53 @@ const Argument& UserKernel::mainOutput() const
 {
     const Argument* found = nullptr;
     for (const Argument& argument : arguments) {
-        if (argument.role && isWritten(*argument.role) &&
-            (found == nullptr || (argument.isImage() && !found->isImage())))
+        // Of a launcher's buffers, an earlier one may only pass from one kernel to the next.
+        const auto rankOf = [&](const Argument& each) {
+            return std::pair(each.isImage(), hasLauncher() && roleInName(each.parameter.name) == Role::Out);
+        };
+        if (argument.role && isWritten(*argument.role) && (found == nullptr || rankOf(argument) > rankOf(*found)))
             found = &argument;
     }
     if (found == nullptr)
-        throw InputError(signature.name + " is given nothing to write; bind a pointer as out or inout");
+        throw InputError(signature().name + " is given nothing to write; bind a pointer as out or inout");
     return *found;
+}
+
+bool UserKernel::isWeak(const Argument& argument) const
+{
+    return !isGiven(argument) &&
+           reading.proposal.arguments.at(static_cast<std::size_t>(&argument - arguments.data())).isWeak;
+}
+
+std::vector<std::string> UserKernel::guesses() const
+{
+    std::vector<std::string> all;
+    for (const Argument& argument : arguments) {
+        if (isGuess(argument))
+            all.push_back(argument.parameter.name + " = " + argument.text);
+    }
+    if (!knowsBlock())
+        all.push_back("block " + toText(workload.defaultBlock));
+    if (!knowsGrid())
+        all.emplace_back("the grid");
+    if (binding().sharedBytes.empty() && !reading.proposal.sharedBytes.empty())
+        all.emplace_back("the shared memory");
+    if (signature().guessesType)
+        all.push_back("the types in " + signature().name);
+    for (const std::string& function : reading.skipped)
+        all.push_back("that " + function + " returns 0");
+    return all;
+}
+
+std::optional<SourceVersion> UserKernel::rival() const
+{
+    return binding().racesReference && package.referenceKernel ? std::optional(package.referenceKernel->version())
+                                                               : std::nullopt;
 }
 
 std::map<std::string, std::string> usualDefines(const Binding& binding)
 {
-    return definesFor(binding, {{}, {}, binding.block.value_or(Dim3{16, 16})});
+    return definesFor(binding, {{}, {}, binding.block.value_or(usualBlock)});
 }
 
 Signature chooseKernel(const SourceOutline& outline, const Binding& binding)
@@ -142,30 +185,41 @@ SharedKernel bindKernel(KernelPackage package)
         requireSensible(package.binding);
         const SourceOutline outline(package.text, usualDefines(package.binding));
         kernel->kernelNames = outline.kernelNames();
-        kernel->signature = chooseKernel(outline, package.binding);
-        package.binding.kernel = kernel->signature.name;
+        kernel->reading =
+            package.reading ? *package.reading : readBareKernel(chooseKernel(outline, package.binding), outline);
+        if (!kernel->hasLauncher())
+            package.binding.kernel = kernel->reading.kernel;
         kernel->package = std::move(package);
         kernel->revision = revisionOf(kernel->package);
         kernel->constants = outline.constants();
-        kernel->proposal = propose(kernel->signature, outline);
         kernel->tolerance = parseTolerance(kernel->binding().tolerance);
         bindArguments(*kernel);
-        noteSurroundings(*kernel, outline);
+        noteSurroundings(*kernel);
         kernel->workload = declare(*kernel);
         // Finds a bad formula now, on images of the kind that it is meant for.
         const Workload& workload = kernel->workload;
-        Config config;
-        config.block = workload.defaultBlock;
-        UserSubject(*kernel, {1920, 1080, workload.scenePixel}, workload.sceneFrames).onGpu(config);
+        if (const UserSubject subject(*kernel, {1920, 1080, workload.scenePixel}, workload.sceneFrames);
+            !kernel->hasLauncher())
+            subject.onGpu(ownConfigOf(*kernel));
     } catch (const InputError& error) {
         throw InputError("{}: {}", name, error.what());
     }
     return kernel;
 }
 
+Config ownConfigOf(const UserKernel& kernel)
+{
+    Selection selection;
+    selection.source = kernel.version();
+    return gpuKernelOf(selection, kernel.workload, kernel.workload.variants.front());
+}
+
 SharedKernel bindAsReference(KernelPackage package)
 {
     package.binding.reference.clear();
+    package.binding.racesReference = false;
+    if (package.reading)
+        package.reading->cpu.reset();
     package.referenceImage = nullptr;
     package.referenceKernel = nullptr;
     return bindKernel(std::move(package));
@@ -194,13 +248,14 @@ std::vector<std::string> UserKernel::files() const
         // A source that is gone includes nothing.
     }
     all.insert(all.end(),
-               {package.path, bindingPathOf(package.path), package.referenceImage ? referencePathOf(package) : ""});
+               {package.path, bindingPathOf(package.path), package.referenceImage ? referencePathOf(package) : "",
+                reading.cpu ? reading.cpu->path : ""});
     return all;
 }
 
 std::string UserKernel::workDigest() const
 {
-    Json work = {text(), signature.name, binding().flags, binding().grid, binding().sharedBytes};
+    Json work = {text(), signature().name, binding().flags, binding().grid, binding().sharedBytes};
     for (const Argument& argument : arguments)
         work.push_back(argument.text);
     for (const auto& [name, values] : binding().defines)
@@ -237,13 +292,18 @@ SharedKernel unpackKernel(const Json& json, SharedImage referenceImage)
 Json packageToJson(const KernelPackage& package)
 {
     // JSON holds only UTF-8, and a source file need not be that.
-    return {{"path", package.path}, {"text", widenedToUtf8(package.text)}, {"binding", package.binding}};
+    return {{"path", package.path},
+            {"text", widenedToUtf8(package.text)},
+            {"binding", package.binding},
+            {"reading", package.reading}};
 }
 
 KernelPackage packageFromJson(const Json& json)
 {
-    return {json.at("path").get<std::string>(), narrowedFromUtf8(json.at("text").get<std::string>()),
-            json.at("binding").get<Binding>()};
+    KernelPackage package{json.at("path").get<std::string>(), narrowedFromUtf8(json.at("text").get<std::string>()),
+                          json.at("binding").get<Binding>()};
+    json.value("reading", Json()).get_to(package.reading);
+    return package;
 }
 
 } // namespace jetdyno

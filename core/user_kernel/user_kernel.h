@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/user_kernel/binding.h"
-#include "core/user_kernel/proposal.h"
+#include "core/user_kernel/reading.h"
 #include "core/workload/values.h"
 #include "core/workload/workload.h"
 
@@ -31,6 +31,8 @@ struct KernelPackage {
     std::map<std::string, std::string> bindingNotes = {};
     /// The headers that are written into `text`.
     std::vector<std::string> headers = {};
+    /// Unset for a bare kernel that the text alone tells all about.
+    std::optional<CallReading> reading = {};
 };
 
 /// A user's kernel with every argument bound. It never changes, and any thread may use it.
@@ -40,9 +42,8 @@ struct UserKernel : Origin, std::enable_shared_from_this<UserKernel> {
     std::string revision;
 
     std::vector<std::string> kernelNames;
-    Signature signature;
+    CallReading reading;
     Variables constants;
-    Proposal proposal;
     std::vector<Argument> arguments;
     Tolerance tolerance;
     /// What the user should know about how it was bound.
@@ -52,6 +53,20 @@ struct UserKernel : Origin, std::enable_shared_from_this<UserKernel> {
     Workload workload;
 
     const Binding& binding() const { return package.binding; }
+    const Signature& signature() const { return reading.callee; }
+    bool hasLauncher() const { return reading.launcher.has_value(); }
+    bool isGiven(const Argument& argument) const { return binding().arguments.count(argument.parameter.name) > 0; }
+    /// Nothing in the file speaks for it.
+    bool isWeak(const Argument& argument) const;
+    /// All of a bare kernel's that the user has not given, and the weak ones of a launcher.
+    bool isGuess(const Argument& argument) const
+    {
+        return !isGiven(argument) && !argument.isNull && (!hasLauncher() || isWeak(argument));
+    }
+    bool knowsBlock() const { return hasLauncher() || binding().block; }
+    bool knowsGrid() const { return hasLauncher() || !binding().grid.empty(); }
+    /// "radius = 1", "block 16x16" and so on.
+    std::vector<std::string> guesses() const;
     /// The first buffer that the kernel writes, which previews show and references are compared with.
     const Argument& mainOutput() const;
     /// For a Selection or a Config, which then keeps it alive.
@@ -63,6 +78,8 @@ struct UserKernel : Origin, std::enable_shared_from_this<UserKernel> {
     std::string text() const override { return withoutLineDirectives(package.text); }
     std::vector<std::pair<std::string, std::string>> flags(Disclosure allowed) const override;
     std::string workDigest() const override;
+    std::optional<SourceVersion> rival() const override;
+    bool hasOwnLaunch() const override { return hasLauncher(); }
     bool hasChangedOnDisk() const override;
     std::string describeBinding(const InputRecord& inputs) const override;
     /// The user's file is never touched. Unless it has a reference, the copy is checked against the original.
@@ -71,15 +88,22 @@ struct UserKernel : Origin, std::enable_shared_from_this<UserKernel> {
 
 using SharedKernel = std::shared_ptr<const UserKernel>;
 
-/// The first value of each define, with those that are tied to the block worked out for a usual one.
+constexpr Dim3 usualBlock{16, 16};
+/// The first value of each define, with those that are tied to the block worked out for the usual one.
 std::map<std::string, std::string> usualDefines(const Binding& binding);
 /// The kernel that the binding names, or else the only one. This and bindKernel() throw InputError.
 Signature chooseKernel(const SourceOutline& outline, const Binding& binding);
+/// None of the file's code runs for this.
 SharedKernel bindKernel(KernelPackage package);
+
+/// On the GPU, with its own block and the first value of each define.
+Config ownConfigOf(const UserKernel& kernel);
 
 /// Lets an edited source win over the entries of its binding that were made for what it said before, notes each, and
 /// makes the present source the basis of the rest.
 void fitBindingToSource(KernelPackage& package);
+/// The same for its arguments, once it is known what takes them.
+void fitArguments(KernelPackage& package, const Signature& callee);
 /// A kernel whose output another is checked against, and which is not checked against anything itself.
 SharedKernel bindAsReference(KernelPackage package);
 /// The inverse of UserKernel::pack().

@@ -1,9 +1,9 @@
 #include "core/user_kernel/user_subject.h"
 
+#include "core/user_kernel/kernel_files.h"
 #include "core/user_kernel/user_validator.h"
 
 namespace jetdyno {
-namespace {
 
 FrameLayout layoutFor(const KernelCall& call)
 {
@@ -15,8 +15,6 @@ FrameLayout layoutFor(const KernelCall& call)
     return layout;
 }
 
-} // namespace
-
 UserSubject::UserSubject(const UserKernel& kernel, KernelCall call)
     : Subject(layoutFor(call)), m_kernel(kernel), m_call(std::move(call))
 {
@@ -24,16 +22,32 @@ UserSubject::UserSubject(const UserKernel& kernel, KernelCall call)
 
 CpuImplementation UserSubject::onCpu(const std::string& /*variant*/) const
 {
-    throw InputError(m_kernel.workload.name + " runs only on a GPU");
+    const CpuCall call = m_call.onCpu(frameLayout());
+    return {[run = call.run](const CpuTarget& /*cpu*/, std::byte* inputs, std::byte* output) { run(inputs, output); },
+            0, false, call.useThreads};
 }
 
 GpuImplementation UserSubject::bandOnGpu(const Config& config, RowRange /*rows*/) const
 {
-    WorkShape work = m_call.work(config.kernelChoice());
-    // With no formula for it, the depth of a kernel that indexes by z is whatever it is launched with.
-    if (splitAtCommas(kernel().binding().grid).size() < 3 && contains(kernel().package.text, "Idx.z"))
-        work.layers = std::int64_t{config.block.z} * config.grid.value_or(Dim3{1, 1, 1}).z;
-    return {{m_call.launch(config)}, 0, work};
+    return m_call.onGpu(config);
+}
+
+std::vector<std::string> UserSubject::stages() const
+{
+    std::vector<std::string> names;
+    if (!m_kernel.hasLauncher())
+        return names;
+    const GpuImplementation frame = onGpu(ownConfigOf(m_kernel));
+    for (const std::size_t end : frame.stageEnds) {
+        const std::string name = plainNameOf(frame.launches[end].code.entry);
+        names.push_back(isAmong(name, names) ? fmt::format("{} ({})", name, names.size() + 1) : name);
+    }
+    return names;
+}
+
+std::vector<std::string> UserSubject::stagesOn(Processor processor) const
+{
+    return processor == Processor::Gpu ? stages() : std::vector<std::string>{};
 }
 
 FrameContents UserSubject::contentsFor(const ImageSet& inputs) const
@@ -55,9 +69,9 @@ FrameContents UserSubject::contentsFor(const ImageSet& inputs) const
 
 std::unique_ptr<OutputValidator> UserSubject::makeValidator(const ValidationContext& context) const
 {
-    if (context.launcher == nullptr)
+    if (context.launcher == nullptr && !m_kernel.reading.cpu)
         throw InputError(m_kernel.workload.name + " runs only on a GPU");
-    return std::make_unique<UserValidator>(*this, context.inputs, context.catalogue, *context.launcher);
+    return std::make_unique<UserValidator>(*this, context.inputs, context.catalogue, context.launcher);
 }
 
 double UserSubject::validationBytes() const

@@ -4,7 +4,10 @@
 
 namespace jetdyno {
 
-/// A user's kernel as a subject: one buffer for each pointer, and one launch. It has no code for the CPU.
+/// Throws InputError.
+FrameLayout layoutFor(const KernelCall& call);
+
+/// A user's kernel as a subject: one buffer for each pointer, its launches, and perhaps the user's code for the CPU.
 class UserSubject : public Subject {
 public:
     /// The kernel must outlive it. Throws InputError.
@@ -19,6 +22,8 @@ public:
 
     CpuImplementation onCpu(const std::string& variant) const override;
     GpuImplementation bandOnGpu(const Config& config, RowRange rows) const override;
+    std::vector<std::string> stages() const override;
+    std::vector<std::string> stagesOn(Processor processor) const override;
     FrameContents contentsFor(const ImageSet& inputs) const override;
     std::unique_ptr<OutputValidator> makeValidator(const ValidationContext& context) const override;
     double validationBytes() const override;

@@ -13,6 +13,15 @@ DeviceAddresses addressesOf(const FrameLayout& layout, std::uint64_t inputs, std
     return addresses;
 }
 
+std::uint64_t DeviceAddresses::of(BufferAddress address) const
+{
+    if (address.buffer == BufferAddress::texture)
+        return textures.at(address.offset);
+    return address.offset + (address.isInBuffer()     ? buffers.at(address.buffer)
+                             : address.isInVariable() ? variables.at(address.buffer - BufferAddress::firstVariable)
+                                                      : scratch);
+}
+
 KernelArgument::KernelArgument(const void* value, std::size_t size) : bytes(size)
 {
     std::memcpy(bytes.data(), value, size);

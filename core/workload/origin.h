@@ -43,6 +43,11 @@ public:
     /// Equal for two that do the same work, however they are checked and whatever values their sweeps try.
     virtual std::string workDigest() const { return {}; }
 
+    /// Another version of the code, which is measured in turns with it.
+    virtual std::optional<SourceVersion> rival() const { return std::nullopt; }
+    /// Whether someone has written a launch for it, which a tuning then has to beat.
+    virtual bool hasOwnLaunch() const { return isReplayed(); }
+
     /// Whether its files now hold other code than this.
     virtual bool hasChangedOnDisk() const { return false; }
     /// What the user should check before trusting a time: how its arguments are bound on these inputs.

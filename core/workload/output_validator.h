@@ -22,6 +22,8 @@ struct Validation {
     CheckedOutput output = {};
     /// A digest of the main output's bytes, where no reference can reproduce them.
     std::string digest = {};
+    /// What limits the worth of the check, or of its failure.
+    std::vector<Finding> notes = {};
 };
 
 /// Says whether what a subject's implementations write is right. One serves many configs.
@@ -45,8 +47,8 @@ public:
 
     /// Whether the device has the registers and the shared memory for its block.
     virtual bool canLaunch(const Launch& launch) = 0;
-    /// Copies `memory` to the device, launches once with each buffer at its offset in that copy, and copies it back.
-    virtual void launchOnce(const Launch& launch, std::byte* memory, std::size_t bytes,
+    /// Copies `memory` to the device, runs one frame with each buffer at its offset in that copy, and copies it back.
+    virtual void launchOnce(const GpuImplementation& frame, std::byte* memory, std::size_t bytes,
                             const std::vector<std::size_t>& offsets) = 0;
 };
 

@@ -187,6 +187,14 @@ std::vector<Config> expand(const Selection& selection, const Catalogue& catalogu
             }
         }
     }
+    if (const std::optional<SourceVersion> rival = workload.origin->rival(); rival && gpuRuns) {
+        Selection other = selection;
+        other.source = *rival;
+        other.processors = {Processor::Gpu};
+        other.parameters.clear();
+        for (Config& config : expand(other, catalogue, machine))
+            configs.push_back(std::move(config));
+    }
     std::for_each(configs.begin(), configs.end(), clearUnusedSettings);
     return configs;
 }

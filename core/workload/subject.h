@@ -79,6 +79,7 @@ public:
     }
     /// A pipeline's stage names, in order. A launch belongs to the stage whose name is a prefix of its function's.
     virtual std::vector<std::string> stages() const { return {}; }
+    virtual std::vector<std::string> stagesOn(Processor /*processor*/) const { return stages(); }
     virtual std::optional<ForkRecipe> forkRecipe(const KernelChoice& /*choice*/) const { return std::nullopt; }
 
 private:

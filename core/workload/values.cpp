@@ -97,6 +97,30 @@ Values convertImage(const ImageView& image, ValueType type)
     return values;
 }
 
+Values inPlanes(const Values& interleaved)
+{
+    const auto planes = static_cast<std::size_t>(interleaved.pixel.lanes);
+    const std::size_t step = bytesOf(interleaved.pixel.scalar);
+    const std::size_t pixels = interleaved.width * interleaved.height;
+    Values planar({interleaved.pixel.scalar}, interleaved.width, interleaved.height * planes);
+    for (std::size_t index = 0; index < pixels * planes; ++index)
+        std::memcpy(&planar.bytes[(index % planes * pixels + index / planes) * step], &interleaved.bytes[index * step],
+                    step);
+    return planar;
+}
+
+Values interleaved(const Values& planar, std::size_t planes)
+{
+    const std::size_t step = planar.pixel.bytes();
+    Values result({planar.pixel.scalar, planar.pixel.lanes * static_cast<int>(planes)}, planar.width,
+                  planar.height / planes);
+    const std::size_t pixels = result.width * result.height;
+    for (std::size_t index = 0; index < pixels * planes; ++index)
+        std::memcpy(&result.bytes[index * step], &planar.bytes[(index % planes * pixels + index / planes) * step],
+                    step);
+    return result;
+}
+
 SharedImage imageOf(const Values& values)
 {
     const PixelType pixel = nearestPixelType(values.pixel);

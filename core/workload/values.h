@@ -32,6 +32,9 @@ PixelType nearestPixelType(ValueType type);
 /// has 65535, i8, which has 127, and the floating ones, which have 1. Floats that are all whole numbers, and not just 0
 /// and 1, are not scaled.
 Values convertImage(const ImageView& image, ValueType type);
+/// Each channel as a plane, one under the other, and back.
+Values inPlanes(const Values& interleaved);
+Values interleaved(const Values& planar, std::size_t planes);
 /// For showing and saving. The values stay as they are.
 SharedImage imageOf(const Values& values);
 

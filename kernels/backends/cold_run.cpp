@@ -37,6 +37,7 @@ void launchOnSeparateBuffers(const cuda::Device& device, const cuda::FindKernel&
     const LaunchWatch watch;
     cuda::LaunchSequence launches(driver, gpu, find);
     launches.bind(addresses, stream);
+    launches.enqueueAfterUpload(stream);
     launches.enqueue(stream);
     driver.synchronizeStream(stream);
 }
@@ -56,11 +57,11 @@ void runOnGpu(const ColdRequest& cold, int gpuIndex, const Subject& subject, con
     const GpuImplementation gpu = subject.onGpu(config);
     const Stopwatch loading;
     const Owned<ModuleHandle> module = loadModule(driver, cold.code);
-    const Kernel kernel = findKernel(driver, module.get(), cold.entry);
-    start[ColdStep::ModuleLoad] = loading.elapsedMs();
     const FindKernel find = [&](const KernelSource& source) {
-        return source.entry == gpu.mainLaunch().code.entry ? kernel : findKernel(driver, module.get(), source.entry);
+        return findKernel(driver, module.get(), source.entry, cold.entries);
     };
+    find(gpu.mainLaunch().code);
+    start[ColdStep::ModuleLoad] = loading.elapsedMs();
     // A streamed frame has launches of its own for each band, which are worth checking as they are.
     if (cold.isSanitized && config.memory != MemoryMode::Streamed)
         return launchOnSeparateBuffers(device, find, gpu, task);

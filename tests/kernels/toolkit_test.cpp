@@ -151,6 +151,7 @@ TEST(DriverTypes, MatchNvidiasHeader)
           pair(FunctionAttribute::Registers, CU_FUNC_ATTRIBUTE_NUM_REGS),
           pair(FunctionAttribute::LocalBytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
           pair(FunctionAttribute::MostThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+          pair(FunctionAttribute::MostDynamicSharedBytes, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES),
           pair(Attach::Global, CU_MEM_ATTACH_GLOBAL),
           pair(Attach::Host, CU_MEM_ATTACH_HOST),
           pair(contextSpinsWhileWaiting, CU_CTX_SCHED_SPIN),
@@ -163,13 +164,26 @@ TEST(DriverTypes, MatchNvidiasHeader)
           pair(cpuAsDevice, CU_DEVICE_CPU)})
         EXPECT_EQ(ours, theirs);
 
-    const StridedUpload upload(1, &pair, 2, 3, 4);
+    const StridedCopy upload{StridedCopy::onHost(&pair, 2), StridedCopy::onDevice(1, 2), 3, 4};
     const auto theirs = __builtin_bit_cast(CUDA_MEMCPY2D, upload);
     EXPECT_EQ(std::tuple(theirs.srcMemoryType, theirs.srcHost, theirs.srcPitch),
               std::tuple(CU_MEMORYTYPE_HOST, &pair, 2U));
     EXPECT_EQ(std::tuple(theirs.dstMemoryType, theirs.dstDevice, theirs.dstPitch),
               std::tuple(CU_MEMORYTYPE_DEVICE, 1U, 2U));
     EXPECT_EQ(std::tuple(theirs.WidthInBytes, theirs.Height), std::tuple(3U, 4U));
+
+    const auto array = __builtin_bit_cast(CUDA_ARRAY3D_DESCRIPTOR, (ArrayShape{1, 2, 0, 0x20, 4, arrayAllowsSurfaces}));
+    EXPECT_EQ(std::tuple(array.Height, array.Format, array.NumChannels, array.Flags),
+              std::tuple(2U, CU_AD_FORMAT_FLOAT, 4U, unsigned{CUDA_ARRAY3D_SURFACE_LDST}));
+    const auto resource =
+        __builtin_bit_cast(CUDA_RESOURCE_DESC, (TextureResource{TextureResource::Pitched, 1, 0x10, 2, 3, 4, 5}));
+    const auto& view = resource.res.pitch2D;
+    EXPECT_EQ(std::tuple(resource.resType, view.devPtr, view.format, view.numChannels, view.width, view.pitchInBytes),
+              std::tuple(CU_RESOURCE_TYPE_PITCH2D, 1U, CU_AD_FORMAT_HALF, 2U, 3U, 5U));
+    const auto sampling =
+        __builtin_bit_cast(CUDA_TEXTURE_DESC, (TextureSampling{{1, 3, 0}, 1, TextureSampling::readsIntegers}));
+    EXPECT_EQ(std::tuple(sampling.addressMode[1], sampling.filterMode, sampling.flags),
+              std::tuple(CU_TR_ADDRESS_MODE_BORDER, CU_TR_FILTER_MODE_LINEAR, unsigned{CU_TRSF_READ_AS_INTEGER}));
 #endif
 }
 

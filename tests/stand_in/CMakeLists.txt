@@ -4,4 +4,4 @@ jetdyno_embed(jetdyno_stand_in embeddedPrelude ${CMAKE_CURRENT_SOURCE_DIR} devic
 target_include_directories(jetdyno_stand_in PRIVATE $<TARGET_PROPERTY:jetdyno_kernels,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(jetdyno_stand_in PRIVATE jetdyno_test_process jetdyno_code ${CMAKE_DL_LIBS})
 target_link_options(jetdyno_stand_in PRIVATE LINKER:--no-undefined)
-target_compile_definitions(jetdyno_stand_in PRIVATE HOST_COMPILER="${CMAKE_CXX_COMPILER}")
+target_compile_definitions(jetdyno_stand_in PRIVATE HOST_COMPILER="${CMAKE_CXX_COMPILER}" CUDA_HEADERS="${CUDA_HEADERS}")

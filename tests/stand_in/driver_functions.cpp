@@ -26,11 +26,20 @@ namespace {
 struct Function {
     PointerMask* pointerMask;
     RunGrid* run;
+    unsigned mostSharedBytes = 49152;
 };
 
 struct Module {
     void* library;
     std::list<Function> functions;
+};
+
+/// An array, a texture or a surface, as the kernels' prelude reads it.
+struct Picture {
+    DevicePointer data = 0;
+    std::size_t width = 0;
+    std::size_t height = 0;
+    std::size_t pitch = 0;
 };
 
 using Moment = std::optional<double>;
@@ -188,7 +197,6 @@ Status cuPointerGetAttribute(unsigned* type, int, DevicePointer address)
 {
     return state.memory.gpuCanUse(address) ? answer(type, 1U) : InvalidValue;
 }
-Status cuSurfObjectCreate(int** surface, void*) { return create(surface); }
 Status cuMemAllocManaged(DevicePointer* address, std::size_t bytes, Attach attachment)
 {
     const Kind kind = attachment == Attach::Host ? Kind::ManagedHost : Kind::ManagedGlobal;
@@ -225,13 +233,15 @@ Status cuMemcpyHtoDAsync_v2(DevicePointer to, const void* from, std::size_t byte
 {
     return enqueueIf(state.memory.gpuCanUse(to, bytes), [=] { std::memcpy(pointerTo(to), from, bytes); });
 }
-Status cuMemcpy2DAsync_v2(const StridedUpload* copy, int* stream)
+Status cuMemcpy2DAsync_v2(const StridedCopy* copy, int* stream)
 {
-    Status status = copy->pieceBytes <= copy->from.pitch ? Success : InvalidValue;
-    for (std::size_t piece = 0; piece < copy->pieces && status == Success; ++piece)
-        status = cuMemcpyHtoDAsync_v2(copy->to.device + piece * copy->to.pitch,
-                                      static_cast<const char*>(copy->from.host) + piece * copy->from.pitch,
-                                      copy->pieceBytes, stream);
+    const auto rowOf = [](const StridedCopy::Side& side, std::size_t row) {
+        const auto* array = reinterpret_cast<const Picture*>(side.array);
+        return array != nullptr ? array->data + row * array->pitch : (side.host != nullptr ? addressOf(side.host) : side.device) + row * side.pitch;
+    };
+    Status status = copy->pieceBytes <= std::max(copy->from.pitch, copy->to.pitch) ? Success : InvalidValue;
+    for (std::size_t row = 0; row < copy->pieces && status == Success; ++row)
+        status = cuMemcpyHtoDAsync_v2(rowOf(copy->to, row), pointerTo(rowOf(copy->from, row)), copy->pieceBytes, stream);
     return status;
 }
 Status cuMemcpyDtoHAsync_v2(void* to, DevicePointer from, std::size_t bytes, int*)
@@ -254,6 +264,31 @@ Status cuMemsetD8Async(DevicePointer to, unsigned char value, std::size_t bytes,
 {
     return enqueueIf(state.memory.gpuCanUse(to, bytes), [=] { std::memset(pointerTo(to), value, bytes); });
 }
+
+Status cuMemsetD2D8Async(DevicePointer to, std::size_t pitch, unsigned char value, std::size_t bytes, std::size_t rows, int* stream)
+{
+    Status status = Success;
+    for (std::size_t row = 0; row < rows && status == Success; ++row)
+        status = cuMemsetD8Async(to + row * pitch, value, bytes, stream);
+    return status;
+}
+
+Status cuArray3DCreate_v2(Picture** array, const ArrayShape* shape)
+{
+    const std::size_t bytes = shape->format == 0x01 || shape->format == 0x08 ? 1 : shape->format == 0x02 || shape->format == 0x09 || shape->format == 0x10 ? 2 : 4;
+    Picture picture{0, shape->width, shape->height, shape->width * shape->channels * bytes};
+    const Status status = state.memory.allocate(Kind::Device, picture.pitch * picture.height, picture.data);
+    return status == Success ? create(array, picture) : status;
+}
+Status cuArrayDestroy(Picture* array) { releaseMemory(array->data); return destroy(array); }
+Status cuTexObjectCreate(Picture** texture, const TextureResource* of, const void*, const void*)
+{
+    return create(texture, of == nullptr ? Picture{} : of->kind == TextureResource::Array ? *static_cast<Picture*>(pointerTo(of->memory))
+                                                                                          : Picture{of->memory, of->width, of->height, of->pitch});
+}
+Status cuSurfObjectCreate(Picture** surface, const TextureResource* of) { return cuTexObjectCreate(surface, of, nullptr, nullptr); }
+Status cuTexObjectDestroy(Picture* texture) { return destroy(texture); }
+Status cuSurfObjectDestroy(Picture* surface) { return destroy(surface); }
 
 Status cuStreamCreate(int** stream, unsigned) { return fails("cuStreamCreate") ? InvalidValue : create(stream); }
 Status cuStreamDestroy_v2(int* stream) { return destroy(stream); }
@@ -347,6 +382,7 @@ Status cuModuleGetGlobal_v2(DevicePointer* address, std::size_t* bytes, Module* 
     state.memory.registerHost(*address, *bytes);
     return Success;
 }
+Status cuFuncSetAttribute(Function* function, FunctionAttribute, unsigned bytes) { return answer(&function->mostSharedBytes, bytes); }
 Status cuFuncGetAttribute(int* value, FunctionAttribute attribute, Function*)
 {
     return answer(value, attribute == FunctionAttribute::Registers ? kernelRegisters : 0);
@@ -372,13 +408,13 @@ Status cuOccupancyMaxActiveBlocksPerMultiprocessor(int*, Function*, int, std::si
 // clang-format on
 
 Status cuLaunchKernel(Function* function, unsigned gridX, unsigned gridY, unsigned gridZ, unsigned blockX,
-                      unsigned blockY, unsigned blockZ, unsigned, int*, void** values, void**)
+                      unsigned blockY, unsigned blockZ, unsigned sharedBytes, int*, void** values, void**)
 {
     if (fails(__func__))
         return IllegalAddress;
     const unsigned threads = blockX * blockY * blockZ;
     if (threads == 0 || threads > 1024 || blockZ > 64 || gridZ == 0 || gridZ > 65535 || gridX == 0 || gridY == 0 ||
-        gridY > 65535)
+        gridY > 65535 || sharedBytes > function->mostSharedBytes)
         return InvalidValue;
     if (static_cast<int>(threads) * kernelRegisters > board().attributes.at(DeviceAttribute::RegistersPerBlock))
         return OutOfResources;
@@ -394,7 +430,7 @@ Status cuLaunchKernel(Function* function, unsigned gridX, unsigned gridY, unsign
         const bool isPointer = (pointers >> index & 1U) != 0;
         if (isPointer && state.captured)
             state.captured->addresses.push_back(arguments.back());
-        else if (isPointer && !state.memory.gpuCanUse(arguments.back()))
+        else if (isPointer && arguments.back() != 0 && !state.memory.gpuCanUse(arguments.back()))
             return IllegalAddress;
     }
     if (!state.captured)

@@ -21,12 +21,11 @@ struct Program {
     std::map<std::string, std::string> headers;
     std::string log;
     std::string code;
-    std::string nameExpression = {};
+    std::vector<std::string> nameExpressions = {};
+    std::vector<std::string> loweredNames = {};
 };
 
 std::atomic<int> compilations = 0;
-
-constexpr const char* loweredName = "namedKernel";
 
 std::string exportsFor(const Program& program)
 {
@@ -35,9 +34,11 @@ std::string exportsFor(const Program& program)
         return program.headers.count(name) > 0 ? std::optional(SourceFile{name, program.headers.at(name)})
                                                : std::nullopt;
     });
-    if (!program.nameExpression.empty())
-        return std::string("\nEXPORT_KERNEL(") + loweredName + ", " + program.nameExpression + ")\n";
     std::string exports;
+    for (std::size_t index = 0; index < program.nameExpressions.size(); ++index)
+        exports += "\nEXPORT_KERNEL(" + program.loweredNames[index] + ", " + program.nameExpressions[index] + ")\n";
+    if (!exports.empty())
+        return exports;
     for (std::size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + 1)) {
         const std::size_t start = at + marker.size();
         const std::string name = text.substr(start, text.find('(', start) - start);
@@ -49,8 +50,17 @@ std::string exportsFor(const Program& program)
 std::string hostTextOf(const Program& program)
 {
     const std::regex dynamicArray(R"(extern __shared__ ([\w ]+) (\w+)\[\])");
-    return std::string(embeddedPrelude().at("device_prelude.txt")) +
-           std::regex_replace(program.text, dynamicArray, "$1* $2 = ($1*)dynamicShared") + exportsFor(program);
+    // The host code only has to compile, so a launch may as well be a call.
+    const std::regex launch(R"(<\s*<\s*<[^;]*?>\s*>\s*>(?=\s*\())");
+    const bool needsToolkit =
+        !program.nameExpressions.empty() &&
+        std::regex_search(withoutCommentsOrStrings(program.text),
+                          std::regex(R"(\bcuda[A-Z_]|dim3|<\s*<\s*<|float[234]|half\b|make_uchar)"));
+    return (needsToolkit ? "#include <cuda_runtime.h>\n" : "") +
+           std::string(embeddedPrelude().at("device_prelude.txt")) +
+           std::regex_replace(std::regex_replace(program.text, launch, ""), dynamicArray,
+                              "$1* $2 = ($1*)dynamicShared") +
+           exportsFor(program);
 }
 
 int giveSize(const std::string& data, std::size_t* size)
@@ -88,8 +98,18 @@ int nvrtcGetSupportedArchs(int* numbers)
 }
 int nvrtcGetNumSupportedArchs(int* count) { *count = 4; return 0; }
 
-int nvrtcAddNameExpression(Program* program, const char* text) { program->nameExpression = text; return 0; }
-int nvrtcGetLoweredName(Program*, const char*, const char** name) { *name = loweredName; return 0; }
+int nvrtcAddNameExpression(Program* program, const char* text)
+{
+    program->nameExpressions.emplace_back(text);
+    program->loweredNames.push_back("namedKernel" + std::to_string(program->loweredNames.size()));
+    return 0;
+}
+int nvrtcGetLoweredName(Program* program, const char* text, const char** name)
+{
+    const std::vector<std::string>& all = program->nameExpressions;
+    *name = program->loweredNames.at(std::find(all.begin(), all.end(), text) - all.begin()).c_str();
+    return 0;
+}
 int nvrtcDestroyProgram(Program** program) { delete *program; return 0; }
 int nvrtcGetProgramLogSize(Program* program, std::size_t* size) { return giveSize(program->log, size); }
 int nvrtcGetProgramLog(Program* program, char* buffer) { return giveData(program->log, buffer); }
@@ -126,13 +146,16 @@ int nvrtcCompileProgram(Program* program, int count, const char** options)
                                      "-fno-strict-aliasing",
                                      "-fvisibility=hidden",
                                      "-fno-gnu-unique",
+                                     "-ffunction-sections",
+                                     "-Wl,--gc-sections",
+                                     "-isystem" CUDA_HEADERS,
                                      "-I",
                                      folder / "",
                                      "-o",
                                      folder / "kernel.so",
                                      folder / "kernel.cpp"};
     for (int index = 0; index < count; ++index) {
-        if (std::strncmp(options[index], "-D", 2) == 0)
+        if (startsWith(options[index], "-D") || startsWith(options[index], "-I"))
             command.emplace_back(options[index]);
     }
     const test::ProcessResult result = test::runProcess(command);

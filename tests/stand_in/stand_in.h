@@ -13,7 +13,7 @@
 //  - Before Xavier, host memory cannot be registered.
 //
 // Two mistakes show only on a GPU: all streams are one queue here, so none needs to wait for another, and a kernel
-// gets 48 KB of dynamic shared memory whatever it asks for.
+// gets 64 KB of dynamic shared memory whatever it asks for.
 //
 // STAND_IN_BOARD picks nano, orin, thor or discrete, and STAND_IN_FAIL names a driver function that is to fail.
 

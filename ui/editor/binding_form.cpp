@@ -5,6 +5,7 @@
 #include "ui/common/qt_text.h"
 #include "ui/editor/kernel_document.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -30,6 +31,16 @@ void showText(QLineEdit* field, const std::string& text, const std::string& prop
         field->setPlaceholderText(toQt(proposed));
 }
 
+void showChoice(QComboBox* box, const std::vector<std::string>& choices, const std::string& text,
+                const QString& otherwise)
+{
+    box->clear();
+    box->addItems(toQtList(choices));
+    box->setCurrentIndex(box->findText(toQt(split(text, '<').front())));
+    box->setEditText(toQt(text));
+    box->lineEdit()->setPlaceholderText(otherwise);
+}
+
 QWidget* sideBySide(QWidget* left, QWidget* right, int rightStretch)
 {
     auto* row = new QWidget;
@@ -43,8 +54,7 @@ QWidget* sideBySide(QWidget* left, QWidget* right, int rightStretch)
 
 } // namespace
 
-BindingForm::BindingForm(const Catalogue& catalogue, QWidget* parent)
-    : QScrollArea(parent), m_form(new QFormLayout), m_kernel(new QComboBox)
+BindingForm::BindingForm(const Catalogue& catalogue, QWidget* parent) : QScrollArea(parent), m_form(new QFormLayout)
 {
     setWidget(new QWidget);
     setWidgetResizable(true);
@@ -52,19 +62,22 @@ BindingForm::BindingForm(const Catalogue& catalogue, QWidget* parent)
     widget()->setLayout(m_form);
     m_form->setVerticalSpacing(4);
 
-    m_kernel->setObjectName("kernelName");
-    m_kernel->setAccessibleName(tr("Kernel"));
-    m_kernel->setEditable(true);
-    m_kernel->setInsertPolicy(QComboBox::NoInsert);
-    m_kernel->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    m_kernel->setToolTip(plainTooltip(tr("The __global__ function. Give a template its arguments, as in blur<3>.")));
-    const auto choose = [this] {
-        if (const std::string name = textOf(m_kernel->lineEdit()); name != m_shown.kernel)
-            emit kernelChosen(name);
+    m_kernel = addChoice("kernelName", tr("Kernel"),
+                         tr("The __global__ function. Give a template its arguments, as in blur<3>."));
+    m_launcher =
+        addChoice("launcher", tr("Launcher"),
+                  tr("The host function that launches it, which is called to see how. With none, no host code runs."));
+    const auto onChoice = [this](QComboBox* box, const std::string& shown,
+                                 const std::function<void(const std::string&)>& tell) {
+        const auto choose = [box, &shown, tell] {
+            if (const std::string name = textOf(box->lineEdit()); name != shown)
+                tell(name);
+        };
+        connect(box, &QComboBox::activated, this, choose);
+        connect(box->lineEdit(), &QLineEdit::editingFinished, this, choose);
     };
-    connect(m_kernel, &QComboBox::activated, this, choose);
-    connect(m_kernel->lineEdit(), &QLineEdit::editingFinished, this, choose);
-    m_form->addRow(tr("Kernel"), m_kernel);
+    onChoice(m_kernel, m_shown.kernel, [this](const std::string& name) { emit kernelChosen(name); });
+    onChoice(m_launcher, m_shown.launcher, [this](const std::string&) { emit edited(); });
     m_form->addItem(new QSpacerItem(0, 6));
 
     m_flags = addField("flags", tr("Flags"),
@@ -75,6 +88,10 @@ BindingForm::BindingForm(const Catalogue& catalogue, QWidget* parent)
     m_grid = addField("gridFormula", tr("Auto grid"),
                       tr("In blocks, such as ceil_div(width, 4 * block.x), ceil_div(height, block.y)"));
     m_shared = addField("sharedBytes", tr("Shared bytes"), tr("Dynamic shared memory, such as block.x * block.y * 4"));
+    m_cpu = addChoice(
+        "cpuFunction", tr("On the CPU"),
+        tr("Your function for the CPU, such as blurOnHost or blur.cpp:blur. It is raced, and is the reference."));
+    onChoice(m_cpu, m_shown.cpu, [this](const std::string&) { emit edited(); });
     addReferenceRow(catalogue);
     m_tolerance =
         addField("tolerance", tr("Tolerance"), tr("In the output's own scale, such as 1, or a share such as 0.5%"));
@@ -105,6 +122,19 @@ QLineEdit* BindingForm::addField(const char* objectName, const QString& label, c
     return field;
 }
 
+QComboBox* BindingForm::addChoice(const char* objectName, const QString& label, const QString& help)
+{
+    auto* box = new QComboBox;
+    box->setObjectName(objectName);
+    box->setAccessibleName(label);
+    box->setEditable(true);
+    box->setInsertPolicy(QComboBox::NoInsert);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    box->setToolTip(plainTooltip(help));
+    m_form->addRow(label, box);
+    return box;
+}
+
 void BindingForm::addReferenceRow(const Catalogue& catalogue)
 {
     m_reference = makeField(
@@ -127,23 +157,28 @@ void BindingForm::addReferenceRow(const Catalogue& catalogue)
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
     m_form->addRow(tr("Check against"), sideBySide(m_reference, button, 0));
+    m_races = new QCheckBox(tr("Race that version too"));
+    m_races->setObjectName("raceReference");
+    m_races->setToolTip(plainTooltip(tr("Measures another .cu file or an earlier version in turns with this one")));
+    connect(m_races, &QCheckBox::clicked, this, &BindingForm::edited);
+    m_form->addRow(QString(), m_races);
 }
 
 void BindingForm::displayArguments(const KernelDocument& document, const std::optional<InputRecord>& inputs)
 {
-    const std::vector<KernelParameter>& parameters = document.signature().parameters;
+    const std::vector<KernelParameter>& parameters = document.reading().callee.parameters;
     if (!std::equal(
             parameters.begin(), parameters.end(), m_arguments.begin(), m_arguments.end(),
             [](const KernelParameter& parameter, const ArgumentRow& row) { return parameter.name == row.name; })) {
         for (; !m_arguments.empty(); m_arguments.pop_back())
-            m_form->removeRow(static_cast<int>(m_arguments.size()));
+            m_form->removeRow(static_cast<int>(m_arguments.size()) + 1);
         for (const KernelParameter& parameter : parameters) {
             const ArgumentRow row{parameter.name, makeField("argument-" + toQt(parameter.name), {}),
                                   plainLabel("value-" + toQt(parameter.name))};
             row.field->setAccessibleName(toQt(parameter.name));
             row.value->setForegroundRole(QPalette::PlaceholderText);
             m_arguments.push_back(row);
-            m_form->insertRow(static_cast<int>(m_arguments.size()), toQt(parameter.name),
+            m_form->insertRow(static_cast<int>(m_arguments.size()) + 1, toQt(parameter.name),
                               sideBySide(row.field, row.value, 1));
         }
     }
@@ -157,37 +192,54 @@ void BindingForm::displayArguments(const KernelDocument& document, const std::op
     }
     for (std::size_t index = 0; index < parameters.size(); ++index) {
         const auto& [name, field, value] = m_arguments[index];
-        const Proposal::Item& proposed = document.proposal().arguments.at(index);
+        const Proposal::Item& proposed = document.reading().proposal.arguments.at(index);
         const bool isGiven = m_shown.arguments.count(name) > 0;
         showText(field, isGiven ? m_shown.arguments.at(name) : "", proposed.text);
         field->setToolTip(plainTooltip(
             toQt(parameters[index].declaration) + "\n" +
-            (parameters[index].isPointer ? tr("in, out, inout, zeroed, partial or frames; with a type as in:rgb8, "
-                                              "or as an array, as in[9] or in{1, 2, 1}")
-                                         : tr("A number, or a formula of width, height, count, channels and pitch"))));
-        value->setText(!isGiven && proposed.isGuess ? tr("only a guess")
-                       : call                       ? toQt(call->explain(document.kernel()->arguments[index]))
-                                                    : QString());
+            (parameters[index].takesBuffer()
+                 ? tr("in, out, inout, zeroed, partial, frames or null; with a type as in:rgb8 or in:nv12, a size as "
+                      "out[640, 640, 3], "
+                      "or as an array, as in[9] or in{1, 2, 1}")
+                 : tr("A number, a formula of width, height, count, channels and pitch, or several as {1, 2, 1}"))));
+        const QString explained = call ? toQt(call->explain(document.kernel()->arguments[index])) : QString();
+        const bool isGuess = !isGiven && m_rowsLauncher.empty() && proposed.text != "null";
+        value->setText(!isGiven && proposed.isWeak ? tr("only a guess")
+                       : isGuess                   ? tr("guess: %1").arg(explained)
+                                                   : explained);
     }
 }
 
 void BindingForm::display(const KernelDocument& document, const std::optional<InputRecord>& inputs)
 {
     m_shown = document.kernel() ? document.kernel()->binding() : document.package().binding;
-    m_kernel->clear();
-    m_kernel->addItems(toQtList(document.kernelNames()));
-    m_kernel->setCurrentIndex(m_kernel->findText(toQt(split(m_shown.kernel, '<').front())));
-    m_kernel->setEditText(toQt(m_shown.kernel));
+    const CallReading& reading = document.reading();
+    m_rowsLauncher = reading.launcher ? reading.callee.name : "";
+    std::vector<std::string> launchers = document.launcherNames();
+    launchers.emplace_back(noLauncher);
+    showChoice(m_kernel, document.kernelNames(), m_shown.kernel, tr("all that it launches"));
+    showChoice(m_launcher, launchers, m_shown.launcher,
+               reading.launcher ? toQt(m_rowsLauncher) : tr("none, so the launch is a guess"));
+    showChoice(m_cpu, document.likelyCpuNames(), m_shown.cpu,
+               document.likelyCpuNames().empty() ? tr("none")
+                                                 : tr("none; try %1").arg(toQt(document.likelyCpuNames().front())));
+    m_races->setChecked(m_shown.racesReference);
+    m_races->setEnabled(namesKernelFile(m_shown.reference) || startsWith(m_shown.reference, "rev-"));
     displayArguments(document, inputs);
 
-    const Proposal& proposal = document.proposal();
+    const Proposal& proposal = reading.proposal;
     const Binding usual;
+    const QString grid = proposal.indexing == Indexing::Rows ? tr("guess: a thread for each pixel")
+                                                             : tr("guess: a thread for each element");
     showText(m_flags, m_shown.allFlags());
-    showText(m_block, m_shown.block ? toText(*m_shown.block) : "", toText(proposal.block));
-    showText(m_grid, m_shown.grid,
-             (proposal.indexing == Indexing::Rows ? tr("a thread for each pixel") : tr("a thread for each element"))
-                 .toStdString());
-    showText(m_shared, m_shown.sharedBytes, proposal.sharedBytes.empty() ? "0" : proposal.sharedBytes);
+    showText(
+        m_block, m_shown.block ? toText(*m_shown.block) : "",
+        (reading.launcher ? tr("%1, as launched") : tr("guess: %1")).arg(toQt(toText(proposal.block))).toStdString());
+    showText(m_grid, m_shown.grid, (reading.launcher ? tr("as launched") : grid).toStdString());
+    showText(m_shared, m_shown.sharedBytes,
+             reading.launcher               ? tr("as launched").toStdString()
+             : proposal.sharedBytes.empty() ? "0"
+                                            : proposal.sharedBytes);
     showText(m_reference, m_shown.reference);
     showText(m_tolerance, m_shown.tolerance);
     showText(m_sizeMultiple, m_shown.sizeMultiple == usual.sizeMultiple ? "" : std::to_string(m_shown.sizeMultiple),
@@ -201,16 +253,23 @@ Binding BindingForm::binding() const
 {
     Binding binding;
     binding.kernel = m_shown.kernel;
-    for (const ArgumentRow& row : m_arguments) {
+    binding.launcher = textOf(m_launcher->lineEdit());
+    binding.cpu = textOf(m_cpu->lineEdit());
+    // The rows are those of one function.
+    for (const ArgumentRow& row : binding.launcher == m_shown.launcher ? m_arguments : std::vector<ArgumentRow>{}) {
         if (!textOf(row.field).empty())
             binding.arguments[row.name] = textOf(row.field);
     }
+    if (binding.launcher.empty() && !binding.arguments.empty())
+        binding.launcher = m_rowsLauncher;
     binding.addFlags(textOf(m_flags));
     if (!textOf(m_block).empty())
         binding.block = parseDim3(textOf(m_block), "block");
     binding.grid = textOf(m_grid);
     binding.sharedBytes = textOf(m_shared);
     binding.reference = textOf(m_reference);
+    binding.racesReference =
+        m_races->isChecked() && (namesKernelFile(binding.reference) || startsWith(binding.reference, "rev-"));
     binding.tolerance = textOf(m_tolerance);
     if (!textOf(m_sizeMultiple).empty())
         binding.setSizeMultiple(textOf(m_sizeMultiple));

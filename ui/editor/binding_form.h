@@ -5,6 +5,7 @@
 
 #include <QScrollArea>
 
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
 class QLabel;
@@ -42,21 +43,27 @@ private:
 
     QLineEdit* makeField(const QString& objectName, const QString& help);
     QLineEdit* addField(const char* objectName, const QString& label, const QString& help);
+    QComboBox* addChoice(const char* objectName, const QString& label, const QString& help);
     void addReferenceRow(const Catalogue& catalogue);
     void displayArguments(const KernelDocument& document, const std::optional<InputRecord>& inputs);
 
     QFormLayout* m_form;
-    QComboBox* m_kernel;
+    QComboBox* m_kernel = nullptr;
+    QComboBox* m_launcher = nullptr;
+    QComboBox* m_cpu = nullptr;
     std::vector<ArgumentRow> m_arguments;
     QLineEdit* m_flags = nullptr;
     QLineEdit* m_block = nullptr;
     QLineEdit* m_grid = nullptr;
     QLineEdit* m_shared = nullptr;
     QLineEdit* m_reference = nullptr;
+    QCheckBox* m_races = nullptr;
     QLineEdit* m_tolerance = nullptr;
     QLineEdit* m_sizeMultiple = nullptr;
     QLineEdit* m_deadline = nullptr;
     Binding m_shown;
+    /// The launcher whose parameters the rows are; empty if they are the kernel's.
+    std::string m_rowsLauncher;
 };
 
 } // namespace jetdyno

@@ -3,9 +3,12 @@
 #include "core/image_io/image_file.h"
 #include "core/support/files.h"
 #include "core/user_kernel/kernel_files.h"
+#include "core/user_kernel/read_call.h"
+#include "ui/common/await_work.h"
 #include "ui/common/qt_text.h"
 
 #include <QFileInfo>
+#include <QScopedValueRollback>
 
 namespace jetdyno {
 namespace {
@@ -91,9 +94,46 @@ std::string KernelDocument::bindingOnDisk() const
     return QFileInfo(toQt(bindingPathOf(path()))).isReadable() ? readFile(bindingPathOf(path())) : "";
 }
 
+void KernelDocument::readAndOpen()
+{
+    const SourceOutline outline(m_package.text, usualDefines(m_package.binding));
+    m_kernelNames = outline.kernelNames();
+    m_launcherNames.clear();
+    for (const FunctionDefinition* launcher : launchersIn(outline, ""))
+        addOnce(m_launcherNames, launcher->name);
+    KernelPackage package = m_package;
+    const auto open = [&] {
+        readCall(package);
+        return openKernel(package, m_catalogue, readImage);
+    };
+    const QScopedValueRollback isBinding(m_isBinding, true);
+    try {
+        m_kernel = awaitWork([&] {
+            try {
+                return open();
+            } catch (const InputError&) {
+                if (m_kernelNames.size() < 2 || !package.binding.kernel.empty() || !package.binding.launcher.empty())
+                    throw;
+            }
+            // The list beside the editor offers the others.
+            package.binding.kernel = m_kernelNames.front();
+            return open();
+        });
+    } catch (const InputError&) {
+        m_package = package;
+        // A launcher that the binding names keeps the rows that it had.
+        if (package.reading || package.binding.launcher.empty() || package.binding.launcher == noLauncher)
+            m_reading =
+                package.reading ? *package.reading : readBareKernel(chooseKernel(outline, package.binding), outline);
+        throw;
+    }
+    m_package = std::move(package);
+    m_reading = m_kernel->reading;
+    m_cpuNames = likelyCpuFunctions(outline, m_reading.callee);
+}
+
 void KernelDocument::bind()
 {
-    m_kernel.reset();
     m_problem.clear();
     std::vector<std::string> watched{path(), bindingPathOf(path()),
                                      QFileInfo(toQt(path())).absolutePath().toStdString()};
@@ -102,15 +142,9 @@ void KernelDocument::bind()
         m_package.binding.basis.hasKernel = true;
         m_package = readPackage(path(), m_package.binding);
         watched.insert(watched.end(), m_package.headers.begin(), m_package.headers.end());
-        const SourceOutline outline(m_package.text, usualDefines(m_package.binding));
-        m_kernelNames = outline.kernelNames();
-        // The list beside the editor offers the others.
-        if (!m_kernelNames.empty() && m_package.binding.kernel.empty())
-            m_package.binding.kernel = m_kernelNames.front();
-        m_signature = chooseKernel(outline, m_package.binding);
-        m_proposal = propose(m_signature, outline);
-        m_kernel = openKernel(m_package, m_catalogue, readImage);
+        readAndOpen();
     } catch (const InputError& error) {
+        m_kernel.reset();
         m_problem = error.what();
     }
     // A file that is replaced drops out of the watch, and its folder tells of its return.
@@ -124,6 +158,8 @@ void KernelDocument::bind()
 
 void KernelDocument::lookAtDisk()
 {
+    if (m_isBinding)
+        return m_settling.start(150);
     try {
         if (!QFileInfo::exists(toQt(path())))
             return;

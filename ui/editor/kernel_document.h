@@ -29,9 +29,10 @@ public:
     QString text() const;
     const KernelPackage& package() const { return m_package; }
     const std::vector<std::string>& kernelNames() const { return m_kernelNames; }
-    /// The signature and the proposal exist even where an argument is wrongly bound, so that the user can fix it.
-    const Signature& signature() const { return m_signature; }
-    const Proposal& proposal() const { return m_proposal; }
+    const std::vector<std::string>& launcherNames() const { return m_launcherNames; }
+    const std::vector<std::string>& likelyCpuNames() const { return m_cpuNames; }
+    /// It exists even where an argument is wrongly bound, so that the user can fix it.
+    const CallReading& reading() const { return m_reading; }
     /// Null while there is a problem.
     const SharedKernel& kernel() const { return m_kernel; }
     const std::string& problem() const { return m_problem; }
@@ -45,6 +46,8 @@ signals:
 
 private:
     void bind();
+    /// Throws InputError.
+    void readAndOpen();
     void lookAtDisk();
     std::string bindingOnDisk() const;
 
@@ -53,8 +56,10 @@ private:
     std::string m_bindingBytes;
     KernelPackage m_package;
     std::vector<std::string> m_kernelNames;
-    Signature m_signature;
-    Proposal m_proposal;
+    std::vector<std::string> m_launcherNames;
+    std::vector<std::string> m_cpuNames;
+    CallReading m_reading;
+    bool m_isBinding = false;
     SharedKernel m_kernel;
     std::string m_problem;
     QFileSystemWatcher m_watcher;

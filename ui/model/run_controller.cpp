@@ -2,6 +2,7 @@
 
 #include "core/commands/inputs.h"
 #include "core/commands/run.h"
+#include "core/commands/settle_source.h"
 #include "core/commands/tune.h"
 #include "ui/model/open_session.h"
 #include "ui/model/settings_model.h"
@@ -46,7 +47,9 @@ void RunController::run(bool coldStart, bool sanitize)
 void RunController::tune(const Plan& plan)
 {
     submit({State::Tuning, [plan](const CommandContext& context, ImageSet inputs) {
-                return jetdyno::tune(context, plan, std::move(inputs));
+                Plan settled = plan;
+                settled.selection.source = settleSource(context, plan.selection, inputs);
+                return jetdyno::tune(context, settled, std::move(inputs));
             }});
 }
 

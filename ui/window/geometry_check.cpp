@@ -46,7 +46,7 @@ void GeometryCheck::refresh()
             launches.push_back({variant,
                                 checkLaunch(gpu.work, *selection.block, selection.grid, m_section.limits(), resources),
                                 isKnown ? std::optional(resources.registers) : std::nullopt,
-                                subject->stages().empty() ? 0 : subject->workingBytes()});
+                                settings.workload().isPipeline ? subject->workingBytes() : 0});
         }
         m_section.showLaunches(launches);
         if (machine->gpu && !notCompiled.empty())

@@ -54,6 +54,8 @@ void KernelCommands::connectEditor()
     connect(form, &BindingForm::kernelChosen, this, [this](const std::string& name) {
         rebind([&](Binding& binding) {
             const Binding before = std::exchange(binding, readBinding(m_document.path(), name));
+            if (binding.launcher.empty() && before.launcher == noLauncher)
+                binding.launcher = noLauncher;
             if (binding.allFlags().empty())
                 binding.addFlags(before.allFlags());
         });
@@ -83,18 +85,22 @@ std::optional<SourceVersion> KernelCommands::reopen(SourceVersion source)
 {
     if (source.path.empty())
         return source;
-    if (!m_document.kernel() || m_document.kernel()->revision != source.revision) {
+    // That of the file as it was opened, before any other reading was tried.
+    std::string revision = source.revision;
+    if (!m_document.kernel() || m_document.kernel()->revision != revision) {
         std::optional<Binding> binding;
         try {
             loadSource(source, readImage);
-            binding = userKernelOf(source)->binding();
+            const SharedKernel measured = userKernelOf(source);
+            binding = measured->binding();
+            revision = measured->reading.triedFrom.empty() ? revision : measured->reading.triedFrom;
         } catch (const InputError&) {
             // The binding beside the file is the next best.
         }
         if (!open(source.path, binding))
             return std::nullopt;
     }
-    if (m_document.kernel()->revision != source.revision)
+    if (m_document.kernel()->revision != revision)
         m_results.offer().offer("the kernel has changed since that trial, and Run measures it as it is now", {});
     return m_document.kernel()->version();
 }
@@ -241,14 +247,17 @@ void KernelCommands::compile(bool evenIfSame)
         return;
     m_model.attempt([&] {
         KernelPackage package = m_document.package();
-        package.binding.kernel = m_document.kernel() ? m_document.signature().name : "";
+        package.binding.kernel = "";
         KernelSource source = sourceOf(package, {});
         const Selection selection = m_model.settings.selection();
         if (const SharedKernel& kernel = m_document.kernel()) {
             const Workload& workload = kernel->workload;
             const Config config = gpuKernelOf(userKernelOf(selection.source) == kernel ? selection : Selection{},
                                               workload, workload.variants.front());
-            source = KernelCall(*kernel, {1920, 1080, workload.scenePixel}, workload.sceneFrames).launch(config).code;
+            source = KernelCall(*kernel, {1920, 1080, workload.scenePixel}, workload.sceneFrames)
+                         .onGpu(config)
+                         .mainLaunch()
+                         .code;
         } else {
             source.defines = usualDefines(package.binding);
         }

@@ -28,8 +28,11 @@ public:
     CpuExecutor(const Subject& subject, const Config& config, InstructionSet instructions, CpuBackend::Buffers& buffers)
         : m_outputBytes(subject.frameLayout().outputBytes),
           m_code(subject.onCpu(config.variant)), m_target{config.threads, instructions, buffers.scratch.data()},
-          m_placement(config.threads, config.cores), m_buffers(buffers), m_stagesMs(subject.stages().size())
+          m_placement(config.threads, config.cores), m_buffers(buffers),
+          m_stagesMs(subject.stagesOn(Processor::Cpu).size())
     {
+        if (m_code.useThreads)
+            m_code.useThreads(config.threads);
     }
 
     std::byte* inputs() override { return m_buffers.inputs.data(); }

@@ -175,19 +175,20 @@ KernelBuild Compiler::build(const CompileTask& task) const
     KernelBuild result;
     result.compiler = "NVRTC " + version();
     result.target = task.architecture.name();
-    const char* entry = "";
     try {
-        if (!task.nameExpression.empty())
-            call("nvrtcAddNameExpression", program, task.nameExpression.c_str());
+        for (const std::string& entry : task.entries)
+            call("nvrtcAddNameExpression", program, ("&" + entry).c_str());
         call("nvrtcCompileProgram", program, static_cast<int>(options.size()), options.data());
-        if (!task.nameExpression.empty())
-            call("nvrtcGetLoweredName", program, task.nameExpression.c_str(), &entry);
+        for (const std::string& entry : task.entries) {
+            const char* lowered = "";
+            call("nvrtcGetLoweredName", program, ("&" + entry).c_str(), &lowered);
+            result.entries[entry] = lowered;
+        }
         result.ptx = fetchText(program, "nvrtcGetPTXSize", "nvrtcGetPTX");
         result.nativeCode = task.architecture.isNative ? fetch(program, "nvrtcGetCUBINSize", "nvrtcGetCUBIN") : "";
     } catch (const Error& error) {
         result.problem = error.what();
     }
-    result.entry = entry;
     result.log = fetchText(program, "nvrtcGetProgramLogSize", "nvrtcGetProgramLog");
     return result;
 }

@@ -23,8 +23,8 @@ struct CompileTask {
     SourceFiles headers;
     std::vector<std::string> options;
     Architecture architecture;
-    /// "&blur<3>", for a kernel whose name may be mangled.
-    std::string nameExpression;
+    /// "blur<3>", for each kernel whose name may be mangled.
+    std::vector<std::string> entries;
 
     CompileTask(const SourceFiles& files, const KernelSource& kernel, Architecture target);
 };

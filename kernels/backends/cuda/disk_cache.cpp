@@ -12,13 +12,7 @@ constexpr std::size_t digestLength = 16;
 
 } // namespace
 
-DiskCache::DiskCache()
-{
-    std::filesystem::path base = environmentValue("XDG_CACHE_HOME");
-    if (const std::string home = environmentValue("HOME"); base.empty() && !home.empty())
-        base = home + "/.cache";
-    m_folder = base.empty() ? base : base / "jetdyno" / "kernels";
-}
+DiskCache::DiskCache() : m_folder(cacheFolder().empty() ? cacheFolder() : cacheFolder() / "kernels") {}
 
 std::optional<std::string> DiskCache::find(const std::string& key) const
 {

@@ -67,10 +67,20 @@ public:
     DriverCall<DevicePointer, std::size_t, int, StreamHandle> prefetch{m_library, "cuMemPrefetchAsync"};
 
     DriverCall<DevicePointer, const void*, std::size_t, StreamHandle> upload{m_library, "cuMemcpyHtoDAsync_v2"};
-    DriverCall<const StridedUpload*, StreamHandle> uploadStrided{m_library, "cuMemcpy2DAsync_v2"};
+    DriverCall<const StridedCopy*, StreamHandle> copyStrided{m_library, "cuMemcpy2DAsync_v2"};
     DriverCall<void*, DevicePointer, std::size_t, StreamHandle> download{m_library, "cuMemcpyDtoHAsync_v2"};
     DriverCall<DevicePointer, DevicePointer, std::size_t, StreamHandle> copy{m_library, "cuMemcpyDtoDAsync_v2"};
     DriverCall<DevicePointer, unsigned char, std::size_t, StreamHandle> fill{m_library, "cuMemsetD8Async"};
+    DriverCall<DevicePointer, std::size_t, unsigned char, std::size_t, std::size_t, StreamHandle> fillRows{
+        m_library, "cuMemsetD2D8Async"};
+
+    DriverCall<ArrayHandle*, const ArrayShape*> createArray{m_library, "cuArray3DCreate_v2"};
+    DriverCall<ArrayHandle> destroyArray{m_library, "cuArrayDestroy"};
+    DriverCall<std::uint64_t*, const TextureResource*, const TextureSampling*, const void*> createTexture{
+        m_library, "cuTexObjectCreate"};
+    DriverCall<std::uint64_t> destroyTexture{m_library, "cuTexObjectDestroy"};
+    DriverCall<std::uint64_t*, const TextureResource*> createSurface{m_library, "cuSurfObjectCreate"};
+    DriverCall<std::uint64_t> destroySurface{m_library, "cuSurfObjectDestroy"};
 
     DriverCall<StreamHandle*, unsigned> createStream{m_library, "cuStreamCreate"};
     DriverCall<StreamHandle> destroyStream{m_library, "cuStreamDestroy_v2"};
@@ -99,6 +109,8 @@ public:
     DriverCall<ModuleHandle*, const void*> loadModule{m_library, "cuModuleLoadData"};
     DriverCall<ModuleHandle> unloadModule{m_library, "cuModuleUnload"};
     DriverCall<FunctionHandle*, ModuleHandle, const char*> findFunction{m_library, "cuModuleGetFunction"};
+    DriverCall<DevicePointer*, std::size_t*, ModuleHandle, const char*> findVariable{m_library, "cuModuleGetGlobal_v2"};
+    DriverCall<FunctionHandle, FunctionAttribute, int> setFunctionAttribute{m_library, "cuFuncSetAttribute"};
     DriverCall<int*, FunctionAttribute, FunctionHandle> functionAttribute{m_library, "cuFuncGetAttribute"};
     DriverCall<int*, FunctionHandle, int, std::size_t> residentBlocks{m_library,
                                                                       "cuOccupancyMaxActiveBlocksPerMultiprocessor"};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -15,6 +16,7 @@ using FunctionHandle = struct FunctionTag*;
 using StreamHandle = struct StreamTag*;
 using EventHandle = struct EventTag*;
 using LinkHandle = struct LinkTag*;
+using ArrayHandle = struct ArrayTag*;
 using GraphHandle = struct GraphTag*;
 using ExecutableGraphHandle = struct ExecutableGraphTag*;
 
@@ -37,7 +39,13 @@ enum class DeviceAttribute {
     SharedReserved = 111,
 };
 
-enum class FunctionAttribute { MostThreads = 0, SharedBytes = 1, LocalBytes = 3, Registers = 4 };
+enum class FunctionAttribute {
+    MostThreads = 0,
+    SharedBytes = 1,
+    LocalBytes = 3,
+    Registers = 4,
+    MostDynamicSharedBytes = 8
+};
 enum class Attach : unsigned { Global = 1, Host = 2 };
 
 constexpr unsigned contextSpinsWhileWaiting = 0x01;
@@ -49,29 +57,65 @@ constexpr int cpuAsDevice = -1;
 
 constexpr int captureIsThreadLocal = 1;
 
-/// CUDA_MEMCPY2D, from the host to the device.
-struct StridedUpload {
+/// CUDA_MEMCPY2D.
+struct StridedCopy {
     struct Side {
         std::size_t x = 0;
         std::size_t y = 0;
         int memoryType = 0;
         const void* host = nullptr;
         DevicePointer device = 0;
-        void* array = nullptr;
+        ArrayHandle array = nullptr;
         std::size_t pitch = 0;
     };
 
-    StridedUpload(DevicePointer toDevice, const void* fromHost, std::size_t pitch, std::size_t bytes, std::size_t count)
-        : from{0, 0, 1, fromHost, 0, nullptr, pitch}, to{0, 0, 2, nullptr, toDevice, nullptr, pitch}, pieceBytes(bytes),
-          pieces(count)
-    {
-    }
+    static Side onHost(const void* host, std::size_t pitch) { return {0, 0, 1, host, 0, nullptr, pitch}; }
+    static Side onDevice(DevicePointer device, std::size_t pitch) { return {0, 0, 2, nullptr, device, nullptr, pitch}; }
+    static Side inArray(ArrayHandle array) { return {0, 0, 3, nullptr, 0, array, 0}; }
 
     Side from;
     Side to;
-    std::size_t pieceBytes;
-    std::size_t pieces;
+    std::size_t pieceBytes = 0;
+    std::size_t pieces = 0;
 };
 constexpr std::size_t widestPitch = 0x7FFFFFFF;
+
+/// CUDA_ARRAY3D_DESCRIPTOR.
+struct ArrayShape {
+    std::size_t width = 0;
+    std::size_t height = 0;
+    std::size_t depth = 0;
+    int format = 0;
+    unsigned channels = 0;
+    unsigned flags = 0;
+};
+constexpr unsigned arrayAllowsSurfaces = 0x02;
+
+/// CUDA_RESOURCE_DESC.
+struct TextureResource {
+    enum Kind { Array = 0, Linear = 2, Pitched = 3 };
+
+    Kind kind = Array;
+    /// An array's handle, or an address.
+    std::uint64_t memory = 0;
+    int format = 0;
+    unsigned channels = 0;
+    /// For linear memory, its bytes.
+    std::size_t width = 0;
+    std::size_t height = 0;
+    std::size_t pitch = 0;
+    std::array<std::uint64_t, 12> reserved{};
+};
+
+/// CUDA_TEXTURE_DESC.
+struct TextureSampling {
+    static constexpr unsigned readsIntegers = 0x01;
+    static constexpr unsigned normalisesCoordinates = 0x02;
+
+    std::array<int, 3> addressModes{};
+    int interpolates = 0;
+    unsigned flags = 0;
+    std::array<int, 21> rest{};
+};
 
 } // namespace jetdyno::cuda

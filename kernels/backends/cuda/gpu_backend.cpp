@@ -73,21 +73,25 @@ std::unique_ptr<Executor> GpuBackend::open(const Subject& subject, const Config&
     return std::make_unique<GpuExecutor>(m_device, &m_timer, find, subject, config, *m_buffers);
 }
 
-void GpuBackend::launchOnce(const Launch& launch, std::byte* memory, std::size_t bytes,
+void GpuBackend::launchOnce(const GpuImplementation& frame, std::byte* memory, std::size_t bytes,
                             const std::vector<std::size_t>& offsets)
 {
     const Driver& driver = m_device.driver();
-    KernelLaunch bound(m_kernels.load(launch.code), launch);
-    const DeviceMemory copy = makeDeviceMemory(driver, bytes);
+    // A kernel whose buffers were guessed too small then runs into their guards, and not off the end of the memory.
+    const DeviceMemory copy = makeDeviceMemory(driver, bytes + std::min<std::size_t>(3 * bytes, 128U << 20U));
+    const DeviceMemory scratch = frame.scratchBytes > 0 ? makeDeviceMemory(driver, frame.scratchBytes) : DeviceMemory{};
+    LaunchSequence launches(driver, frame, [this](const KernelSource& source) { return m_kernels.load(source); });
     StreamHandle stream = m_device.stream();
-    DeviceAddresses addresses;
+    DeviceAddresses addresses{{}, scratch.get()};
     for (const std::size_t offset : offsets)
         addresses.buffers.push_back(copy.get() + offset);
-    bound.bind(addresses);
+    launches.bind(addresses, stream);
     driver.upload(copy.get(), memory, bytes, stream);
     {
         const LaunchWatch watch;
-        bound.enqueue(driver, stream);
+        launches.enqueueAfterUpload(stream);
+        launches.enqueue(stream);
+        launches.enqueueBeforeDownload(stream);
         driver.synchronizeStream(stream);
     }
     driver.download(memory, copy.get(), bytes, stream);

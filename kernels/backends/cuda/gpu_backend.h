@@ -27,7 +27,7 @@ public:
 
 private:
     bool canLaunch(const Launch& launch) override;
-    void launchOnce(const Launch& launch, std::byte* memory, std::size_t bytes,
+    void launchOnce(const GpuImplementation& frame, std::byte* memory, std::size_t bytes,
                     const std::vector<std::size_t>& offsets) override;
     KernelResources resourcesOf(const Launch& launch);
 

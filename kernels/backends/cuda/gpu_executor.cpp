@@ -21,6 +21,7 @@ GpuExecutor::GpuExecutor(const Device& device, GpuTimer* timer, const FindKernel
         m_launches.emplace_back(m_driver, whole, find);
     m_scratchBytes = whole.scratchBytes;
     m_isGraph = whole.isGraph;
+    m_hasCopiesAround = m_launches.front().hasCopiesAround();
     findStageEnds(whole);
     bindLaunches();
 }
@@ -34,7 +35,9 @@ GpuExecutor::~GpuExecutor()
 void GpuExecutor::findStageEnds(const GpuImplementation& whole)
 {
     const std::vector<Launch>& launches = whole.launches;
-    for (const std::string& stage : m_subject.stages()) {
+    for (const std::size_t end : whole.stageEnds)
+        m_stageEnds[end] = makeEvent(m_driver);
+    for (const std::string& stage : whole.stageEnds.empty() ? m_subject.stages() : std::vector<std::string>{}) {
         const auto last = std::find_if(launches.rbegin(), launches.rend(),
                                        [&](const Launch& launch) { return startsWith(launch.code.entry, stage); });
         if (last != launches.rend())
@@ -103,13 +106,17 @@ void GpuExecutor::process(bool traced)
             m_driver.waitForEvent(band.stream, m_bands[index - 1].uploaded.get(), 0);
         recordIf(traced, band.started);
         if (movesData()) {
-            enqueueUpload(band);
+            if (movesBuffers())
+                enqueueUpload(band);
+            m_launches[index].enqueueAfterUpload(band.stream);
             recordIf(traced || sharesRows, band.uploaded);
         }
         enqueueLaunches(index, traced);
         recordIf(traced, band.computed);
         if (movesData()) {
-            enqueueDownload(band);
+            m_launches[index].enqueueBeforeDownload(band.stream);
+            if (movesBuffers())
+                enqueueDownload(band);
             recordIf(traced, band.downloaded);
         }
     }
@@ -135,9 +142,10 @@ void GpuExecutor::enqueueUpload(const Band& band)
             continue;
         // Each call leaves the link idle for some microseconds, so one takes the band of every frame.
         if (buffer.frames > 1 && buffer.frameStride <= widestPitch) {
-            const StridedUpload copy(inputs.address() + first, inputs.host() + first, buffer.frameStride, bytes,
-                                     static_cast<int>(buffer.frames));
-            m_driver.uploadStrided(&copy, band.stream);
+            const StridedCopy copy{StridedCopy::onHost(inputs.host() + first, buffer.frameStride),
+                                   StridedCopy::onDevice(inputs.address() + first, buffer.frameStride), bytes,
+                                   buffer.frames};
+            m_driver.copyStrided(&copy, band.stream);
             continue;
         }
         for (std::size_t frame = 0, offset = first; frame < buffer.frames; ++frame, offset += buffer.frameStride)
@@ -229,7 +237,12 @@ std::optional<double> GpuExecutor::timeKernel(bool flushL2)
         handManagedMemoryToGpu(stream);
         m_driver.synchronizeStream(stream);
     }
+    m_launches.back().enqueueAfterUpload(stream);
     const double milliseconds = m_timer->time(stream, flushL2, [&] { m_launches.back().enqueue(stream); });
+    if (m_hasCopiesAround) {
+        m_launches.back().enqueueBeforeDownload(stream);
+        m_driver.synchronizeStream(stream);
+    }
     if (handsOver) {
         handManagedMemoryToCpu(stream);
         m_driver.synchronizeStream(stream);

@@ -40,7 +40,8 @@ private:
     void enqueueLaunches(std::size_t index, bool traced);
     void bindLaunches();
     DeviceAddresses addresses() const;
-    bool movesData() const { return copiesToDevice(m_config.memory) || m_config.hints; }
+    bool movesBuffers() const { return copiesToDevice(m_config.memory) || m_config.hints; }
+    bool movesData() const { return movesBuffers() || m_hasCopiesAround; }
     void enqueueUpload(const Band& band);
     void enqueueDownload(const Band& band);
     void downloadList(const CountedList& list, StreamHandle stream);
@@ -59,6 +60,7 @@ private:
     /// By the index of each stage's last launch.
     std::map<std::size_t, Event> m_stageEnds;
     bool m_isGraph = false;
+    bool m_hasCopiesAround = false;
     std::size_t m_scratchBytes = 0;
     DeviceMemory m_scratch;
     /// One for each band. Where there are several, one more follows for the whole image, which timeKernel() binds.

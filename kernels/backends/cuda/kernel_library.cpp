@@ -1,4 +1,5 @@
 #include "kernels/backends/cuda/kernel_library.h"
+#include "core/workload/config.h"
 
 #include <fmt/core.h>
 
@@ -11,11 +12,11 @@ Owned<ModuleHandle> loadModule(const Driver& driver, const std::string& code)
     return {module, driver.unloadModule};
 }
 
-Kernel findKernel(const Driver& driver, ModuleHandle module, const std::string& entry)
+Kernel findKernel(const Driver& driver, ModuleHandle module, const std::string& entry,
+                  const std::map<std::string, std::string>& entries)
 {
-    Kernel kernel;
-
-    driver.findFunction(&kernel.function, module, entry.c_str());
+    Kernel kernel{nullptr, {}, module, entries};
+    driver.findFunction(&kernel.function, module, (entries.count(entry) > 0 ? entries.at(entry) : entry).c_str());
     for (const auto& [attribute, field] : {std::pair(FunctionAttribute::Registers, &KernelResources::registers),
                                            std::pair(FunctionAttribute::SharedBytes, &KernelResources::sharedBytes),
                                            std::pair(FunctionAttribute::LocalBytes, &KernelResources::localBytes),
@@ -37,7 +38,10 @@ KernelLibrary::ModuleKey KernelLibrary::keyOf(const KernelSource& source)
 {
     if (!source.text)
         return {source.file, source.defines};
-    return {fmt::format("{} {} {}", digestOf(*source.text), source.entry, join(source.flags, " ")), source.defines};
+    std::string entries = source.symbols.empty() ? source.entry : "";
+    for (const auto& [entry, symbol] : source.symbols)
+        entries += symbol + " ";
+    return {fmt::format("{} {} {}", digestOf(*source.text), entries, join(source.flags, " ")), source.defines};
 }
 
 const KernelBuild& KernelLibrary::buildOfText(const KernelSource& source)
@@ -48,6 +52,10 @@ const KernelBuild& KernelLibrary::buildOfText(const KernelSource& source)
     KernelBuild& result = m_textBuilds[key];
     if (result.problem.empty() && result.nativeCode.empty())
         result.nativeCode = link(result.ptx);
+    if (result.entries.count(source.entry) > 0 && result.entry != result.entries.at(source.entry)) {
+        result.entry = result.entries.at(source.entry);
+        readAssemblerReport(result);
+    }
     return result;
 }
 
@@ -60,7 +68,7 @@ Kernel KernelLibrary::load(const KernelSource& source)
     if (module.get() == nullptr)
         module = loadModule(m_device.driver(),
                             built != nullptr ? built->nativeCode : nativeCode({m_sources, source, m_architecture}));
-    return findKernel(m_device.driver(), module.get(), built != nullptr ? built->entry : source.entry);
+    return findKernel(m_device.driver(), module.get(), source.entry, built != nullptr ? built->entries : Parameters{});
 }
 
 KernelBuild KernelLibrary::build(const KernelSource& source)

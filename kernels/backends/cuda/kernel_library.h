@@ -8,14 +8,18 @@ namespace jetdyno::cuda {
 
 /// A loaded function; valid while its library lives.
 struct Kernel {
-
     FunctionHandle function = nullptr;
     KernelResources resources;
+    ModuleHandle module = nullptr;
+    /// As KernelBuild::entries.
+    std::map<std::string, std::string> entries;
 };
 
 /// From native code or PTX.
 Owned<ModuleHandle> loadModule(const Driver& driver, const std::string& code);
-Kernel findKernel(const Driver& driver, ModuleHandle module, const std::string& entry);
+/// By the name that `entries` has for it, or else by its own.
+Kernel findKernel(const Driver& driver, ModuleHandle module, const std::string& entry,
+                  const std::map<std::string, std::string>& entries = {});
 
 /// Gives kernels for one device from memory, else from the disk cache, else from the compiler.
 class KernelLibrary {
@@ -39,6 +43,7 @@ private:
     using ModuleKey = std::pair<std::string, std::map<std::string, std::string>>;
 
     static ModuleKey keyOf(const KernelSource& source);
+    /// What it says of one kernel holds until the next call.
     const KernelBuild& buildOfText(const KernelSource& source);
     std::string cacheKeyOf(const CompileTask& task) const;
     std::string nativeCode(const CompileTask& task);

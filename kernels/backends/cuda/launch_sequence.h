@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/backends/cuda/kernel_library.h"
+#include "kernels/backends/cuda/texture_object.h"
 
 namespace jetdyno::cuda {
 
@@ -40,17 +41,26 @@ public:
     /// Needed before enqueue(), and again whenever a buffer has moved. A graph is captured on the stream, which must be
     /// idle, and on which nothing runs.
     void bind(const DeviceAddresses& addresses, StreamHandle stream);
+    /// What lies between the upload and the launches, and between those and the download.
+    void enqueueAfterUpload(StreamHandle stream);
+    void enqueueBeforeDownload(StreamHandle stream);
+    bool hasCopiesAround() const;
     /// `afterLaunch` gets the index of each launch, once that is enqueued.
     void enqueue(StreamHandle stream, const std::function<void(std::size_t)>& afterLaunch = {});
 
 private:
     void captureGraph(StreamHandle stream);
+    void enqueueTransfers(Transfer::When when, StreamHandle stream, std::size_t afterLaunches = 0);
 
     const Driver* m_driver;
     bool m_isGraph;
     /// Each with how often it is launched.
     std::vector<std::pair<KernelLaunch, int>> m_launches;
     Owned<ExecutableGraphHandle> m_graph;
+    std::vector<Transfer> m_transfers;
+    std::vector<Texture> m_textures;
+    std::vector<TextureObject> m_textureObjects;
+    DeviceAddresses m_addresses;
 };
 
 } // namespace jetdyno::cuda

@@ -1,3 +1,5 @@
+#include "core/code/demangling.h"
+#include "core/code/nvcc.h"
 #include "core/support/child_process.h"
 #include "core/support/files.h"
 #include "core/support/lists.h"
@@ -8,20 +10,9 @@
 namespace jetdyno::cuda {
 namespace {
 
-/// Written into the text, since nvcc splits a -D at its commas and hands it to a shell.
-std::string withDefines(const KernelSource& source, std::string text)
-{
-    std::string defines;
-    for (const auto& [name, value] : source.defines) {
-        defines += fmt::format("#define {} {}\n", name, value);
-        text = withoutDefinition(text, name);
-    }
-    return defines + text;
-}
-
 KernelBuild buildWithNvrtc(const Compiler& compiler, const KernelSource& source, Architecture target)
 {
-    CompileTask task({{source.file, withDefines(source, source.text.value_or(""))}}, {source.file, {}, {}}, target);
+    CompileTask task({{source.file, source.textWithDefines()}}, {source.file, {}, {}}, target);
     const bool namesStandard = contains(join(source.flags, " "), "-std");
     // From CUDA 12 on, its own choice is C++17, as nvcc's is.
     if (namesStandard || compiler.isAtLeast(12, 0))
@@ -32,15 +23,10 @@ KernelBuild buildWithNvrtc(const Compiler& compiler, const KernelSource& source,
     // 11.3 rejects the option, and JetPack 5's 11.4 may. The driver reports the same resources, but for the spills.
     if (target.isNative && compiler.isAtLeast(11, 5))
         task.options.emplace_back("--ptxas-options=-v");
-    task.nameExpression = source.entry.empty() ? "" : "&" + source.entry;
+    task.entries.assign(source.symbols.empty() && !source.entry.empty() ? 1 : 0, source.entry);
+    for (const auto& [entry, symbol] : source.symbols)
+        task.entries.push_back(entry);
     return compiler.build(task);
-}
-
-std::string findNvcc()
-{
-    const std::string chosen = environmentValue("JETDYNO_NVCC");
-    std::error_code ignored;
-    return chosen.empty() ? findToolkitProgram("nvcc") : std::filesystem::exists(chosen, ignored) ? chosen : "";
 }
 
 /// The kernel's address in a device variable makes nvcc instantiate it, and shows its mangled name in the PTX.
@@ -57,10 +43,11 @@ std::string entryIn(const std::string& ptx)
 KernelBuild buildWithNvcc(const std::string& nvcc, const KernelSource& source, Architecture target)
 {
     const ScratchFolder folder;
+    // A kernel that the file launches is compiled anyway.
+    const bool isMarked = !source.entry.empty() && source.symbols.empty();
     const std::string marker = fmt::format("\n#line 1 \"the kernel's name\"\n__device__ void* {} = (void*)&{};\n",
                                            entryVariable, source.entry);
-    writeFile(folder / "kernel.cu",
-              withDefines(source, source.text.value_or("")) + (source.entry.empty() ? "" : marker));
+    writeFile(folder / "kernel.cu", source.textWithDefines() + (isMarked ? marker : ""));
     std::vector<std::string> command{nvcc,
                                      target.isNative ? "-cubin" : "-ptx",
                                      "-arch=" + target.name(),
@@ -72,10 +59,8 @@ KernelBuild buildWithNvcc(const std::string& nvcc, const KernelSource& source, A
                                      "-o",
                                      folder / "output",
                                      folder / "kernel.cu"};
-    // nvcc would hand such a folder's name to a shell. The headers that are in it have been written into the text.
-    std::copy_if(source.flags.begin(), source.flags.end(), std::back_inserter(command), [](const std::string& flag) {
-        return !startsWith(flag, "-I") || flag.find_first_of("$`\"\\,\n") == std::string::npos;
-    });
+    for (const std::string& flag : flagsForNvcc(source))
+        command.push_back(flag);
     const ProgramResult result = runProgram(command, ChildProcess::Role::UsersTool, 600);
     KernelBuild build;
     build.compiler = "nvcc";
@@ -87,7 +72,22 @@ KernelBuild buildWithNvcc(const std::string& nvcc, const KernelSource& source, A
     }
     build.ptx = readFile(folder / (target.isNative ? "kernel.ptx" : "output"));
     build.nativeCode = target.isNative ? readFile(folder / "output") : "";
-    build.entry = entryIn(build.ptx);
+    if (isMarked)
+        build.entries[source.entry] = entryIn(build.ptx);
+    // The symbol of a kernel in an unnamed namespace differs from one compilation to the next.
+    for (const auto& [compiled, sizes] : parameterBytesIn(build.ptx)) {
+        for (const auto& [entry, symbol] : source.symbols) {
+            if (demangle(compiled) == demangle(symbol))
+                build.entries[entry] = compiled;
+        }
+    }
+    if (build.entries.size() < source.symbols.size())
+        build.problem = "a kernel that its launcher launches is not in the code for " + build.target;
+    // So does that of such a variable.
+    for (const std::string& name : contains(build.ptx, "_GLOBAL__N_") ? tokenise(build.ptx) : Tokens{}) {
+        if (startsWith(name, "_ZN") && contains(name, "_GLOBAL__N_") && endsWith(name, "E"))
+            build.entries.insert({demangle(name).name, name});
+    }
     return build;
 }
 
@@ -101,39 +101,29 @@ bool needsHostCompiler(const KernelBuild& build)
            anyOf(signs, [&](const std::string& sign) { return contains(first->text, sign); });
 }
 
-std::string firstErrorOf(const KernelBuild& build)
-{
-    for (const CompilerMessage& message : messagesIn(build.log)) {
-        if (message.isError)
-            return describe(message);
-    }
-    return build.problem;
-}
-
 /// The signature was read without a compiler, and a misread type would pass garbage.
 std::string checkParameters(const KernelBuild& build, const KernelSource& source)
 {
-    const std::optional<std::vector<std::size_t>> actual = parameterBytesIn(build);
-    if (!actual || source.argumentBytes.empty() || *actual == source.argumentBytes)
+    const std::vector<std::size_t> actual = parameterBytesIn(build.ptx)[build.entry];
+    if (actual.empty() || source.argumentBytes.empty() || actual == source.argumentBytes)
         return {};
     const auto differing =
-        std::mismatch(actual->begin(), actual->end(), source.argumentBytes.begin(), source.argumentBytes.end());
+        std::mismatch(actual.begin(), actual.end(), source.argumentBytes.begin(), source.argumentBytes.end());
     return fmt::format(
         "the compiler's parameter {} is not of the size that jetdyno read from the source; spell out its type",
-        differing.first - actual->begin() + 1);
+        differing.first - actual.begin() + 1);
 }
 
 } // namespace
 
 KernelBuild buildFromText(const Compiler& compiler, const KernelSource& source, Architecture target)
 {
-
     KernelBuild build = buildWithNvrtc(compiler, source, target);
     const bool isForHost = needsHostCompiler(build);
     if (const std::string nvcc = build.problem.empty() ? "" : findNvcc(); !nvcc.empty()) {
         // nvcc also declares things that NVRTC does not, such as uint8_t, so it gets its turn after any error.
         KernelBuild second = buildWithNvcc(nvcc, source, target);
-        if (second.problem.empty() || isForHost)
+        if (second.problem.empty() || isForHost || !source.symbols.empty())
             build = std::move(second);
     } else if (isForHost) {
         build.problem =
@@ -142,6 +132,7 @@ KernelBuild buildFromText(const Compiler& compiler, const KernelSource& source, 
                         firstErrorOf(build));
         return build;
     }
+    build.entry = build.entries.count(source.entry) > 0 ? build.entries[source.entry] : "";
     build.problem = build.problem.empty() ? checkParameters(build, source) : doesNotCompile + firstErrorOf(build);
     readAssemblerReport(build);
     return build;

@@ -94,7 +94,7 @@ TEST(Occupancy, AgreesWithNvidiasCalculatorOnEveryPreset)
         device.regsPerBlock = limits.registersPerBlock;
         device.regsPerMultiprocessor = limits.registersPerSm;
         device.warpSize = warpThreads;
-        device.sharedMemPerBlock = device.sharedMemPerBlockOptin = limits.sharedPerBlock;
+        device.sharedMemPerBlock = device.sharedMemPerBlockOptin = limits.mostSharedPerBlock();
         device.sharedMemPerMultiprocessor = limits.sharedPerSm;
         device.numSms = limits.multiprocessors;
         device.reservedSharedMemPerBlock = limits.sharedReserved;

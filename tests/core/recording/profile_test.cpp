@@ -1,3 +1,4 @@
+#include "core/code/demangling.h"
 #include "core/diagnose/program_findings.h"
 #include "core/export/recording_export.h"
 #include "core/recording/recorded_launch.h"
@@ -292,8 +293,8 @@ TEST(Recordings, AreComparedByFramesAndKernels)
 
 TEST(Recordings, NameKernelsAsTheirSourceDoes)
 {
-    EXPECT_EQ(functionNameOf("_ZN7filters12_GLOBAL__N_14blurIfLi3EEEvPT_i"), "filters::blur<float, 3>");
-    EXPECT_EQ(functionNameOf("plain"), "plain");
+    EXPECT_EQ(demangle("_ZN7filters12_GLOBAL__N_14blurIfLi3EEEvPT_i").name, "filters::blur<float, 3>");
+    EXPECT_EQ(demangle("plain").name, "plain");
     const Recording recording = loopOf(5, [](ConstructedLog& log, int) {
         log.launch(10, "_Z8blurFastPf", 900);
         log.launch(11, "_ZN7filters4blurIfLi3EEEvPT_i", 100);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/user_kernel/inspection.h"
+
+namespace jetdyno {
+
+/// What an output is filled with before the first and the second run.
+constexpr std::array poisons{std::byte{0xA5}, std::byte{0x5A}};
+
+/// For an output that two such runs have left as `first` and `second`: what was never written, and why. A border that
+/// is left alone has the id finding::untouchedBorder.
+std::optional<Fault> findUnwritten(const TestInput& input, const GpuImplementation& frame, const BoundBuffer& buffer,
+                                   const Values& first, const Values& second);
+
+/// A buffer that is updated in place cannot be poisoned, so this asks whether its changes end where the grid does.
+std::optional<Fault> findNotUpdated(const TestInput& input, const GpuImplementation& frame, const BoundBuffer& buffer,
+                                    const Values& before, const Values& after);
+
+} // namespace jetdyno
