@@ -110,7 +110,8 @@ std::map<std::string, std::vector<std::size_t>> parameterBytesIn(const std::stri
     for (std::size_t start = ptx.find(".entry "); start != std::string::npos; start = ptx.find(".entry ", start + 1)) {
         const std::string head = ptx.substr(start, ptx.find_first_of("){", start) - start);
         const Tokens first = words(head.substr(0, head.find('(')));
-        std::vector<std::size_t>& sizes = kernels[first.back()];
+        // A kernel may be declared before it is defined.
+        std::vector<std::size_t>& sizes = kernels[first.back()] = {};
         for (const std::string& declaration : split(head, ',')) {
             // ".param .u32 name", or ".param .align 4 .b8 name[12]".
             const Tokens tokens = tokenise(declaration);

@@ -30,7 +30,7 @@ struct KernelParameter {
     int extent = 0;
     /// It points to structures whose members differ in type, and may have padding between them.
     bool hasMixedPointee = false;
-    /// It is an enumeration.
+    /// It is an enumeration or a bool.
     bool isChoice = false;
 
     bool takesBuffer() const { return passing != Passing::Value && passing != Passing::Opaque; }

@@ -93,6 +93,7 @@ SourceOutline::SourceOutline(std::string_view text, const std::map<std::string, 
             if (inside == Braces::Namespace && open.back() == Braces::Other)
                 noteFunction(start, at, join(scopes, ""));
             const std::string name = join(slice(head, placeOf(head, "namespace") + 1, head.size()), "");
+            m_namespaces.insert(name);
             scopes.push_back(name.empty() ? "" : name + "::");
         } else if (token == "}" && !open.empty()) {
             open.pop_back();
@@ -156,10 +157,15 @@ void SourceOutline::noteFunction(std::size_t start, std::size_t bodyOpen, const 
     while (open < head.size() && closingBracket(head, open) + 1 != head.size())
         open = placeOf(head, "(", closingBracket(head, open));
     // A specialisation, an operator, a method or an initialiser.
-    if (open >= head.size() || open < 2 || !isName(head[open - 1]) ||
-        isAmong(head[open - 2], {"::", ":", ",", "~", "operator"}))
+    if (open >= head.size() || open < 2 || !isName(head[open - 1]))
         return;
-    FunctionDefinition function{scope + head[open - 1], head[open - 1]};
+    std::string name = head[open - 1];
+    std::size_t first = open - 1;
+    for (; first > 2 && head[first - 1] == "::" && m_namespaces.count(head[first - 2]) > 0; first -= 2)
+        name.insert(0, head[first - 2] + "::");
+    if (isAmong(head[first - 1], {"::", ":", ",", "~", "operator"}))
+        return;
+    FunctionDefinition function{scope + name, head[open - 1]};
     function.runsOn = isAmong("__global__", head)   ? RunsOn::Kernel
                       : isAmong("__device__", head) ? RunsOn::Device
                                                     : RunsOn::Host;

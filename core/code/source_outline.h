@@ -63,6 +63,7 @@ private:
     Tokens m_hostFilled;
     Tokens m_deviceVariables;
     std::set<std::string> m_members;
+    std::set<std::string> m_namespaces;
 };
 
 /// Whether `name`, which may leave out namespaces and have template arguments, is that function's.

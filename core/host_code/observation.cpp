@@ -1,5 +1,6 @@
 #include "core/code/demangling.h"
 #include "core/host_code/address_map.h"
+#include "core/launch/launch_check.h"
 #include "core/support/arithmetic.h"
 #include "core/support/lists.h"
 
@@ -269,6 +270,9 @@ Observation observe(HostProgram& program, const BoundCall& call, const std::vect
         for (const Json& event : run.events)
             reader.take(event);
         reader.hoistTables();
+        const auto isIllegal = [](const Launch& each) { return whyIllegalAnywhere(each.block, each.grid).has_value(); };
+        if (!seen.skipped.empty() && anyOf(seen.frame.launches, isIllegal))
+            throw InputError("gets its geometry from another file");
         if (!run.hasReturned || seen.frame.launches.empty())
             throw InputError(run.hasReturned ? "launched nothing and " + run.ending : run.ending);
     } catch (const InputError& error) {

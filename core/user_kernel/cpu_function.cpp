@@ -106,14 +106,16 @@ void shareNumbers(CpuFunction& cpu, const UserKernel& kernel)
 std::vector<std::string> likelyCpuFunctions(const SourceOutline& outline, const Signature& callee)
 {
     const auto buffers = countWhere(callee.parameters, std::mem_fn(&KernelParameter::takesBuffer));
-    const auto takesPointer = [](const Tokens& declared) { return isAmong("*", declared) || isAmong("[", declared); };
     std::vector<std::string> names;
     for (const FunctionDefinition& each : outline.functions()) {
-        const auto pointers = countWhere(each.parameters, takesPointer);
         if (each.runsOn != RunsOn::Host || each.name == "main" || !each.templateParameters.empty() ||
             !isAmong("for", each.body) ||
             hasWord(each.name, {"compare", "check", "verify", "print", "init", "fill", "load", "save", "read", "write",
-                                "equal", "diff"}))
+                                "equal", "diff", "get"}))
+            continue;
+        const PointerUses uses = pointerUsesOf(outline.signatureOf(each));
+        const auto pointers = static_cast<std::ptrdiff_t>(uses.size());
+        if (!anyOf(uses, [](const auto& use) { return isWritten(use.second.role) && !use.second.isWeak; }))
             continue;
         const bool saysSo = hasWord(each.name, {"cpu", "host", "omp", "openmp", "serial", "gold", "ref", "reference"});
         const auto usesGpu = [&](const std::string& name) {

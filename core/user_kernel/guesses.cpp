@@ -59,6 +59,13 @@ bool mayBeGuess(const UserKernel& kernel, const OwnFailure& failure)
         (kernel.binding().sharedBytes.empty() && !kernel.reading.proposal.sharedBytes.empty()) ||
         (id == finding::wrongOutput && cpu && anyOf(cpu->arguments, std::mem_fn(&Proposal::Item::isWeak))))
         return true;
+    // OpenCV's views count their step in bytes, and others in pixels.
+    const auto isViewsStep = [&](const Argument& each) {
+        return !kernel.isGiven(each) && contains(each.parameter.name, ".") && endsWith(each.text, ".pitch");
+    };
+    const auto isWide = [](const Argument& each) { return each.role && each.type.bytes() > 1; };
+    if (id == finding::wrongPitch && anyOf(kernel.arguments, isViewsStep) && anyOf(kernel.arguments, isWide))
+        return true;
     // Each of these has been seen to run cleanly as it is launched.
     if (isAmong(id, {finding::timeout, finding::wrongPitch, finding::wrongOutput}))
         return false;

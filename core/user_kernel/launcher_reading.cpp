@@ -68,7 +68,7 @@ std::optional<Proposal::Item> proposeFromKernels(const BoundBuffer& buffer, std:
     KernelParameter parameter = buffer.argument->parameter;
     Signature named = callee;
     std::optional<PointerUse> use;
-    std::string size = join(buffer.argument->shape, ", ");
+    std::string size = join(slice(buffer.argument->shape, 0, 2), ", ");
     for (const SeenKernel& kernel : kernels) {
         for (const KernelParameter& own : filtered(kernel.signature.parameters, [](const KernelParameter& each) {
                  return each.passing == Passing::Pointer;
@@ -102,10 +102,35 @@ std::optional<Proposal::Item> proposeFromKernels(const BoundBuffer& buffer, std:
                    settled.channels};
     else if (const std::optional<Role> role = roleInName(buffer.name); settled.isWeak && role)
         settled = {*role, false, settled.channels};
+    // A kernel may read a camera's bytes as words.
+    KernelParameter untyped = parameter;
+    untyped.type = buffer.argument->parameter.type;
+    if (Proposal::Item frame = proposeBuffer(untyped, settled, named, size);
+        parseArgument(untyped, frame.text).rawFormat)
+        return frame;
     Proposal::Item item = proposeBuffer(parameter, settled, named, size);
     if (!buffer.argument->parameter.type && parameter.type && !contains(item.text, ":"))
         item.text.insert(std::min(item.text.find_first_of("[{"), item.text.size()), ":" + toText(*parameter.type));
     return item;
+}
+
+/// With the type that a kernel reads or writes through it.
+std::optional<Proposal::Item> proposeForTexture(const BoundBuffer& buffer, std::size_t index, const Observation& seen,
+                                                const std::vector<SeenKernel>& kernels)
+{
+    for (const SeenKernel& kernel : kernels) {
+        for (const KernelParameter& own : kernel.signature.parameters) {
+            const auto& pointers = kernel.launch.arguments[own.argument].pointers;
+            if (own.passing != buffer.argument->parameter.passing || !own.type || pointers.empty() ||
+                pointers.front().second.buffer != BufferAddress::texture ||
+                seen.frame.textures.at(pointers.front().second.offset).data.buffer != index)
+                continue;
+            Proposal::Item item = proposeBuffer(own, kernel.uses.at(own.name), kernel.signature, "");
+            item.text.insert(std::min(item.text.find('+'), item.text.size()), ":" + toText(*own.type));
+            return item;
+        }
+    }
+    return std::nullopt;
 }
 
 /// A buffer is as large as what the launcher copies of it.
@@ -191,6 +216,11 @@ void noteLaunches(CallReading& reading, const Observation& seen, const std::stri
         findWhere(launches, [&](const Launch& each) { return each.code.entry == reading.kernel; })->block;
     reading.skipped = seen.skipped;
     for (const SeenKernel& kernel : kernelsIn(seen, outline)) {
+        for (const KernelParameter& each : kernel.signature.parameters) {
+            if ((each.passing == Passing::Texture || each.passing == Passing::Surface) &&
+                kernel.launch.arguments[each.argument].pointers.empty())
+                throw InputError("other code has to make its texture or surface '{}' first", each.name);
+        }
         for (const std::string& pitch : readBareKernel(kernel.signature, outline).unusedPitches)
             addOnce(reading.unusedPitches, pitch);
     }
@@ -203,43 +233,85 @@ void noteLaunches(CallReading& reading, const Observation& seen, const std::stri
     dropFilledVariables(reading, seen.filledVariables);
 }
 
-} // namespace
+std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKernel& kernel, const KernelCall& call,
+                                        const SourceOutline& outline)
+{
+    const std::vector<SeenKernel> kernels = kernelsIn(seen, outline);
+    std::vector<Proposal::Item> items = kernel.reading.proposal.arguments;
+    for (std::size_t index = 0; index < call.buffers().size(); ++index) {
+        const BoundBuffer& buffer = call.buffers()[index];
+        const Passing passing = buffer.argument->parameter.passing;
+        Proposal::Item& item = items[static_cast<std::size_t>(buffer.argument - kernel.arguments.data())];
+        if (kernel.isGiven(*buffer.argument) || passing == Passing::Table)
+            continue;
+        if (passing != Passing::Pointer)
+            item = proposeForTexture(buffer, index, seen, kernels).value_or(item);
+        // What the CPU reads beside two other buffers is a few numbers, such as weights.
+        else if (seen.touched == index && call.buffers().size() > 2 && &buffer != &call.mainOutput())
+            item = {fmt::format("in:{}[1024]", toText(ValueType{buffer.pixel.scalar})), true};
+        else if (seen.problem.empty())
+            item = proposeFromCopies(
+                buffer, seen.uses[index],
+                proposeFromKernels(buffer, index, seen.uses[index], kernels, kernel.signature()).value_or(item));
+    }
+    // A count that grew with the buffers would make the launcher's copies grow again.
+    const bool copies =
+        anyOf(seen.uses, [](const BufferUse& each) { return each.uploadedBytes + each.downloadedBytes > 0; });
+    for (std::size_t index = 0; index < items.size() && copies && items != kernel.reading.proposal.arguments; ++index) {
+        if (items[index].text == "count" && call.explain(kernel.arguments[index]) == std::to_string(probeSize.count()))
+            items[index].text = "pixels";
+    }
+    return items;
+}
 
-CallReading readLauncher(const KernelPackage& package, const Signature& callee, const HostFunction& function,
-                         const SourceOutline& outline)
+/// Calls the launcher until what it does agrees with the proposal.
+CallReading refined(KernelPackage package, const CallReading& first, const SourceOutline& outline)
 {
     constexpr int mostRounds = 6;
-    KernelPackage tried = package;
-    CallReading& reading =
-        tried.reading.emplace(CallReading{callee, propose(callee, outline), function, callee.name,
-                                          isAmong("__shared__", callee.body), suggestsPlanes(callee)});
-    reading.proposal.sharedBytes.clear();
+    CallReading& reading = package.reading.emplace(first);
     for (int round = 1;; ++round) {
-        const SharedKernel kernel = bindKernel(tried);
+        const SharedKernel kernel = bindKernel(package);
         const KernelCall call(*kernel, {probeSize.x, probeSize.y, kernel->workload.scenePixel},
                               kernel->workload.sceneFrames);
         const Observation seen = call.observe({});
-        const std::vector<SeenKernel> kernels = kernelsIn(seen, outline);
-        std::vector<Proposal::Item> items = reading.proposal.arguments;
-        for (std::size_t index = 0; index < call.buffers().size(); ++index) {
-            const BoundBuffer& buffer = call.buffers()[index];
-            Proposal::Item& item = items[static_cast<std::size_t>(buffer.argument - kernel->arguments.data())];
-            if (kernel->isGiven(*buffer.argument) || buffer.argument->parameter.passing != Passing::Pointer)
-                continue;
-            // What the CPU reads beside two other buffers is a few numbers, such as weights.
-            if (seen.touched == index && call.buffers().size() > 2 && &buffer != &call.mainOutput())
-                item = {fmt::format("in:{}[1024]", toText(ValueType{buffer.pixel.scalar})), true};
-            else if (seen.problem.empty())
-                item = proposeFromCopies(
-                    buffer, seen.uses[index],
-                    proposeFromKernels(buffer, index, seen.uses[index], kernels, callee).value_or(item));
-        }
+        const std::vector<Proposal::Item> items = correctedBy(seen, *kernel, call, outline);
         if (round < mostRounds && std::exchange(reading.proposal.arguments, items) != items)
             continue;
         if (!seen.problem.empty())
             throw InputError("it " + seen.problem);
         noteLaunches(reading, seen, package.binding.kernel, outline);
         return reading;
+    }
+}
+
+} // namespace
+
+CallReading readLauncher(const KernelPackage& package, const Signature& callee, const HostFunction& function,
+                         const SourceOutline& outline)
+{
+    constexpr int mostChoices = 12;
+    CallReading first{callee,      propose(callee, outline),           function,
+                      callee.name, isAmong("__shared__", callee.body), suggestsPlanes(callee)};
+    first.proposal.sharedBytes.clear();
+    try {
+        return refined(package, first, outline);
+    } catch (const InputError&) {
+        // A format or a mode may pick the kernel.
+        for (std::size_t index = 0; index < callee.parameters.size(); ++index) {
+            const KernelParameter& parameter = callee.parameters[index];
+            for (int choice = 1; parameter.isChoice && package.binding.arguments.count(parameter.name) == 0 &&
+                                 choice < (parameter.type == ValueType{} ? 2 : mostChoices);
+                 ++choice) {
+                CallReading other = first;
+                other.proposal.arguments[index].text = std::to_string(choice);
+                try {
+                    return refined(package, other, outline);
+                } catch (const InputError&) {
+                    // The first problem is the one to tell.
+                }
+            }
+        }
+        throw;
     }
 }
 

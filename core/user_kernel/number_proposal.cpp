@@ -14,7 +14,8 @@ bool isChannelCount(const KernelParameter& parameter)
 bool isPitch(const KernelParameter& parameter)
 {
     return parameter.passing == Passing::Value && !(parameter.type && isFloating(parameter.type->scalar)) &&
-           hasWord(parameter.name, {"pitch", "stride", "step", "ld", "lda", "ldb", "ldc"}) &&
+           (hasWord(parameter.name, {"pitch", "stride", "step", "ld", "lda", "ldb", "ldc", "linesize"}) ||
+            (hasWord(parameter.name, {"line", "row"}) && hasWord(parameter.name, {"size", "bytes"}))) &&
            !hasWord(parameter.name, {"kernel", "filter", "mask", "window", "tile", "block", "time"});
 }
 
@@ -65,7 +66,8 @@ Proposal::Item proposePitch(const KernelParameter& parameter, const Signature& s
     const bool isWeak = !isInBytes && !isMultiplied;
     isInBytes = isInBytes || (isWeak && hasWord(name, {"pitch", "step"}));
     const std::string owner = ownerOfPitch(parameter, signature, uses);
-    const auto pointer = findWhere(signature.parameters, [&](const KernelParameter& each) { return each.name == owner; });
+    const auto pointer =
+        findWhere(signature.parameters, [&](const KernelParameter& each) { return each.name == owner; });
     // For bytes, both units are the same.
     return {owner + (isInBytes ? ".pitch" : ".stride"), isWeak && !(pointer->type && pointer->type->bytes() == 1)};
 }
@@ -87,7 +89,7 @@ bool means(const std::string& name, const Tokens& wanted, const PointerUses& use
 std::optional<Proposal::Item> proposeSize(const KernelParameter& parameter, const Signature& signature,
                                           const PointerUses& uses)
 {
-    const Tokens widths{"width", "w", "cols", "ncols", "columns", "nx"};
+    const Tokens widths{"width", "w", "iw", "cols", "ncols", "columns", "nx"};
     const Tokens totals{"count", "total", "elements", "pixels", "pixel", "npixels", "numel"};
     Tokens counts{"n", "size", "len", "length", "num"};
     counts.insert(counts.end(), totals.begin(), totals.end());
@@ -96,7 +98,7 @@ std::optional<Proposal::Item> proposeSize(const KernelParameter& parameter, cons
         return proposePitch(parameter, signature, uses);
     if (means(parameter.name, widths, uses))
         return {{"width"}};
-    if (means(parameter.name, {"height", "h", "rows", "nrows", "ny"}, uses))
+    if (means(parameter.name, {"height", "h", "ih", "rows", "nrows", "ny"}, uses))
         return {{"height"}};
     if (isChannelCount(parameter))
         return {{"channels"}};
@@ -149,6 +151,16 @@ bool isRowLength(const KernelParameter& parameter, const Signature& signature)
     });
 }
 
+/// As in `if (index >= edge) return;`, soon after a thread of a one-dimensional grid has found its place.
+bool boundsThreads(const KernelParameter& parameter, const Signature& signature)
+{
+    const Tokens& body = signature.body;
+    const std::string start = join(slice(body, placeOf(body, "threadIdx"), placeOf(body, "threadIdx") + 40), " ");
+    return !contains(join(body, ""), "threadIdx.y") &&
+           (contains(start, ">= " + parameter.name + " )") || contains(start, "< " + parameter.name + " )") ||
+            contains(start, "< " + parameter.name + " ;"));
+}
+
 bool countsFrames(const KernelParameter& parameter, const Signature& signature, const PointerUses& uses)
 {
     const auto holdsFrames = [&](const KernelParameter& each) {
@@ -191,12 +203,19 @@ Proposal::Item proposeNumbers(const KernelParameter& parameter, const Signature&
         return {"0", true};
     if (const std::optional<Proposal::Item> size = isWhole ? proposeForView(parameter, signature, uses) : std::nullopt)
         return *size;
-    if (isWhole && countsFrames(parameter, signature, uses))
+    if (isWhole && !hasWord(name, {"batch"}) && countsFrames(parameter, signature, uses))
         return {"frames"};
     if (const std::optional<Proposal::Item> size = isWhole ? proposeSize(parameter, signature, uses) : std::nullopt)
         return {size->text, size->isWeak || (namesOutputSize(name) && !isPitch(parameter))};
     if (isWhole && !uses.empty() && isRowLength(parameter, signature))
         return {"stride", true};
+    if (isWhole && hasWord(name, {"batch", "nbatch"}))
+        return {"1", true};
+    if (isWhole && boundsThreads(parameter, signature))
+        return {anyOf(signature.parameters, [](const KernelParameter& each) { return namesChannelCount(each.name); })
+                    ? "count"
+                    : "pixels",
+                true};
     if (hasWord(name, {"threshold", "thresh"}))
         return {isWhole ? "128" : "0.5", true};
     if (hasWord(name, {"bins"}))
@@ -206,7 +225,7 @@ Proposal::Item proposeNumbers(const KernelParameter& parameter, const Signature&
         return {"0", true};
     const bool isOfWindow =
         hasWord(name, {"kernel", "filter", "mask", "window", "k", "ksize", "tile", "block", "size"});
-    return {!isWhole                                   ? (hasWord(name, {"scale", "ratio"}) ? "1" : "2")
+    return {!isWhole                                   ? (hasWord(name, {"scale", "ratio", "sx", "sy"}) ? "1" : "2")
             : isOfWindow && !hasWord(name, {"radius"}) ? "3"
                                                        : "1",
             true};

@@ -23,16 +23,24 @@ public:
     /// The smallest input comes first, since one that is too large would pass unnoticed.
     void addChannels()
     {
-        for (const char* input : {"", "nv12", "yuyv", "3", "4"}) {
+        const bool sharesColours =
+            anyOf(m_kernel.arguments, [](const Argument& each) { return each.holdsImage() && each.rawFormat; });
+        for (const char* input : sharesColours ? std::vector{"", "1"} : std::vector{"", "nv12", "yuyv", "3", "4"}) {
             for (const char* output : {"", "3", "4", "1", "nv12"}) {
                 const bool isInPlace = !anyOf(m_kernel.arguments, [](const Argument& each) {
                     return each.role == Role::Out || each.role == Role::Partial;
                 });
-                addArguments([&](const Argument& each) {
+                const auto change = [&](const Argument& each) {
                     return withChannels(each, each.holdsImage() || each.role == Role::Frames ? input
                                               : isInPlace                                    ? ""
                                                                                              : output);
-                });
+                };
+                addArguments(change);
+                // A thread may take two pixels that share their colours.
+                if (sharesColours)
+                    addArguments([&](const Argument& each) {
+                        return m_kernel.isWeak(each) && each.text == "pixels" ? "pixels / 2" : change(each);
+                    });
             }
         }
     }
@@ -46,7 +54,7 @@ public:
         });
     }
 
-    void addNumbers()
+    void addPitchUnits()
     {
         addArguments([&](const Argument& each) {
             const bool isInBytes = endsWith(each.text, ".pitch");
@@ -54,6 +62,10 @@ public:
                        ? each.text.substr(0, each.text.rfind('.')) + (isInBytes ? ".stride" : ".pitch")
                        : each.text;
         });
+    }
+
+    void addNumbers()
+    {
         for (const char* factor : {" / 2", " * 2"})
             addArguments([&](const Argument& each) {
                 return m_kernel.isWeak(each) && isAmong(each.text, {"width", "height"}) ? each.text + factor
@@ -163,6 +175,12 @@ std::vector<KernelPackage> otherReadings(const UserKernel& kernel, const OwnFail
         readings.addRoles(Role::In, Role::InOut);
     if (id == finding::readsOutput)
         readings.addRoles(Role::Out, Role::Zeroed);
+    // For bytes, both units are the same.
+    const auto isWide = [](const Argument& each) {
+        return each.role && each.parameter.type.value_or(each.type).bytes() > 1;
+    };
+    if ((failure.isWidespread || id == finding::wrongPitch) && anyOf(kernel.arguments, isWide))
+        readings.addPitchUnits();
     // A larger input would hide a read that strays a little.
     if (failure.isWidespread && !isAmong(id, {finding::wrongOutput, finding::wrongPitch}) && !failure.isElsewhere) {
         readings.addNumbers();

@@ -116,7 +116,8 @@ bool namesOutputSize(const std::string& name)
 
 bool namesChannelCount(const std::string& name)
 {
-    return hasWord(name, {"channels", "nchannels", "chans", "ch", "cn", "nc", "bpp"});
+    return !hasWord(name, {"index", "id", "idx", "order", "type"}) &&
+           hasWord(name, {"channels", "channel", "nchannels", "chans", "ch", "cn", "nc", "bpp"});
 }
 
 Tokens bodyWithMembers(const Signature& signature)

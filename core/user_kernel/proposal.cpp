@@ -72,9 +72,9 @@ int channelsOf(const KernelParameter& parameter, const PointerUse& use, const Si
     if ((parameter.type && parameter.type->lanes > 1) || parameter.passing == Passing::Texture ||
         parameter.passing == Passing::Surface || anyOf(signature.parameters, isTold))
         return 1;
-    return hasWord(parameter.name, {"rgba", "bgra"})                    ? 4
-           : hasWord(parameter.name, {"rgb", "bgr", "color", "colour"}) ? 3
-                                                                        : use.channels;
+    if (hasWord(parameter.name, {"rgba", "bgra", "rgb", "bgr", "color", "colour"}))
+        return hasWord(parameter.name, {"rgba", "bgra"}) ? 4 : 3;
+    return use.channels;
 }
 
 /// The names of the parameters that give its outputs' width and height.
@@ -95,10 +95,12 @@ std::string outputSizeIn(const Signature& signature, const PointerUses& uses)
 
 bool suggestsPlanes(const Signature& signature)
 {
-    return hasWord(signature.name, {"tensor", "planar", "chw", "nchw", "blob"}) ||
-           anyOf(signature.body, [](const std::string& token) {
-               return isName(token) && hasWord(token, {"area", "plane", "planes", "volume"});
-           });
+    const std::string code = join(signature.body, " ");
+    const auto speaksOfPlanes = [](const std::string& name) {
+        return isName(name) && hasWord(name, {"tensor", "planar", "chw", "nchw", "blob", "area", "plane", "planes"});
+    };
+    return speaksOfPlanes(signature.name) || anyOf(signature.body, speaksOfPlanes) ||
+           !(contains(code, "3 *") || contains(code, "* 3") || contains(code, "* 4") || contains(code, "* channels"));
 }
 
 Proposal::Item proposeBuffer(const KernelParameter& parameter, const PointerUse& use, const Signature& signature,
@@ -126,6 +128,9 @@ Proposal::Item proposeBuffer(const KernelParameter& parameter, const PointerUse&
         !format.empty())
         return {nameOf(role) + ":" + format + shape, use.isWeak};
     const int channels = channelsOf(parameter, use, signature);
+    if (channels > 1 && parameter.type && isFloating(parameter.type->scalar) && use.channels == 1 &&
+        suggestsPlanes(signature))
+        return {fmt::format("{}[{}, {}]", nameOf(role), shape.empty() ? "width, height" : size, channels), use.isWeak};
     const std::string type =
         channels > 1 ? ":" + toText(ValueType{parameter.type.value_or(ValueType{}).scalar, channels}) : unknownType;
     const bool isLinear = parameter.passing == Passing::Texture && isAmong("tex1Dfetch", signature.body);

@@ -56,7 +56,7 @@ Tokens bodyWithMembers(const Signature& signature);
 Proposal::Item proposeBuffer(const KernelParameter& parameter, const PointerUse& use, const Signature& signature,
                              const std::string& size);
 Proposal::Item proposeNumbers(const KernelParameter& parameter, const Signature& signature, const PointerUses& uses);
-/// Whether the function's names speak of an image whose channels lie in planes.
+/// Whether floats in several channels more likely lie in planes than side by side, for this function.
 bool suggestsPlanes(const Signature& signature);
 
 } // namespace jetdyno

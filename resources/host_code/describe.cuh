@@ -58,11 +58,11 @@ struct Describer<Type, Levels, Number> {
     static void say()
     {
         const bool isSigned = std::is_signed<Type>::value && !std::is_same<Type, char>::value;
-        jetdynoSay("{\"kind\":\"number\",\"bytes\":%zu,\"scalar\":\"%c%zu\"}", sizeof(Type),
+        jetdynoSay("{\"kind\":\"number\",\"bytes\":%zu,\"scalar\":\"%c%zu\"%s}", sizeof(Type),
                    std::is_floating_point<Type>::value ? 'f'
                    : isSigned                          ? 'i'
                                                        : 'u',
-                   8 * sizeof(Type));
+                   8 * sizeof(Type), std::is_same<Type, bool>::value ? ",\"enum\":true" : "");
     }
 };
 

@@ -2,6 +2,7 @@
 #include "core/support/files.h"
 #include "core/user_kernel/kernel_call.h"
 #include "core/user_kernel/kernel_files.h"
+#include "core/user_kernel/read_call.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/kernels.h"
 
@@ -62,19 +63,19 @@ TEST(Signature, SeesThroughNamespacesTemplatesAliasesAndBranches)
         { const char* text = "}"; out[0] = in[0].x; } }
         void host() { dim3 threads(32, 4); filters::blur<2><<<1, threads>>>(0, 0, 1.5f, 9); })";
     const SharedKernel kernel = bound(text);
-    EXPECT_EQ(kernel->signature.name, "filters::blur<2, uchar3>");
-    EXPECT_EQ(toText(kernel->workload.defaultBlock), "32x4");
+    EXPECT_EQ(kernel->signature().name, "filters::blur<2, uchar3>");
+    EXPECT_EQ(toText(kernel->workload.defaultBlock), "256x1");
     std::vector<std::string> types;
     for (const Argument& argument : kernel->arguments)
         types.push_back(argument.parameter.name + " " + toText(argument.type) + " " + argument.text);
-    EXPECT_THAT(types, testing::ElementsAre("in u8x3 in", "out u16 out", "gain f32 1.5", "n u64 count"));
+    EXPECT_THAT(types, testing::ElementsAre("in u8x3 in", "out u16 out", "gain f32 2", "n u64 count"));
     EXPECT_EQ(toText(bound("#define WIDE\n" + text, "blur<5, float4>")->arguments[2].type), "f64");
     EXPECT_THAT(inputErrorOf([&] { bound(text, "sharpen"); }),
                 HasSubstr("no kernel 'sharpen'; choose from filters::blur"));
     EXPECT_THAT(inputErrorOf([&] { bound("template <int N> __global__ void k(int* out) {}"); }),
                 HasSubstr("needs a value for 'int N'"));
     EXPECT_THAT(inputErrorOf([&] { bound("__global__ void k(int* out, Options options) {}"); }),
-                HasSubstr("only numbers and plain pointers"));
+                HasSubstr("only the compiler can tell its type"));
 }
 
 TEST(Proposal, BindsTheUsualKernels)
@@ -118,12 +119,39 @@ TEST(Proposal, GivesEachPitchItsOwnBufferAndUnit)
               "in, src.stride, out, dst.stride");
 }
 
-TEST(Proposal, KeepsTheDepthOfTheFilesOwnBlock)
+TEST(Outline, FindsLaunchersThroughMacrosAndOtherFunctions)
 {
-    const SourceOutline outline(R"(__global__ void k(float* out) { out[threadIdx.z] = 0; }
-        void launch(float* out) { dim3 block(32, 8, 3); k<<<1, block>>>(out); })",
+    const SourceOutline outline(R"(#define	LAUNCH(type) k<type><<<1, 1>>>(out)
+        namespace gpu { void inner(float* out); }
+        struct Options { int radius, sizes[2]; float gain = 1; void apply() const { int local; } };
+        __constant__ float taps[3], known[2] = {1, 2};
+        __constant__ float unset[3];
+        template <class T> __global__ void k(T* out) { out[0] = 0; }
+        void outer(float* out) { gpu::inner(out); }
+        void gpu::inner(float* out) { LAUNCH(float); }
+        void test(int argc, char** argv) { outer(0); }
+        int main() { outer(0); })",
                                 {});
-    EXPECT_EQ(toText(propose(outline.signatureOf("k"), outline).block), "32x8x3");
+    std::vector<std::string> names;
+    for (const FunctionDefinition* launcher : launchersIn(outline, "k"))
+        names.push_back(launcher->name);
+    EXPECT_THAT(names, testing::ElementsAre("gpu::inner", "outer"));
+    EXPECT_THAT(outline.memberNames(), testing::ElementsAre("gain", "radius", "sizes"));
+    EXPECT_THAT(outline.hostFilledVariables(), testing::Contains("unset"));
+}
+
+TEST(Half, HoldsWhatCudasDoes)
+{
+    const auto bitsOf = [](double value) {
+        std::uint16_t bits = 0;
+        storeValue(Scalar::F16, value, &bits);
+        return bits;
+    };
+    EXPECT_EQ(bitsOf(1), 0x3C00);
+    EXPECT_EQ(bitsOf(-2049), 0xE800) << "a tie goes to the even one";
+    EXPECT_EQ(bitsOf(65520), 0x7C00);
+    for (unsigned bits = 0; bits <= 0x7C00; ++bits)
+        ASSERT_EQ(bitsOf(loadValue(Scalar::F16, &bits)), bits);
 }
 
 TEST(BindingFile, AnEntryThatIsNoObjectIsRefused)
@@ -139,12 +167,13 @@ TEST(Proposal, MarksWhatNothingSpeaksFor)
                       "void host(dim3 block) { k<<<1, block>>>(0, 0); }")
                     ->notes,
                 testing::ElementsAre("a = inout is only a guess", "pitch = a.pitch is only a guess",
-                                     HasSubstr("k<float> are only a guess"), HasSubstr("launch cannot be read")));
+                                     HasSubstr("k<float> are only a guess"),
+                                     HasSubstr("no launch of it has been seen")));
 }
 
 TEST(Arguments, AreGivenInPlaceOrByName)
 {
-    const Signature signature = bound(invertSource)->signature;
+    const Signature signature = bound(invertSource)->signature();
     using Given = std::map<std::string, std::string>;
     EXPECT_EQ(parseArgumentList("in{1, 2}, , min(width, 3), 4", signature),
               (Given{{"in", "in{1, 2}"}, {"width", "min(width, 3)"}, {"height", "4"}}));
