@@ -17,6 +17,9 @@ Demangled demangle(const std::string& symbol)
     constexpr std::string_view unnamed = "(anonymous namespace)::";
     for (std::size_t at = text.find(unnamed); at != std::string::npos; at = text.find(unnamed, at))
         text.erase(at, unnamed.size());
+    // nvcc puts what is local to a file into a namespace that is named after the compilation.
+    if (const std::size_t at = text.find("_INTERNAL_"); at != std::string::npos && contains(text.substr(at), "::"))
+        text.erase(at, text.find("::", at) + 2 - at);
     Demangled function{text};
     std::size_t start = 0;
     bool isInParameters = false;

@@ -216,6 +216,13 @@ Signature SourceOutline::signatureOf(const FunctionDefinition& function, const s
     return signature;
 }
 
+bool Signature::isBesideData(const KernelParameter& parameter) const
+{
+    return anyOf(parameters, [&](const KernelParameter& each) {
+        return each.name == parameter.owner() + ".data" && each.offset != parameter.offset;
+    });
+}
+
 JSON_FIELDS(KernelParameter, parameter)
 {
     fields.required("name", parameter.name);

@@ -60,6 +60,8 @@ struct Signature {
     std::string address;
 
     std::size_t argumentCount() const { return argumentBytes.size() - variables.size(); }
+    /// For a pointer of a view that has its pixels behind another, which is called `data`.
+    bool isBesideData(const KernelParameter& parameter) const;
     bool isVariable(const KernelParameter& parameter) const { return parameter.argument >= argumentCount(); }
 };
 

@@ -14,8 +14,8 @@ namespace jetdyno {
 HostFunction hostFunctionOf(const Signature& signature, const SourceOutline& outline)
 {
     // Those of CUDA's vectors and of OpenCV's views, whose headers are the system's.
-    std::set<std::string> names{"x",     "y",   "z",     "w",     "data",  "step",  "cols",   "rows",
-                                "flags", "ptr", "pitch", "xsize", "ysize", "width", "height", "val"};
+    std::set<std::string> names{"x",     "y",     "z",     "w",     "data",   "step", "cols", "rows", "flags", "ptr",
+                                "pitch", "xsize", "ysize", "width", "height", "val",  "dims", "p",    "buf"};
     names.insert(outline.memberNames().begin(), outline.memberNames().end());
     return {signature.scopes, signature.address, {}, {names.begin(), names.end()}};
 }

@@ -1,6 +1,5 @@
 #include "core/user_kernel/argument.h"
 
-#include "core/code/formula.h"
 #include "core/code/source_outline.h"
 #include "core/support/lists.h"
 
@@ -71,8 +70,7 @@ void parseType(Argument& argument, const std::string& text)
 void parseBuffer(Argument& argument)
 {
     std::string rest = argument.text;
-    for (const std::string& value : splitAtCommas(takeBracketed(rest, '{', '}').value_or("")))
-        argument.values.push_back(evaluate(value, {}));
+    argument.values = splitAtCommas(takeBracketed(rest, '{', '}').value_or(""));
     const Tokens sides = splitAtCommas(
         takeBracketed(rest, '[', ']').value_or(argument.values.empty() ? "" : std::to_string(argument.values.size())));
     argument.length = sides.size() == 1 ? sides.front() : "";
@@ -126,7 +124,8 @@ void give(std::map<std::string, std::string>& given, const std::string& name, co
 {
     const std::vector<KernelParameter> members = filtered(
         signature.parameters, [&](const KernelParameter& each) { return startsWith(each.name + ".", name + "."); });
-    const std::vector<KernelParameter> pointers = filtered(members, std::mem_fn(&KernelParameter::takesBuffer));
+    const std::vector<KernelParameter> pointers = filtered(
+        members, [&](const KernelParameter& each) { return each.takesBuffer() && !signature.isBesideData(each); });
     if (members.size() == 1 || pointers.size() == 1) {
         given[(members.size() == 1 ? members : pointers).front().name] = text;
         return;

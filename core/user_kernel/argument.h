@@ -48,8 +48,8 @@ struct Argument {
     std::string length;
     /// For an image of a size of its own: the formulas of its width, its height, and perhaps its planes.
     std::vector<std::string> shape;
-    /// What an array holds, over and over. With none it is random.
-    std::vector<double> values;
+    /// The formulas of what an array holds, over and over. With none it is random.
+    std::vector<std::string> values;
     /// How a texture samples its buffer.
     Texture texture;
 

@@ -7,13 +7,14 @@
 namespace jetdyno {
 namespace {
 
-Values arrayContents(const BoundBuffer& buffer)
+Values arrayContents(const BoundBuffer& buffer, const Variables& variables)
 {
     Values values(buffer.pixel, buffer.width, 1);
     const Scalar scalar = buffer.pixel.scalar;
     const std::size_t count = values.bytes.size() / bytesOf(scalar);
-    const std::vector<double> numbers =
-        buffer.argument->values.empty() ? randomValues(buffer.name, scalar, count) : buffer.argument->values;
+    std::vector<double> numbers = randomValues(buffer.name, scalar, buffer.argument->values.empty() ? count : 0);
+    for (const std::string& formula : buffer.argument->values)
+        numbers.push_back(evaluate(formula, variables));
     for (std::size_t index = 0; index < count; ++index)
         storeValue(scalar, numbers[index % numbers.size()], &values.bytes[index * bytesOf(scalar)]);
     return values;
@@ -72,7 +73,7 @@ std::vector<Values> KernelCall::contentsOf(const BoundBuffer& buffer, const Imag
     std::vector<Values> frames;
     for (std::size_t frame = 0; frame < buffer.frames && buffer.use != Role::Out; ++frame)
         frames.push_back(buffer.argument->isImage() ? imageContents(buffer, inputs.images.at(buffer.firstImage + frame))
-                                                    : arrayContents(buffer));
+                                                    : arrayContents(buffer, m_variables));
     return frames;
 }
 

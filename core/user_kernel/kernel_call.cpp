@@ -189,6 +189,8 @@ void KernelCall::planArrays()
         buffer.width = sizeFrom(buffer.argument->length, "the length of an array");
         buffer.pitch = buffer.frameStride = buffer.width * buffer.pixel.bytes();
         longest = std::max(longest, buffer.width);
+        for (const std::string& formula : buffer.argument->values)
+            evaluate(formula, m_variables);
         addVariables(buffer);
     }
     if (!hasImages)
@@ -201,7 +203,8 @@ void KernelCall::addVariables(const BoundBuffer& buffer)
     for (const auto& [field, value] :
          {std::pair(".count", buffer.width * buffer.height * buffer.pixel.bytes() / element),
           std::pair(".width", buffer.argument->isImage() ? static_cast<std::size_t>(buffer.imageSize.x) : buffer.width),
-          std::pair(".height", static_cast<std::size_t>(buffer.imageSize.y)), std::pair(".pitch", buffer.pitch),
+          std::pair(".height", static_cast<std::size_t>(buffer.imageSize.y)),
+          std::pair(".lanes", static_cast<std::size_t>(buffer.pixel.lanes)), std::pair(".pitch", buffer.pitch),
           std::pair(".stride", buffer.pitch / element), std::pair(".frame_stride", buffer.frameStride / element)})
         m_variables[buffer.name + field] = static_cast<double>(value);
 }

@@ -242,7 +242,8 @@ std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKerne
         const BoundBuffer& buffer = call.buffers()[index];
         const Passing passing = buffer.argument->parameter.passing;
         Proposal::Item& item = items[static_cast<std::size_t>(buffer.argument - kernel.arguments.data())];
-        if (kernel.isGiven(*buffer.argument) || passing == Passing::Table)
+        if (kernel.isGiven(*buffer.argument) || passing == Passing::Table ||
+            kernel.signature().isBesideData(buffer.argument->parameter))
             continue;
         if (passing != Passing::Pointer)
             item = proposeForTexture(buffer, index, seen, kernels).value_or(item);

@@ -128,6 +128,9 @@ std::optional<Proposal::Item> proposeForView(const KernelParameter& parameter, c
     if (view == signature.parameters.end())
         return std::nullopt;
     const std::string member = parameter.member();
+    // OpenCV's: the type, which is taken to be of bytes, and the number of axes.
+    if (view->member() == "data" && isAmong(member, {"flags", "dims"}))
+        return {{member == "dims" ? "2" : "8 * (" + view->name + ".lanes - 1)"}};
     if (isPitch(parameter))
         return {{view->name +
                  (hasWord(member, {"step"}) || endsWith(proposePitch(parameter, signature, uses).text, ".pitch")
@@ -197,6 +200,8 @@ Proposal::Item proposeNumbers(const KernelParameter& parameter, const Signature&
     const std::string& name = parameter.name;
     const ValueType type = parameter.type.value_or(ValueType{});
     const bool isWhole = !isFloating(type.scalar);
+    if (endsWith(name, ".step.buf"))
+        return {fmt::format("{{{0}.data.pitch, {0}.data.lanes}}", parameter.owner())};
     if (type.lanes > 1)
         return {proposeSeveral(name, type.lanes, isWhole), true};
     if (parameter.isChoice)

@@ -146,7 +146,7 @@ PointerUses pointerUsesOf(const Signature& signature)
         if (!parameter.takesBuffer())
             continue;
         const Accesses accesses = accessesOf(body, parameter.name, parameter.passing == Passing::Surface);
-        const std::optional<Role> role = roleFrom(parameter, accesses);
+        const std::optional<Role> role = signature.isBesideData(parameter) ? Role::In : roleFrom(parameter, accesses);
         uses[parameter.name] = {role.value_or(Role::In), !role, channelsFrom(accesses, body)};
         lastUnknown = role || parameter.extent > 0 ? lastUnknown : parameter.name;
     }

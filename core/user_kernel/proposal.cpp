@@ -107,6 +107,10 @@ Proposal::Item proposeBuffer(const KernelParameter& parameter, const PointerUse&
                              const std::string& size)
 {
     const std::string& name = parameter.name;
+    // OpenCV's Mat keeps its steps behind a pointer too.
+    if (signature.isBesideData(parameter) && (parameter.member() == "p" || startsWith(parameter.member(), "data")))
+        return {endsWith(name, ".step.p") ? fmt::format("in{{{0}.data.pitch, {0}.data.lanes}}", parameter.owner())
+                                          : "null"};
     const bool isBurst = hasWord(name, {"frames", "images", "imgs", "burst", "stack"});
     const Role role = parameter.passing == Passing::Table || (use.role == Role::In && isBurst) ? Role::Frames
                       : use.role == Role::Out && parameter.hasMixedPointee                     ? Role::Partial
@@ -143,10 +147,10 @@ Proposal propose(const Signature& signature, const SourceOutline& outline)
     const PointerUses uses = pointerUsesOf(signature);
     const std::string size = outputSizeIn(signature, uses);
     for (const KernelParameter& parameter : signature.parameters) {
-        proposal.arguments.push_back(parameter.takesBuffer()
-                                         ? proposeBuffer(parameter, uses.at(parameter.name), signature, size)
-                                     : parameter.passing == Passing::Value ? proposeNumbers(parameter, signature, uses)
-                                                                           : Proposal::Item{"null"});
+        proposal.arguments.push_back(
+            parameter.takesBuffer()               ? proposeBuffer(parameter, uses.at(parameter.name), signature, size)
+            : parameter.passing == Passing::Value ? proposeNumbers(parameter, signature, uses)
+                                                  : Proposal::Item{"null", contains(parameter.name, ".")});
     }
     const Tokens& body = signature.body;
     const bool takesHeight =

@@ -1,5 +1,7 @@
 // Stands before a user's file, so that none of its macros can reach this. It has the compiler describe a function's
 // parameters as JSON, and calls the function with arguments that are given as bytes.
+#include <stddef.h>
+
 #include <type_traits>
 #include <typeinfo>
 #include <utility>

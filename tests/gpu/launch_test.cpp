@@ -139,8 +139,8 @@ TEST_P(AuthorsLaunch, TakesItsCopiesTablesAndTextures)
     ASSERT_EQ(3 * blue.size(), colours.size());
     for (std::size_t index = 0; index < blue.size(); index += 97)
         ASSERT_EQ(blue[index], colours[3 * index + 2]);
-    for (const char* file :
-         {"texture_to_surface.cu --memory pinned,zero-copy", "large_tile.cu", "export_link.cu", "image_view.cu"})
+    for (const char* file : {"texture_to_surface.cu --memory pinned,zero-copy", "large_tile.cu", "export_link.cu",
+                             "image_view.cu", "opencv_mat.cu"})
         EXPECT_EQ(valuesOf<std::uint8_t>(*outputOf(file)), negativeOfScene()) << file;
 }
 

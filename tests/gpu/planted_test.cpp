@@ -120,7 +120,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Plant{"Doubles", "double-precision", "planted.cu --kernel toneCurve" + uhd},
                     Plant{"Crowded", "noisy", "mean --on cpu --threads 256"},
                     Plant{"Wrong", "wrong-output", "planted.cu --kernel boxSum --reference median"},
-                    Plant{"Racing", "unstable-output", "faulty.cu --kernel noBarrier"}),
+                    Plant{"Racing", "unstable-output", "faulty.cu --kernel noBarrier --own-block 256"}),
     plantName);
 
 INSTANTIATE_TEST_SUITE_P(OnCard, WellTuned,

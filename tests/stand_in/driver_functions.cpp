@@ -1,8 +1,10 @@
+#include "core/code/demangling.h"
 #include "core/support/text.h"
 #include "core/support/units.h"
 #include "device_memory.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -32,6 +34,7 @@ struct Function {
 struct Module {
     void* library;
     std::list<Function> functions;
+    std::string image;
 };
 
 /// An array, a texture or a surface, as the kernels' prelude reads it.
@@ -352,12 +355,13 @@ Status cuModuleLoadData(Module** module, const char* image)
 {
     Elf64_Ehdr header{};
     std::memcpy(&header, image, sizeof(header));
+    const std::string bytes(image, header.e_shoff + std::size_t{header.e_shnum} * header.e_shentsize);
     // The descriptor stays open, because the loader knows a library by its path.
     const int file = ::memfd_create("kernel", MFD_CLOEXEC);
-    if (::write(file, image, header.e_shoff + std::size_t{header.e_shnum} * header.e_shentsize) < 0)
+    if (::write(file, bytes.data(), bytes.size()) < 0)
         return Unknown;
     void* library = ::dlopen(("/proc/self/fd/" + std::to_string(file)).c_str(), RTLD_NOW);
-    return library != nullptr ? create(module, {library, {}}) : InvalidValue;
+    return library != nullptr ? create(module, {library, {}, bytes}) : InvalidValue;
 }
 Status cuModuleUnload(Module* module) { return destroy(module); }
 Status cuModuleGetFunction(Function** function, Module* module, const char* name)
@@ -369,18 +373,29 @@ Status cuModuleGetFunction(Function** function, Module* module, const char* name
                                  reinterpret_cast<RunGrid*>(find("_run"))});
     return answer(function, &module->functions.back());
 }
-/// It stays ordinary memory, and has to be exported from the module's code.
+/// It stays ordinary memory. The host's compiler has another symbol than nvcc for an unnamed namespace.
 Status cuModuleGetGlobal_v2(DevicePointer* address, std::size_t* bytes, Module* module, const char* name)
 {
-    void* found = ::dlsym(module->library, name);
-    Dl_info info{};
-    void* symbol = nullptr;
-    if (found == nullptr || ::dladdr1(found, &info, &symbol, RTLD_DL_SYMENT) == 0 || !jetdyno::startsWith(info.dli_fname, "/proc/"))
-        return NotFound;
-    *address = addressOf(found);
-    *bytes = static_cast<const Elf64_Sym*>(symbol)->st_size;
-    state.memory.registerHost(*address, *bytes);
-    return Success;
+    const char* image = module->image.data();
+    const auto* header = reinterpret_cast<const Elf64_Ehdr*>(image);
+    const auto* sections = reinterpret_cast<const Elf64_Shdr*>(image + header->e_shoff);
+    const Elf64_Shdr* table = std::find_if(sections, sections + header->e_shnum, [](const Elf64_Shdr& each) { return each.sh_type == SHT_SYMTAB; });
+    const auto* symbols = reinterpret_cast<const Elf64_Sym*>(image + table->sh_offset);
+    const std::string wanted = jetdyno::demangle(name).name;
+    link_map* loaded = nullptr;
+    ::dlinfo(module->library, RTLD_DI_LINKMAP, &loaded);
+    for (const Elf64_Sym* symbol = symbols; symbol != symbols + table->sh_size / sizeof(Elf64_Sym); ++symbol) {
+        const char* own = image + sections[table->sh_link].sh_offset + symbol->st_name;
+        // The prelude's own variables are no part of the GPU's memory.
+        if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT || (ELF64_ST_BIND(symbol->st_info) == STB_LOCAL && !jetdyno::startsWith(own, "_ZN12_GLOBAL")) ||
+            jetdyno::demangle(own).name != wanted)
+            continue;
+        *address = loaded->l_addr + symbol->st_value;
+        *bytes = symbol->st_size;
+        state.memory.registerHost(*address, *bytes);
+        return Success;
+    }
+    return NotFound;
 }
 Status cuFuncSetAttribute(Function* function, FunctionAttribute, unsigned bytes) { return answer(&function->mostSharedBytes, bytes); }
 Status cuFuncGetAttribute(int* value, FunctionAttribute attribute, Function*)

@@ -2,6 +2,7 @@
 
 #include "tests/support/process.h"
 
+#include <map>
 #include <vector>
 
 namespace jetdyno::test {
@@ -25,7 +26,10 @@ struct FaultyKernel {
     std::string kernel;
     std::string id;
     std::string words;
+    /// What the user has to give before the fault is held against a bare kernel.
+    std::string ownBlock = "16x16";
     std::string gridFormula = {};
+    std::map<std::string, std::string> arguments = {};
 };
 
 /// Those that the stand-in can run too. The spin needs a short deadline.

@@ -66,7 +66,7 @@ class KernelTest : public WindowFixture {
     {
         std::vector<FaultyKernel> kernels = faultyKernels();
         if (isHardware)
-            kernels.push_back({"faulty.cu", "manyRegisters", "block-shape", "registers that"});
+            kernels.push_back({"faulty.cu", "manyRegisters", "block-shape", "registers that", "256"});
         for (const FaultyKernel& faulty : kernels) {
             Startup startup = WindowDriver::quickStartup();
             startup.images.scene = parseScene(scene);
@@ -74,6 +74,8 @@ class KernelTest : public WindowFixture {
             Binding& binding = startup.binding.emplace();
             binding.kernel = faulty.kernel;
             binding.grid = faulty.gridFormula;
+            binding.block = parseDim3(faulty.ownBlock, "block");
+            binding.arguments = faulty.arguments;
             binding.deadlineMs = 500;
             // The stand-in's clock counts calls, and its kernels end with their process.
             binding.addDefine(isHardware ? "CYCLES=6000000000ll" : "CYCLES=(1ll << 60)");
@@ -95,7 +97,7 @@ private slots:
         WindowDriver driver;
         driver.drop({toQt(file)});
         QVERIFY(driver.window().results().showsEditor());
-        QCOMPARE(driver.text("value-in"), "160x90 u8, image 1 converted from rgb8");
+        QCOMPARE(driver.text("value-in"), "guess: 160x90 u8, image 1 converted from rgb8");
         QVERIFY(driver.text("buildSummary").contains("40 registers"));
 
         typeOver(driver, "255 -", "255 - missing +");
@@ -111,7 +113,8 @@ private slots:
         save(driver);
         QCOMPARE(driver.trials().size(), 2U);
         QCOMPARE(driver.trials().back().status(), "ok");
-        QVERIFY(!messages.isVisible());
+        QCOMPARE(messages.count(), 1);
+        QVERIFY(messages.item(0)->text().endsWith("16x16 is only a guess"));
         QVERIFY(contains(readFile(file), "255 - 0 + in[y * width + x];\r\n}"));
     }
 
@@ -209,6 +212,37 @@ private slots:
         QCOMPARE(charts.view(ChartKind::FirstFrames).shownChart().curves.size(), 4U);
         driver.run();
         QVERIFY(driver.trials().back().coldStarts.empty());
+    }
+
+    void callsTheLauncherAndRacesTheCpuFunction()
+    {
+        if (findToolkitProgram("nvcc").empty())
+            QSKIP("there is no nvcc");
+        const auto typeInto = [](QComboBox& box, const QString& text) {
+            QTest::keyClick(box.lineEdit(), Qt::Key_A, Qt::ControlModifier);
+            QTest::keyClicks(box.lineEdit(), text);
+            QTest::keyClick(box.lineEdit(), Qt::Key_Return);
+        };
+        WindowDriver driver;
+        driver.drop({toQt(copyKernel(m_home->folder, "two_stages.cu"))});
+        QCOMPARE(driver.find<QComboBox>("launcher").lineEdit()->placeholderText(), "start");
+        QCOMPARE(driver.find<QLineEdit>("ownBlock").placeholderText(), "32x8, as launched");
+        driver.run();
+        QCOMPARE(driver.trials().back().stages, (std::vector<std::string>{"across", "down"}));
+        keepPicture(driver, "launcher");
+        typeInto(driver.find<QComboBox>("launcher"), "none");
+        driver.waitUntilIdle();
+        QVERIFY(driver.trials().back().hasFinding(finding::guessedLaunch));
+        QVERIFY(driver.text("value-width").startsWith("guess"));
+
+        driver.drop({toQt(copyKernel(m_home->folder, "cpu_rival.cu"))});
+        QCOMPARE(driver.find<QComboBox>("cpuFunction").lineEdit()->placeholderText(), "none; try blendOnHost");
+        typeInto(driver.find<QComboBox>("cpuFunction"), "blendOnHost");
+        driver.waitUntilIdle();
+        const std::vector<Trial>& trials = driver.trials();
+        QCOMPARE(trials.end()[-2].config.processor, Processor::Cpu);
+        QCOMPARE(trials.end()[-2].outputDigest, trials.back().outputDigest);
+        QVERIFY(readFile(m_home->folder / "cpu_rival.cu.binding").find("blendOnHost") != std::string::npos);
     }
 
     void faultyKernelsGetTheirMessages() { runFaultyKernels("160x90", false); }

@@ -112,7 +112,8 @@ void KernelDocument::readAndOpen()
             try {
                 return open();
             } catch (const InputError&) {
-                if (m_kernelNames.size() < 2 || !package.binding.kernel.empty() || !package.binding.launcher.empty())
+                if (m_kernelNames.size() < 2 || !package.binding.kernel.empty() ||
+                    !isAmong(package.binding.launcher, {"", noLauncher}))
                     throw;
             }
             // The list beside the editor offers the others.

@@ -83,9 +83,11 @@ KernelBuild buildWithNvcc(const std::string& nvcc, const KernelSource& source, A
     }
     if (build.entries.size() < source.symbols.size())
         build.problem = "a kernel that its launcher launches is not in the code for " + build.target;
-    // So does that of such a variable.
-    for (const std::string& name : contains(build.ptx, "_GLOBAL__N_") ? tokenise(build.ptx) : Tokens{}) {
-        if (startsWith(name, "_ZN") && contains(name, "_GLOBAL__N_") && endsWith(name, "E"))
+    // So does that of a variable that is local to the file.
+    for (const std::string& name :
+         contains(build.ptx, "_INTERNAL_") || contains(build.ptx, "_GLOBAL__N_") ? tokenise(build.ptx) : Tokens{}) {
+        if (startsWith(name, "_ZN") && endsWith(name, "E") &&
+            (contains(name, "_INTERNAL_") || contains(name, "_GLOBAL__N_")))
             build.entries.insert({demangle(name).name, name});
     }
     return build;
