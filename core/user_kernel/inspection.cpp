@@ -257,13 +257,16 @@ std::optional<Fault> faultIfDifferent(const Values& output, const Values& other,
     const Patch patch = findDifferences(output, other, tolerance);
     if (patch.isEmpty())
         return std::nullopt;
+    // Rows that are read with too many channels run into the next row, and off the buffer only from within the last.
+    const bool startsWithinRow = output.height > 1 && 5 * patch.left >= output.width &&
+                                 5 * patch.left <= 3 * output.width && 10 * patch.right >= 9 * output.width;
     return Fault{{finding::wrongOutput, fmt::format("'{}' differs from {} in {}, by up to {:g}", bufferName, otherName,
                                                     describePatch(patch, output), patch.difference.largest)},
                  patch.difference,
                  imageOf(output),
                  imageOf(other),
                  otherName,
-                 4 * patch.difference.pixels > output.width * output.height};
+                 startsWithinRow || 4 * patch.difference.pixels > output.width * output.height};
 }
 
 } // namespace jetdyno

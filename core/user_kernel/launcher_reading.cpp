@@ -134,12 +134,14 @@ std::optional<Proposal::Item> proposeForTexture(const BoundBuffer& buffer, std::
 }
 
 /// A buffer is as large as what the launcher copies of it.
-Proposal::Item proposeFromCopies(const BoundBuffer& buffer, const BufferUse& copies, Proposal::Item item)
+Proposal::Item proposeFromCopies(const BoundBuffer& buffer, const BufferUse& copies, Proposal::Item item,
+                                 bool isFirstCall)
 {
     const std::size_t bytes = std::max(copies.uploadedBytes, copies.downloadedBytes);
     const std::string role = item.text.substr(0, item.text.find_first_of(":[{"));
     const bool fits = bytes <= buffer.bytes() && bytes + (buffer.pitch - buffer.rowBytes()) >= buffer.bytes();
-    if (bytes == 0 || (fits && role != nameOf(buffer.use)))
+    // A copy fits any buffer whose pitch the launcher is told, so what the kernels suggest gets its turn.
+    if (bytes == 0 || (fits && (isFirstCall || role != nameOf(buffer.use))))
         return item;
     if (fits)
         return {buffer.argument->text, item.isWeak && !buffer.argument->isImage() && !buffer.isWritten()};
@@ -234,7 +236,7 @@ void noteLaunches(CallReading& reading, const Observation& seen, const std::stri
 }
 
 std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKernel& kernel, const KernelCall& call,
-                                        const SourceOutline& outline)
+                                        const SourceOutline& outline, bool isFirstCall)
 {
     const std::vector<SeenKernel> kernels = kernelsIn(seen, outline);
     std::vector<Proposal::Item> items = kernel.reading.proposal.arguments;
@@ -253,7 +255,8 @@ std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKerne
         else if (seen.problem.empty())
             item = proposeFromCopies(
                 buffer, seen.uses[index],
-                proposeFromKernels(buffer, index, seen.uses[index], kernels, kernel.signature()).value_or(item));
+                proposeFromKernels(buffer, index, seen.uses[index], kernels, kernel.signature()).value_or(item),
+                isFirstCall);
     }
     // A count that grew with the buffers would make the launcher's copies grow again.
     const bool copies =
@@ -275,7 +278,7 @@ CallReading refined(KernelPackage package, const CallReading& first, const Sourc
         const KernelCall call(*kernel, {probeSize.x, probeSize.y, kernel->workload.scenePixel},
                               kernel->workload.sceneFrames);
         const Observation seen = call.observe({});
-        const std::vector<Proposal::Item> items = correctedBy(seen, *kernel, call, outline);
+        const std::vector<Proposal::Item> items = correctedBy(seen, *kernel, call, outline, round == 1);
         if (round < mostRounds && std::exchange(reading.proposal.arguments, items) != items)
             continue;
         if (!seen.problem.empty())

@@ -149,6 +149,11 @@ TEST_P(AuthorsLaunch, OfABareKernelIsAMarkedGuess)
     for (const char* file : {"helper_index.cu", "nv12_input.cu", "short_pitch_name.cu", "struct_pointer.cu",
                              "struct_value.cu", "texture.cu", "vector_value.cu", "borrowed_value.cu --kernel level"})
         EXPECT_THAT(idsOf(trialOf(file)), Contains("guessed-launch")) << file;
+    const std::string colour = m_folder.write("colour.cu", R"(
+        __global__ void green(const unsigned char* a, int aPitch, unsigned char* b, int width, int height) {
+            const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+            if (x < width && y < height) b[y * width + x] = a[y * aPitch + x + x + x + 1]; })");
+    EXPECT_THAT(dump(trialOf(colour + " --synthetic 256x128 --own-block 16x16")["findings"]), HasSubstr("a = in:u8x3"));
     EXPECT_THAT(idsOf(trialOf("border.cu")), Contains("untouched-border"));
     const Json divisor = answer("kernel borrowed_value.cu")["arguments"].at(4);
     EXPECT_NE(divisor["value"], "0");
