@@ -48,7 +48,8 @@ public:
                                      describeChanges(*first, *other));
             kernel = other;
         } else if (failure) {
-            return failure->finding.id == finding::unstableOutput && !failure->isElsewhere ? checkedForRaces(kernel) : kernel;
+            return failure->finding.id == finding::unstableOutput && !failure->isElsewhere ? checkedForRaces(kernel)
+                                                                                           : kernel;
         }
         if (const std::optional<Finding> doubt = compareBlocks(*kernel))
             return failing(*kernel, *doubt);
@@ -180,7 +181,8 @@ private:
             inputs = m_inputs;
         }
         const Trial trial = check(ownConfigOf(*alone), inputs, Purpose::CheckRaces);
-        const auto report = findWhere(trial.findings, [](const Finding& each) { return each.id == finding::sanitizerError; });
+        const auto report =
+            findWhere(trial.findings, [](const Finding& each) { return each.id == finding::sanitizerError; });
         if (!trial.failure || report == trial.findings.end())
             return kernel;
         OwnFailure race{*trial.failure};

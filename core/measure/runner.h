@@ -7,8 +7,8 @@
 
 namespace jetdyno {
 
-/// A check only validates each config, and `CheckRaces` then runs compute-sanitizer's racecheck. Their trials have no
-/// times.
+/// `Check` validates each config and runs one frame of it. `CheckRaces` validates it under compute-sanitizer's
+/// racecheck. Their trials have no distribution of times.
 enum class Purpose { Measure, Check, CheckRaces };
 
 template <>

@@ -66,9 +66,10 @@ void TrialRunner::takeTurn()
     failOnException([&] {
         if (m_burst == 0)
             record(m_prepared.validator->validateBeforeTiming(m_trial.config, m_trial.tune.has_value()));
-        if (m_context.request.purpose != Purpose::Measure)
+        const Purpose purpose = m_context.request.purpose;
+        if (purpose != Purpose::Measure)
             reason = StopReason::Stopped;
-        if (m_trial.failure || reason != StopReason::Running)
+        if (m_trial.failure || purpose == Purpose::CheckRaces)
             return;
         const std::unique_ptr<Executor> executor = m_backend.open(*m_prepared.subject, m_trial.config);
         BurstSampler sampler(m_context, m_prepared, m_trial, *executor, m_totals);
@@ -77,7 +78,8 @@ void TrialRunner::takeTurn()
             sampler.takeFirstSample();
             m_context.observer.paused();
         }
-        if (m_context.observer.stopRequested())
+        // A check needs that frame too: a stray access that changes nothing passes the guard bands, and faults here.
+        if (purpose == Purpose::Check || m_context.observer.stopRequested())
             return;
         sampleAndCheck(*executor, sampler);
         if (const std::optional<Finding> caveat = executor->caveat(); caveat && !m_trial.hasFinding(caveat->id))

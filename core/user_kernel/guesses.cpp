@@ -116,14 +116,15 @@ std::string describeChanges(const UserKernel& from, const UserKernel& to)
 Finding wrongGuess(const UserKernel& kernel, const OwnFailure& failure, std::size_t readings)
 {
     const std::string flags = flagsThatSettle(kernel, failure);
-    return {finding::wrongGuess,
-            fmt::format("jetdyno had to guess how to call it, and {}, so the kernel may well be right. With the first, "
-                        "{}. To settle it, {}{}",
-                        readings > 1 ? fmt::format("none of {} readings worked", readings) : "that did not work",
-                        failure.finding.message,
-                        flags.empty() ? "give the parameters of both functions the same names"
-                                      : "give the true values in " + flags,
-                        failure.isElsewhere ? ", or give --size-multiple" : "")};
+    return {
+        finding::wrongGuess,
+        fmt::format("jetdyno had to guess how to call it, and {}, so the kernel may well be right. With the first, "
+                    "{}. To settle it, {}{}",
+                    readings > 1 ? fmt::format("the {} ways that it tried all failed", readings) : "that did not work",
+                    failure.finding.message,
+                    flags.empty() ? "give the parameters of both functions the same names"
+                                  : "give the true values in " + flags,
+                    failure.isElsewhere ? ", or give --size-multiple" : "")};
 }
 
 } // namespace jetdyno

@@ -202,6 +202,8 @@ SharedKernel bindKernel(KernelPackage package)
             !kernel->hasLauncher())
             subject.onGpu(ownConfigOf(*kernel));
     } catch (const InputError& error) {
+        if (startsWith(error.what(), name + ":"))
+            throw;
         throw InputError("{}: {}", name, error.what());
     }
     return kernel;
@@ -266,7 +268,12 @@ std::string UserKernel::workDigest() const
 bool UserKernel::hasChangedOnDisk() const
 {
     try {
-        return withoutLineDirectives(readPackage(package.path, binding()).text) != text();
+        const auto textOf = [&](const std::string& path) {
+            return withoutLineDirectives(readPackage(path, binding()).text);
+        };
+        return textOf(package.path) != text() ||
+               (reading.cpu && !reading.cpu->path.empty() &&
+                textOf(reading.cpu->path) != withoutLineDirectives(reading.cpu->text));
     } catch (const InputError&) {
         return true;
     }

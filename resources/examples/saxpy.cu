@@ -1,4 +1,4 @@
-// A whole program, as people first write one. jetdyno takes the kernel from it, and leaves the rest alone.
+// A whole program, as people first write one. `run` takes the kernel from it, and `record` runs it all.
 #include <stdio.h>
 #include <stdlib.h>
 

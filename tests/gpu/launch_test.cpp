@@ -167,6 +167,20 @@ TEST_P(AuthorsLaunch, OfABareKernelIsAMarkedGuess)
                 Contains(HasSubstr("jetdyno-cli record oversized_in_main.cu")));
 }
 
+TEST_P(AuthorsLaunch, IsNotBlamedForAStrayAccessThatAGuessHides)
+{
+    // The step counts elements, and an offset of 0 writes back what it has read.
+    const std::string inPlace = m_folder.write("in_place.cu", R"(
+        struct Plane { unsigned short* data; int step, cols, rows; };
+        __global__ void lift(unsigned short* values, int step, int width, int height, int offset) {
+            const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+            if (x < width && y < height) values[y * step + x] += offset; }
+        void liftPlane(Plane plane, int offset) {
+            lift<<<dim3((plane.cols + 15) / 16, (plane.rows + 15) / 16), dim3(16, 16)>>>(
+                plane.data, plane.step, plane.cols, plane.rows, offset); })");
+    EXPECT_THAT(idsOf(trialOf(inPlace + " --synthetic 256x128 --args offset=0")), Contains("empty-check"));
+}
+
 TEST_P(AuthorsLaunch, BindsStructuresVectorsAndTensors)
 {
     const auto shifted = valuesOf<std::uint8_t>(*outputOf("struct_value.cu --args map={1,0,1,0,1,0}"));
