@@ -20,7 +20,10 @@ std::string howCodeDiffers(SourceVersion tuned, const SourceVersion& present)
     } catch (const InputError&) {
         return "with another binding";
     }
-    return originOf(tuned).workDigest() == originOf(present).workDigest()
+    const SharedKernel then = userKernelOf(tuned);
+    const SharedKernel now = userKernelOf(present);
+    return originOf(tuned).workDigest() == originOf(present).workDigest() ||
+                   (then && now && then->isGivenTheSameAs(*now))
                ? ""
                : "with other arguments, macros or flags, which --save-binding would have kept";
 }

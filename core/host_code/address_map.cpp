@@ -28,33 +28,66 @@ AddressMap::AddressMap(const std::vector<Json>& events, const CallRequest& reque
     }
     // Memory that is both uploaded and downloaded is the output, since an input must stay as it is.
     for (const int kind : {deviceToHost, hostToDevice}) {
-        const std::vector<Json> copies =
-            filtered(events, [&](const Json& each) { return each.value("copy", 0) == kind; });
         const char* side = kind == hostToDevice ? "to" : "from";
-        for (const Json& copy : copies) {
+        for (const Json& copy : events) {
+            const auto isAlike = [&](const Json& other) {
+                return directionOf(other) == kind && other.at(side) == copy.at(side);
+            };
             // An allocation that takes one frame after another is none of them.
-            if (countWhere(copies, [&](const Json& other) { return other.at(side) == copy.at(side); }) == 1)
+            if (directionOf(copy) == kind && countWhere(events, isAlike) == 1 && !isFilledApart(events, copy))
                 mergeWithBuffer(copy, buffers);
         }
     }
     for (const Json& event : events) {
         if (Range* range = event.contains("allocation") ? &m_ranges[event.at("allocation")] : nullptr;
             range != nullptr && !range->place) {
-            const std::size_t start = roundUp<std::size_t>(frame.scratchBytes, 512);
-            range->place = BufferAddress{BufferAddress::scratch, start};
-            frame.scratchBytes = start + range->bytes;
+            const std::size_t guard = guardOfAllocation(range->bytes);
+            const BufferAddress start{BufferAddress::scratch, roundUp<std::size_t>(frame.scratchBytes + guard, 512)};
+            range->place = start;
+            frame.scratchBytes = start.offset + range->bytes + guard;
+            if (range->bytes > 0)
+                frame.transfers.push_back({Transfer::When::Once, start, range->bytes});
         }
     }
 }
 
+int AddressMap::directionOf(const Json& event) const
+{
+    if (const int kind = event.value("copy", 0); kind != eitherWay)
+        return kind;
+    const auto isHosts = [&](const char* side) { return rangeAt(event.at(side)) == nullptr || lentAt(event.at(side)); };
+    return rangeAt(event.at("from")) == nullptr ? hostToDevice
+           : isHosts("from") == isHosts("to")   ? deviceToDevice
+           : isHosts("from")                    ? hostToDevice
+                                                : deviceToHost;
+}
+
+/// A memset of the allocation must not reach an input, nor an output after it has been downloaded.
+bool AddressMap::isFilledApart(const std::vector<Json>& events, const Json& copy) const
+{
+    const bool isUpload = directionOf(copy) == hostToDevice;
+    const auto* allocation = rangeAt(copy.at(isUpload ? "to" : "from"));
+    bool isFilled = false;
+    for (const Json& event : events) {
+        if (!event.contains("to") || rangeAt(event.at("to")) != allocation)
+            continue;
+        const bool fills = event.contains("fill");
+        if (fills ? isUpload || &event > &copy : isFilled && directionOf(event) == hostToDevice)
+            return true;
+        isFilled = isFilled || fills;
+    }
+    return false;
+}
+
 void AddressMap::mergeWithBuffer(const Json& copy, const std::vector<LentBuffer>& buffers)
 {
-    const bool isUpload = copy.at("copy") == hostToDevice;
+    const bool isUpload = directionOf(copy) == hostToDevice;
     const std::optional<BufferAddress> lent = lentAt(copy.at(isUpload ? "from" : "to"));
     const std::uint64_t onDevice = copy.at(isUpload ? "to" : "from");
     const auto* found = rangeAt(onDevice);
-    if (!lent || !lent->isInBuffer() || !buffers[lent->buffer].contents.empty() || found == nullptr ||
-        found->second.place || lent->offset < onDevice - found->first ||
+    if (!lent || !lent->isInBuffer() || !buffers[lent->buffer].contents.empty() ||
+        buffers[lent->buffer].hasChangedCopy || found == nullptr || found->second.place ||
+        lent->offset < onDevice - found->first ||
         (copy.at("rows") != 1 && copy.at("to_pitch") != copy.at("from_pitch")))
         return;
     const BufferAddress start{lent->buffer, lent->offset - (onDevice - found->first)};

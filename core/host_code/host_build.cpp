@@ -156,13 +156,15 @@ void link(const KernelSource& source, const fs::path& runtime, const ScratchFold
         filtered(source.flags, isForLinker);
     std::vector<std::string> missing;
     const auto linkProgram = [&] {
-        std::string text = ".section .note.GNU-stack,\"\"\n.bss\n.balign 64\n";
+        std::string text = ".section .note.GNU-stack,\"\"\n.bss\n.balign 65536\n";
         for (const std::string& symbol : Tokens{"jetdynoMissing"} + missing + Tokens{"jetdynoMissingEnd"})
             text += fmt::format(".globl {0}\n.hidden {0}\n{0}: .zero {1}\n", symbol,
                                 symbol == "jetdynoMissing" ? 0 : missingSymbolBytes);
         writeFile(work / "missing.s", text);
-        return runTool(command + Command{"-o", folder / "program"});
+        return runTool(command + Command{work / "start.s", "-o", folder / "program"});
     };
+    writeFile(work / "start.s",
+              ".section .note.GNU-stack,\"\"\n.section .preinit_array,\"aw\"\n.balign 8\n.quad jetdynoStart\n");
     ProgramResult result = linkProgram();
     for (const std::string& line : split(result.output, '\n')) {
         if (contains(line, "undefined reference"))

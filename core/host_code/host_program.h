@@ -41,7 +41,7 @@ public:
     /// Both run it in a child process, in a folder of its own. Asking again costs nothing.
     const HostRun& describe() { return run({}, 60); }
     const HostRun& run(const std::string& request, double seconds);
-    /// The function that a "missing" event is about.
+    /// The function or variable that a "missing" event is about.
     const std::string& missingSymbol(std::size_t offset) const;
 
     /// Calls the function in this process, with a pointer to each argument.
@@ -61,8 +61,8 @@ private:
     void (*m_call)(void**) = nullptr;
 };
 
-/// The bytes that stand in for each function or variable that the file does not define.
-constexpr std::size_t missingSymbolBytes = 1024;
+/// The bytes that stand in for each function or variable that the file does not define: whole pages on any board.
+constexpr std::size_t missingSymbolBytes = 65536;
 
 /// The folder of the built program, which holds `program`, `library.so`, `code.ptx` and `missing`.
 std::filesystem::path buildHostProgram(const KernelSource& source, const HostFunction& function);

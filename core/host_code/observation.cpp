@@ -23,8 +23,18 @@ bool changesNothing(const std::string& symbol)
 
 bool isOfCudaLibrary(const std::string& symbol)
 {
-    return startsWith(symbol, "cu") || startsWith(symbol, "__cuda") || startsWith(symbol, "npp") ||
-           startsWith(symbol, "vpi");
+    const Tokens starts{"cuda",   "__cuda",   "cublas",   "cudla", "cudnn", "cufft",
+                        "curand", "cusolver", "cusparse", "npp",   "vpi"};
+    const bool isDrivers = startsWith(symbol, "cu") && symbol.size() > 2 && symbol[2] >= 'A' && symbol[2] <= 'Z';
+    return isDrivers || anyOf(starts, [&](const std::string& each) { return startsWith(symbol, each); });
+}
+
+bool writesSameBytes(const Transfer& a, const Transfer& b)
+{
+    const auto end = [](const Transfer& each) {
+        return each.to.offset + (each.rows - 1) * each.toPitch + each.rowBytes;
+    };
+    return a.to.buffer == b.to.buffer && a.to.offset < end(b) && b.to.offset < end(a);
 }
 
 Dim3 shapeIn(const Json& sides)
@@ -65,6 +75,8 @@ public:
             takeCopy(event);
         else if (event.contains("fill"))
             add(transferIn(event, onDevice(event.at("to"))), false).fill = event.at("fill");
+        else if (event.contains("variable") && event.at("constant") == 0)
+            m_writableVariables.insert(onDevice(event.at("variable")).buffer);
         else if (event.contains("array"))
             m_arrays[event.at("array")] = event;
         else if (event.contains("texture"))
@@ -82,12 +94,11 @@ public:
     {
         for (const auto& [first, target] : m_tables) {
             Transfer& copy = m_frame.transfers[first + 1];
-            const auto overlaps = [&, to = target](const Transfer& other) {
-                return &other != &copy && other.when != Transfer::When::Once && other.to.buffer == to.buffer &&
-                       other.to.offset < to.offset + copy.rowBytes && to.offset < other.to.offset + other.rowBytes;
+            const auto overlaps = [&](const Transfer& other) {
+                return &other != &copy && other.when != Transfer::When::Once && writesSameBytes(other, copy);
             };
-            if (!target.isInBuffer() && !anyOf(m_frame.transfers, overlaps) &&
-                m_writable.count({target.buffer, target.offset}) == 0) {
+            if (!target.isInBuffer() && m_writableVariables.count(target.buffer) == 0 &&
+                !anyOf(m_frame.transfers, overlaps) && m_writable.count({target.buffer, target.offset}) == 0) {
                 copy.when = Transfer::When::Once;
                 copy.afterLaunches = 0;
             }
@@ -122,9 +133,17 @@ private:
         });
         if (isArray && !m_frame.launches.empty())
             throw InputError("fills a CUDA array between its launches");
-        transfer.when = (crossesBus || isArray) && m_frame.launches.empty() ? When::AfterUpload
-                        : crossesBus && isAfterLaunches()                   ? When::BeforeDownload
-                                                                            : When::InFrame;
+        const bool followsDownload =
+            anyOf(m_frame.transfers, [](const Transfer& each) { return each.when == When::BeforeDownload; });
+        transfer.when = (crossesBus || isArray) && m_frame.launches.empty()    ? When::AfterUpload
+                        : (crossesBus || followsDownload) && isAfterLaunches() ? When::BeforeDownload
+                                                                               : When::InFrame;
+        // What an upload writes over has to stay before it.
+        for (Transfer& earlier : m_frame.transfers) {
+            if (transfer.when == When::AfterUpload && earlier.when == When::InFrame &&
+                writesSameBytes(earlier, transfer))
+                earlier.when = When::AfterUpload;
+        }
         transfer.afterLaunches = transfer.when == When::InFrame ? m_frame.launches.size() : 0;
         return m_frame.transfers.emplace_back(std::move(transfer));
     }
@@ -135,25 +154,25 @@ private:
         const std::optional<BufferAddress> lentFrom = m_map.lentAt(event.at("from"));
         if (!to)
             throw InputError("downloads a result for the CPU to work on");
+        const int direction = m_map.directionOf(event);
         Transfer copy = transferIn(event, *to);
         if (copy.rows * copy.rowBytes == 0)
             return;
         const auto reach = [&](BufferAddress start, std::size_t pitch) {
             return start.offset + (copy.rows - 1) * pitch + copy.rowBytes;
         };
-        if (lentFrom && lentFrom->isInBuffer() && event.at("copy") == hostToDevice) {
+        if (lentFrom && lentFrom->isInBuffer() && direction == hostToDevice) {
             std::size_t& bytes = m_seen.uses[lentFrom->buffer].uploadedBytes;
             bytes = std::max(bytes, reach(*lentFrom, copy.fromPitch));
         }
-        if (const auto lent = m_map.lentAt(event.at("to"));
-            lent && lent->isInBuffer() && event.at("copy") == deviceToHost) {
+        if (const auto lent = m_map.lentAt(event.at("to")); lent && lent->isInBuffer() && direction == deviceToHost) {
             std::size_t& bytes = m_seen.uses[lent->buffer].downloadedBytes;
             bytes = std::max(bytes, reach(*lent, copy.toPitch));
         }
         if (to->isInVariable())
             addOnce(m_seen.filledVariables, m_frame.variables.at(to->buffer - BufferAddress::firstVariable));
         const std::vector<std::byte> contents = bytesInHex(event.at("contents"));
-        const bool crossesBus = event.at("copy") == hostToDevice || event.at("copy") == deviceToHost;
+        const bool crossesBus = direction == hostToDevice || direction == deviceToHost;
         if (contents.empty()) {
             copy.from = onDevice(event.at("from"));
             if (copy.from->buffer != to->buffer || copy.from->offset != to->offset)
@@ -227,8 +246,7 @@ private:
             return;
         if (isOfCudaLibrary(symbol))
             throw InputError("calls {}, which needs the real runtime", symbol);
-        if (!isAfterLaunches() || m_launches == 0)
-            addOnce(m_seen.skipped, demangle(symbol).name);
+        addOnce(isAfterLaunches() && m_launches > 0 ? m_seen.skippedLater : m_seen.skipped, demangle(symbol).name);
     }
 
     void takeFault(std::uint64_t address)
@@ -254,9 +272,22 @@ private:
     std::vector<std::pair<std::size_t, BufferAddress>> m_tables;
     /// What a kernel is given other than as a pointer to const.
     std::set<std::pair<std::size_t, std::size_t>> m_writable;
+    /// A kernel can write a `__device__` variable by its name.
+    std::set<std::size_t> m_writableVariables;
 };
 
 } // namespace
+
+bool isAllocation(const Transfer& transfer)
+{
+    return transfer.when == Transfer::When::Once && transfer.to.buffer == BufferAddress::scratch && !transfer.from &&
+           transfer.contents.bytes.empty();
+}
+
+std::size_t guardOfAllocation(std::size_t bytes)
+{
+    return 4096 + std::min<std::size_t>(bytes, std::size_t{2} << 20U);
+}
 
 Observation observe(HostProgram& program, const BoundCall& call, const std::vector<LentBuffer>& buffers, double seconds)
 {
@@ -277,13 +308,9 @@ Observation observe(HostProgram& program, const BoundCall& call, const std::vect
             throw InputError(run.hasReturned ? "launched nothing and " + run.ending : run.ending);
     } catch (const InputError& error) {
         seen.problem = error.what() + (seen.skipped.empty() ? ""
-                                                            : " (it calls " + joinFirst(seen.skipped, 3) +
+                                                            : " (it uses " + joinFirst(seen.skipped, 3) +
                                                                   ", which the file does not define)");
     }
-    // As memory mostly is that the driver has just allocated.
-    if (seen.frame.scratchBytes > 0)
-        seen.frame.transfers.insert(seen.frame.transfers.begin(),
-                                    {Transfer::When::Once, {BufferAddress::scratch}, seen.frame.scratchBytes});
     return seen;
 }
 

@@ -39,6 +39,19 @@ std::vector<std::size_t> stageEndsOf(const std::vector<Launch>& launches)
     return ends.size() > 1 && ends.size() <= mostStages ? ends : std::vector<std::size_t>{};
 }
 
+bool differOnlyInGeometry(const GpuImplementation& first, const GpuImplementation& second)
+{
+    const auto haveSameBytes = [](const KernelArgument& a, const KernelArgument& b) { return a.bytes == b.bytes; };
+    const auto areAlike = [&](const Launch& a, const Launch& b) {
+        return a.code.entry == b.code.entry && a.sharedBytes == b.sharedBytes &&
+               std::equal(a.arguments.begin(), a.arguments.end(), b.arguments.begin(), b.arguments.end(),
+                          haveSameBytes);
+    };
+    return first.scratchBytes == second.scratchBytes &&
+           std::equal(first.launches.begin(), first.launches.end(), second.launches.begin(), second.launches.end(),
+                      areAlike);
+}
+
 } // namespace
 
 WorkShape KernelCall::plainWork() const
@@ -164,24 +177,43 @@ GpuImplementation KernelCall::launchBare(const Config& config) const
 
 Observation KernelCall::observe(const KernelChoice& choice) const
 {
+    return observeWith(authorsDefines(m_kernel.package, choice));
+}
+
+Observation KernelCall::observeFor(const KernelChoice& choice) const
+{
+    Observation own = observe(choice);
+    const auto definesAt = [&](Dim3 block) {
+        return definesFor(m_kernel.binding(), {choice.variant, choice.tuning, block});
+    };
+    const Dim3 usual = m_kernel.workload.defaultBlock;
+    const Dim3 other{usual.x > 1 ? usual.x / 2 : 2, usual.y > 1 ? usual.y / 2 : 1, usual.z};
+    // Each value of a macro takes a compilation, which is spared if only the geometry follows the tied ones.
+    if (definesAt(choice.block) == definesAt(usual) ||
+        differOnlyInGeometry(own.frame, observeWith(definesAt(other)).frame))
+        return own;
+    return observeWith(definesAt(choice.block));
+}
+
+Observation KernelCall::observeWith(const std::map<std::string, std::string>& defines) const
+{
     constexpr std::size_t mostReadableBytes = std::size_t{1} << 20U;
     std::vector<LentBuffer> lent;
     for (const BoundBuffer& buffer : m_buffers) {
         const bool isReadable =
             !buffer.argument->isImage() && buffer.use == Role::In && buffer.bytes() <= mostReadableBytes;
-        lent.push_back({buffer.bytes(), isReadable ? contentsOf(buffer, {}).front().bytes : std::vector<std::byte>{}});
+        lent.push_back({buffer.bytes(), isReadable ? contentsOf(buffer, {}).front().bytes : std::vector<std::byte>{},
+                        isAmong(buffer.name, m_kernel.reading.changedCopies)});
     }
-    // Another block covers the same threads, so a macro that is tied to the block needs no call of its own.
-    const KernelSource source =
-        sourceOf(m_kernel.package, definesFor(m_kernel.binding(), {choice.variant, choice.tuning, usualBlock}));
-    return jetdyno::observe(HostProgram::of(source, m_kernel.reading.launcher.value_or(HostFunction{})),
-                            bind(m_kernel.signature(), m_kernel.arguments), lent, m_kernel.binding().deadlineMs / 1000);
+    return jetdyno::observe(
+        HostProgram::of(sourceOf(m_kernel.package, defines), m_kernel.reading.launcher.value_or(HostFunction{})),
+        bind(m_kernel.signature(), m_kernel.arguments), lent, m_kernel.binding().deadlineMs / 1000);
 }
 
 GpuImplementation KernelCall::launchAsObserved(const Config& config) const
 {
     const KernelChoice choice = config.kernelChoice();
-    Observation seen = observe(choice);
+    Observation seen = observeFor(choice);
     if (!seen.problem.empty())
         throw InputError("at {}x{}, {} {}", m_format.width, m_format.height, m_kernel.signature().name, seen.problem);
     GpuImplementation& frame = seen.frame;
@@ -237,6 +269,17 @@ std::map<std::string, std::string> definesFor(const Binding& binding, const Kern
     }
     for (auto& [name, value] : defines)
         value = contains(value, "block.") ? fmt::format("{}", evaluate(value, variables)) : value;
+    return defines;
+}
+
+std::map<std::string, std::string> authorsDefines(const KernelPackage& package, const KernelChoice& choice)
+{
+    std::map<std::string, std::string> defines =
+        definesFor(package.binding, {choice.variant, choice.tuning, usualBlock});
+    for (const auto& [name, values] : package.binding.defines) {
+        if (contains(values.front(), "block.") && definitionIn(package.text, name).line > 0)
+            defines.erase(name);
+    }
     return defines;
 }
 

@@ -11,7 +11,8 @@ namespace {
 
 KernelSource sourceOfCpu(const KernelPackage& package, const CpuFunction& cpu)
 {
-    KernelSource source = sourceOf(package, usualDefines(package.binding));
+    KernelSource source =
+        sourceOf(package, cpu.path.empty() ? authorsDefines(package, {}) : usualDefines(package.binding));
     if (!cpu.path.empty()) {
         source.file = cpu.path;
         source.text = cpu.text;
@@ -34,6 +35,17 @@ std::vector<std::string> placesOfCpuFunction(const KernelPackage& package, const
     std::sort(paths.begin(), paths.end());
     paths.insert(paths.begin(), "");
     return paths;
+}
+
+/// Whole numbers may be packed into words on one side, and not on the other.
+void requireSameValues(const KernelParameter& parameter, const Argument& buffer)
+{
+    const ValueType own = parameter.type.value_or(buffer.type);
+    const bool arePacked = !isFloating(own.scalar) && !isFloating(buffer.type.scalar) &&
+                           (own.bytes() == buffer.type.bytes() || (own.bytes() == 1 && buffer.type.bytes() == 4));
+    if (own.scalar != buffer.type.scalar && !arePacked)
+        throw InputError("it takes '{}', and the GPU's '{}' holds {}", parameter.declaration, buffer.parameter.name,
+                         toText(buffer.type));
 }
 
 /// By their names, and the rest in their order: inputs with inputs, and outputs with outputs.
@@ -59,6 +71,7 @@ void shareBuffers(CpuFunction& cpu, const UserKernel& kernel)
                                  parameter.declaration);
             if (match == unused.end())
                 continue;
+            requireSameValues(parameter, **match);
             cpu.arguments[index] = {(*match)->parameter.name};
             unused.erase(match);
         }

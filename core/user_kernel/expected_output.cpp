@@ -40,13 +40,13 @@ ExpectedOutput fromKernel(const UserKernel& earlier, const TestInput& input, Ker
             earlier.workload.name + " " + earlier.workload.variants.front()};
 }
 
-ExpectedOutput fromCpuFunction(const TestInput& input)
+Values runOnCpu(const TestInput& input, std::byte poison)
 {
     const std::vector<BoundBuffer>& buffers = input.call.buffers();
     const FrameLayout layout = layoutFor(input.call);
     HostBuffer inputs(std::max<std::size_t>(layout.inputBytes, 1));
     HostBuffer output(layout.outputBytes);
-    std::fill_n(output.data(), layout.outputBytes, poisons[0]);
+    std::fill_n(output.data(), layout.outputBytes, poison);
     for (std::size_t index = 0; index < buffers.size(); ++index) {
         const Buffer& buffer = layout.buffers[index];
         for (std::size_t frame = 0; frame < input.contents[index].size(); ++frame)
@@ -58,7 +58,31 @@ ExpectedOutput fromCpuFunction(const TestInput& input)
     const Buffer& main = layout.buffers[layout.mainOutput];
     Values values(main.pixel, main.width, main.height);
     values.copyFrom(output.data() + main.offset, main.pitch);
-    return {std::move(values), "that of " + input.kernel.reading.cpu.value_or(CpuFunction{}).signature.name, true};
+    return values;
+}
+
+ExpectedOutput fromCpuFunction(const TestInput& input)
+{
+    const std::string name = input.kernel.reading.cpu.value_or(CpuFunction{}).signature.name;
+    ExpectedOutput expected{runOnCpu(input, poisons[0]), "that of " + name, true};
+    std::vector<std::byte>& first = expected.values.bytes;
+    Values second = runOnCpu(input, poisons[1]);
+    const std::size_t step = bytesOf(second.pixel.scalar);
+    for (std::size_t at = 0; at < first.size(); at += step) {
+        if (!holdsPoison(expected.values, at, poisons[0]) || !holdsPoison(second, at, poisons[1]))
+            continue;
+        expected.unwritten.push_back(at);
+        std::fill_n(&first[at], step, std::byte{});
+        std::fill_n(&second.bytes[at], step, std::byte{});
+    }
+    const std::string& output = input.call.mainOutput().name;
+    if (2 * step * expected.unwritten.size() >= first.size())
+        throw InputError("{} leaves most of '{}' unwritten, so it is not called as it is meant to be", name, output);
+    if (!findDifferences(expected.values, second, input.kernel.tolerance).isEmpty())
+        throw InputError(
+            "{0} gives other pixels on a second run; if it adds to what '{1}' holds, give --args {1}=zeroed", name,
+            output);
+    return expected;
 }
 
 } // namespace

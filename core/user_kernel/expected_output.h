@@ -11,6 +11,8 @@ struct ExpectedOutput {
     std::string name;
     /// Two compilers round differently, so one level of difference from the user's CPU code is no fault.
     bool forgivesRounding = false;
+    /// The offset of each value that the CPU code leaves alone, such as a border. Any value is right there.
+    std::vector<std::size_t> unwritten = {};
 };
 
 /// From the binding's reference, or else from its function for the CPU. Unset if there is neither, or if it needs the

@@ -53,6 +53,11 @@ bool mayBeGuess(const UserKernel& kernel, const OwnFailure& failure)
                      finding::stoppedEarly}) ||
         contains(failure.finding.message, "which is rounding"))
         return false;
+    // No guess at a gain or a radius makes a launcher's blocks stop just short of the edge.
+    const auto isWeakSize = [&](const Argument& each) { return kernel.isWeak(each) && !parseNumber(each.text); };
+    if (id == finding::gridUndersized && !failure.isWidespread && kernel.hasLauncher() &&
+        kernel.reading.skipped.empty() && !anyOf(kernel.arguments, isWeakSize))
+        return false;
     const std::optional<CpuFunction>& cpu = kernel.reading.cpu;
     if (anyOf(kernel.arguments, [&](const Argument& each) { return kernel.isWeak(each); }) ||
         kernel.signature().guessesType || !kernel.reading.skipped.empty() ||

@@ -2,6 +2,7 @@
 
 #include "core/support/arithmetic.h"
 #include "core/support/units.h"
+#include "core/user_kernel/launcher_memory.h"
 #include "core/user_kernel/unwritten.h"
 
 #include <fmt/core.h>
@@ -40,7 +41,8 @@ std::byte guardOf(Filling filling, const BoundBuffer& buffer, std::size_t index)
 class Inspector {
 public:
     Inspector(const TestInput& input, const Config& config, KernelLauncher& launcher)
-        : m_input(input), m_buffers(input.call.buffers()), m_launcher(launcher), m_frame(input.call.onGpu(config))
+        : m_input(input), m_buffers(input.call.buffers()), m_launcher(launcher), m_frame(input.call.onGpu(config)),
+          m_launchersOwn(m_frame, m_buffers)
     {
         for (const BoundBuffer& buffer : m_buffers) {
             // Room for the rows of one block too many, and for a halo.
@@ -49,6 +51,8 @@ public:
             m_offsets.push_back(m_size + m_guards.back());
             m_size += 2 * m_guards.back() + roundUp<std::size_t>(buffer.bytes(), 512);
         }
+        m_offsets.push_back(m_size);
+        m_size += m_launchersOwn.guardBytes();
         m_memory = HostBuffer(m_size);
     }
 
@@ -88,7 +92,8 @@ private:
     Inspection run(Filling filling)
     {
         fill(filling);
-        m_launcher.launchOnce(m_frame, m_memory.data(), m_size, m_offsets);
+        m_launcher.launchOnce(m_launchersOwn.guardedFrame(poisonOf(filling), filling.surroundings), m_memory.data(),
+                              m_size, m_offsets);
         Inspection result;
         std::optional<Fault> changedInput;
         for (std::size_t index = 0; index < m_buffers.size(); ++index) {
@@ -100,6 +105,8 @@ private:
                 result.fault = fault;
             changedInput = changedInput || buffer.isWritten() ? changedInput : checkInput(index);
         }
+        if (!result.fault)
+            result.fault = m_launchersOwn.checkGuards(m_memory.data() + m_offsets.back(), filling.surroundings);
         result.fault = result.fault ? result.fault : changedInput;
         return result;
     }
@@ -225,6 +232,7 @@ private:
     const std::vector<BoundBuffer>& m_buffers;
     KernelLauncher& m_launcher;
     GpuImplementation m_frame;
+    LauncherMemory m_launchersOwn;
     std::vector<std::size_t> m_guards;
     std::vector<std::size_t> m_offsets;
     std::size_t m_size = 0;

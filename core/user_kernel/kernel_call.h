@@ -45,7 +45,7 @@ public:
     /// macro. These three throw InputError.
     GpuImplementation onGpu(const Config& config) const;
     CpuCall onCpu(const FrameLayout& layout) const;
-    /// What the launcher does, which may be nothing that can be measured.
+    /// What the launcher does with its author's block, which may be nothing that can be measured.
     Observation observe(const KernelChoice& choice) const;
     /// One thread for each pixel or element.
     WorkShape plainWork() const;
@@ -72,6 +72,9 @@ private:
     WorkShape bareWork(const KernelChoice& choice) const;
     /// Unset if there is no formula for it.
     std::optional<int> sharedBytes(const KernelChoice& choice) const;
+    /// With the macros that are tied to the block as they are for this one.
+    Observation observeFor(const KernelChoice& choice) const;
+    Observation observeWith(const std::map<std::string, std::string>& defines) const;
     GpuImplementation launchBare(const Config& config) const;
     GpuImplementation launchAsObserved(const Config& config) const;
 
@@ -93,5 +96,7 @@ KernelSource sourceOf(const KernelPackage& package, const std::map<std::string, 
 
 /// The value of each -D. Throws InputError.
 std::map<std::string, std::string> definesFor(const Binding& binding, const KernelChoice& choice);
+/// The same, but a macro that is tied to the block keeps the value that the file gives it.
+std::map<std::string, std::string> authorsDefines(const KernelPackage& package, const KernelChoice& choice);
 
 } // namespace jetdyno

@@ -71,6 +71,8 @@ KernelPackage readOtherFile(const fs::path& path, const Binding& subject)
 {
     KernelPackage other = readPackage(path, bindingForReference(path, subject));
     other.binding.cpu.clear();
+    if (subject.launcher == noLauncher)
+        other.binding.launcher = noLauncher;
     readCall(other);
     return other;
 }

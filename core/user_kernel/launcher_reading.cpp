@@ -7,8 +7,6 @@
 namespace jetdyno {
 namespace {
 
-constexpr Dim3 probeSize{1920, 1080};
-
 /// A kernel as the launcher was seen to launch it.
 struct SeenKernel {
     const Launch& launch;
@@ -44,7 +42,7 @@ std::string formulaFor(double value, const char* name, double whole)
 }
 
 /// The size that the kernel is told its output has; empty if that is the image's.
-std::string outputSizeOf(const SeenKernel& kernel)
+std::string outputSizeOf(const SeenKernel& kernel, Dim3 probeSize)
 {
     Tokens sides{"width", "height"};
     for (const KernelParameter& parameter : kernel.signature.parameters) {
@@ -63,7 +61,8 @@ std::string outputSizeOf(const SeenKernel& kernel)
 
 /// What the kernels that get the buffer suggest for it.
 std::optional<Proposal::Item> proposeFromKernels(const BoundBuffer& buffer, std::size_t index, const BufferUse& copies,
-                                                 const std::vector<SeenKernel>& kernels, const Signature& callee)
+                                                 const std::vector<SeenKernel>& kernels, const Signature& callee,
+                                                 Dim3 probeSize)
 {
     KernelParameter parameter = buffer.argument->parameter;
     Signature named = callee;
@@ -86,7 +85,7 @@ std::optional<Proposal::Item> proposeFromKernels(const BoundBuffer& buffer, std:
                 named.name += "_" + kernel.signature.name;
             }
             use->role = use->role == Role::In && isWritten(next.role) ? Role::InOut : use->role;
-            size = size.empty() && isWritten(next.role) ? outputSizeOf(kernel) : size;
+            size = size.empty() && isWritten(next.role) ? outputSizeOf(kernel, probeSize) : size;
         }
     }
     if (!use && copies.uploadedBytes + copies.downloadedBytes == 0)
@@ -135,7 +134,7 @@ std::optional<Proposal::Item> proposeForTexture(const BoundBuffer& buffer, std::
 
 /// A buffer is as large as what the launcher copies of it.
 Proposal::Item proposeFromCopies(const BoundBuffer& buffer, const BufferUse& copies, Proposal::Item item,
-                                 bool isFirstCall)
+                                 Dim3 probeSize, bool isFirstCall)
 {
     const std::size_t bytes = std::max(copies.uploadedBytes, copies.downloadedBytes);
     const std::string role = item.text.substr(0, item.text.find_first_of(":[{"));
@@ -228,15 +227,50 @@ void noteLaunches(CallReading& reading, const Observation& seen, const std::stri
     }
     if (!seen.skipped.empty())
         reading.notes.push_back("the file does not define " + joinFirst(seen.skipped, 3) +
-                                ", which returned 0 for its launcher");
+                                ", which gave its launcher 0");
+    reading.skippedLater = filtered(seen.skippedLater, [](const std::string& name) {
+        return !hasWord(name, {"check", "error", "assert", "log"});
+    });
+    if (!reading.skippedLater.empty())
+        reading.notes.push_back("the file does not define " + joinFirst(reading.skippedLater, 3) +
+                                ", so what that does after the last launch is not timed");
     if (seen.streams > 1)
         reading.notes.push_back(
             fmt::format("its launcher uses {} streams, and here its kernels run one after another", seen.streams));
     dropFilledVariables(reading, seen.filledVariables);
 }
 
+void noteCopies(CallReading& reading, const Observation& seen, const KernelCall& call, const SourceOutline& outline)
+{
+    const std::vector<SeenKernel> kernels = kernelsIn(seen, outline);
+    Tokens copied;
+    for (std::size_t index = 0; index < call.buffers().size(); ++index) {
+        const auto writesIt = [&](const SeenKernel& kernel) {
+            return anyOf(kernel.signature.parameters, [&](const KernelParameter& own) {
+                const auto& pointers = kernel.launch.arguments[own.argument].pointers;
+                return own.passing == Passing::Pointer && !pointers.empty() &&
+                       pointers.front().second.buffer == index && isWritten(kernel.uses.at(own.name).role) &&
+                       !kernel.uses.at(own.name).isWeak;
+            });
+        };
+        const auto copiesIt = [&](const Transfer& each) {
+            return each.from && each.when != Transfer::When::InFrame &&
+                   (each.from->buffer == index || each.to.buffer == index);
+        };
+        const BoundBuffer& buffer = call.buffers()[index];
+        if (!buffer.isWritten() && seen.uses[index].uploadedBytes > 0 && anyOf(kernels, writesIt))
+            reading.changedCopies.push_back(buffer.name);
+        if (buffer.argument->isImage() &&
+            (isAmong(buffer.name, reading.changedCopies) || anyOf(seen.frame.transfers, copiesIt)))
+            copied.push_back("'" + buffer.name + "'");
+    }
+    if (!copied.empty())
+        reading.notes.push_back("its launcher keeps " + join(copied, " and ") +
+                                " in a form of its own, so the time from host to host includes a copy within the GPU");
+}
+
 std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKernel& kernel, const KernelCall& call,
-                                        const SourceOutline& outline, bool isFirstCall)
+                                        const SourceOutline& outline, Dim3 probeSize, bool isFirstCall)
 {
     const std::vector<SeenKernel> kernels = kernelsIn(seen, outline);
     std::vector<Proposal::Item> items = kernel.reading.proposal.arguments;
@@ -255,8 +289,9 @@ std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKerne
         else if (seen.problem.empty())
             item = proposeFromCopies(
                 buffer, seen.uses[index],
-                proposeFromKernels(buffer, index, seen.uses[index], kernels, kernel.signature()).value_or(item),
-                isFirstCall);
+                proposeFromKernels(buffer, index, seen.uses[index], kernels, kernel.signature(), probeSize)
+                    .value_or(item),
+                probeSize, isFirstCall);
     }
     // A count that grew with the buffers would make the launcher's copies grow again.
     const bool copies =
@@ -269,7 +304,7 @@ std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKerne
 }
 
 /// Calls the launcher until what it does agrees with the proposal.
-CallReading refined(KernelPackage package, const CallReading& first, const SourceOutline& outline)
+CallReading refined(KernelPackage package, const CallReading& first, const SourceOutline& outline, Dim3 probeSize)
 {
     constexpr int mostRounds = 6;
     CallReading& reading = package.reading.emplace(first);
@@ -278,13 +313,28 @@ CallReading refined(KernelPackage package, const CallReading& first, const Sourc
         const KernelCall call(*kernel, {probeSize.x, probeSize.y, kernel->workload.scenePixel},
                               kernel->workload.sceneFrames);
         const Observation seen = call.observe({});
-        const std::vector<Proposal::Item> items = correctedBy(seen, *kernel, call, outline, round == 1);
+        const std::vector<Proposal::Item> items = correctedBy(seen, *kernel, call, outline, probeSize, round == 1);
         if (round < mostRounds && std::exchange(reading.proposal.arguments, items) != items)
             continue;
         if (!seen.problem.empty())
             throw InputError("it " + seen.problem);
         noteLaunches(reading, seen, package.binding.kernel, outline);
+        noteCopies(reading, seen, call, outline);
         return reading;
+    }
+}
+
+CallReading refined(const KernelPackage& package, const CallReading& first, const SourceOutline& outline)
+{
+    try {
+        return refined(package, first, outline, {1920, 1080});
+    } catch (const InputError& error) {
+        try {
+            // A launcher may take only multiples of its tile, and these are multiples of 256.
+            return refined(package, first, outline, {2304, 1792});
+        } catch (const InputError&) {
+            throw error;
+        }
     }
 }
 

@@ -64,19 +64,6 @@ std::string cameraFormatIn(const KernelParameter& parameter, bool isInput, const
     return contains(name, "bayer") ? "rggb8" : "";
 }
 
-int channelsOf(const KernelParameter& parameter, const PointerUse& use, const Signature& signature)
-{
-    const auto isTold = [](const KernelParameter& each) {
-        return each.passing == Passing::Value && namesChannelCount(each.name);
-    };
-    if ((parameter.type && parameter.type->lanes > 1) || parameter.passing == Passing::Texture ||
-        parameter.passing == Passing::Surface || anyOf(signature.parameters, isTold))
-        return 1;
-    if (hasWord(parameter.name, {"rgba", "bgra", "rgb", "bgr", "color", "colour"}))
-        return hasWord(parameter.name, {"rgba", "bgra"}) ? 4 : 3;
-    return use.channels;
-}
-
 /// The names of the parameters that give its outputs' width and height.
 std::string outputSizeIn(const Signature& signature, const PointerUses& uses)
 {
@@ -92,6 +79,19 @@ std::string outputSizeIn(const Signature& signature, const PointerUses& uses)
 }
 
 } // namespace
+
+int channelsOf(const KernelParameter& parameter, const PointerUse& use, const Signature& signature)
+{
+    const auto isTold = [](const KernelParameter& each) {
+        return each.passing == Passing::Value && namesChannelCount(each.name);
+    };
+    if ((parameter.type && parameter.type->lanes > 1) || parameter.passing == Passing::Texture ||
+        parameter.passing == Passing::Surface || anyOf(signature.parameters, isTold))
+        return 1;
+    if (hasWord(parameter.name, {"rgba", "bgra", "rgb", "bgr", "color", "colour"}))
+        return hasWord(parameter.name, {"rgba", "bgra"}) ? 4 : 3;
+    return use.channels;
+}
 
 bool suggestsPlanes(const Signature& signature)
 {

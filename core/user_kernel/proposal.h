@@ -52,6 +52,7 @@ PointerUses pointerUsesOf(const Signature& signature);
 /// The body with each member that is one of the signature's values, such as `src.data`, as one token.
 Tokens bodyWithMembers(const Signature& signature);
 
+int channelsOf(const KernelParameter& parameter, const PointerUse& use, const Signature& signature);
 /// `size` is that of an output, such as "dstWidth, dstHeight", unless that is the image's.
 Proposal::Item proposeBuffer(const KernelParameter& parameter, const PointerUse& use, const Signature& signature,
                              const std::string& size);

@@ -60,7 +60,7 @@ void takeLauncher(KernelPackage& package, const FunctionDefinition& launcher, co
             declared.body.insert(declared.body.end(), other.body.begin(), other.body.end());
     }
     const HostFunction function = withVariables(declared, outline);
-    const Signature callee = withCompiledTypes(declared, sourceOf(package, usualDefines(package.binding)), function);
+    const Signature callee = withCompiledTypes(declared, sourceOf(package, authorsDefines(package, {})), function);
     for (const auto& entry : package.binding.launcher.empty() ? package.binding.arguments : Parameters{}) {
         const auto isIt = [&](const KernelParameter& each) { return each.name == entry.first; };
         const auto takesIt = [&](const FunctionDefinition& other) {
@@ -149,7 +149,7 @@ void takeBareKernel(KernelPackage& package, const SourceOutline& outline, const 
     if (!whyBare.empty())
         notes.push_back(whyBare);
     if (needsTypes && !findNvcc().empty())
-        kernel = withCompiledTypes(kernel, sourceOf(package, usualDefines(package.binding)), function);
+        kernel = withCompiledTypes(kernel, sourceOf(package, authorsDefines(package, {})), function);
     else if (!function.variables.empty())
         notes.push_back(join(function.variables, " and ") + " stays zero, since only nvcc can tell its type");
     for (const FunctionDefinition& each : outline.functions()) {

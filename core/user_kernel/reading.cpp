@@ -55,6 +55,8 @@ JSON_FIELDS(CallReading, reading)
     fields.required("suggests_planes", reading.suggestsPlanes);
     fields.required("unused_pitches", reading.unusedPitches);
     fields.required("skipped", reading.skipped);
+    fields.required("skipped_later", reading.skippedLater);
+    fields.required("changed_copies", reading.changedCopies);
     fields.required("cpu", reading.cpu);
     fields.required("notes", reading.notes);
     fields.required("stands_for", reading.standsFor);

@@ -31,8 +31,11 @@ struct CallReading {
     bool suggestsPlanes = false;
     /// The pitches that the code takes and never uses.
     std::vector<std::string> unusedPitches = {};
-    /// The launcher's calls into other files, which return 0 for it.
+    /// What the launcher uses of other files, which gives it 0: before its last launch, and after.
     std::vector<std::string> skipped = {};
+    std::vector<std::string> skippedLater = {};
+    /// The inputs of which the launcher makes a copy that its kernels write.
+    std::vector<std::string> changedCopies = {};
     std::optional<CpuFunction> cpu = {};
     /// For the user, before a run.
     std::vector<std::string> notes = {};

@@ -22,15 +22,12 @@ struct Coverage {
 Coverage coverageOf(const Values& first, const Values& second)
 {
     const std::size_t step = bytesOf(first.pixel.scalar);
-    const auto holds = [&](const Values& values, std::size_t at, std::byte poison) {
-        return std::all_of(&values.bytes[at], &values.bytes[at] + step, [&](std::byte each) { return each == poison; });
-    };
     Coverage coverage;
     bool lacksColour = first.pixel.lanes != 4;
     for (std::size_t pixel = 0, at = 0; pixel < first.width * first.height; ++pixel) {
         bool isPoisoned = false;
         for (int lane = 0; lane < first.pixel.lanes; ++lane, at += step) {
-            const bool isLanePoisoned = holds(first, at, poisons[0]) && holds(second, at, poisons[1]);
+            const bool isLanePoisoned = holdsPoison(first, at, poisons[0]) && holdsPoison(second, at, poisons[1]);
             isPoisoned = isPoisoned || isLanePoisoned;
             lacksColour = lacksColour || (isLanePoisoned && lane < 3);
         }
@@ -53,10 +50,14 @@ double uncoveredShare(const TestInput& input, const Launch& launch)
 }
 
 /// So many blocks have done equal shares, and less than one more share is left.
-bool stopsWithBlocks(std::size_t done, std::size_t all, int blocks)
+bool stopsWithBlocks(std::size_t done, std::size_t all, const Launch& launch, int Dim3::*side)
 {
-    return done < all && done % static_cast<std::size_t>(blocks) == 0 &&
-           all - done < done / static_cast<std::size_t>(blocks);
+    const auto blocks = static_cast<std::size_t>(launch.grid.*side);
+    const auto threads = static_cast<std::size_t>(launch.block.*side);
+    const std::size_t share = done / blocks;
+    // A few blocks divide many a number by chance, so then their threads have to fit too.
+    return done < all && done % blocks == 0 && all - done < share &&
+           (blocks >= 8 || share % threads == 0 || share < threads);
 }
 
 /// The grid that would not stop short of the buffer's end, if the launch's is rounded down.
@@ -67,12 +68,13 @@ std::optional<Dim3> roundedUp(const Launch& launch, const Patch& done, const Val
     Dim3 grid = launch.grid;
     const bool isPrefix = grid.y == 1 && done.right + 1 >= std::min(values.width, reached);
     const auto lanes = static_cast<std::size_t>(values.pixel.lanes);
-    if (isPrefix ? stopsWithBlocks(reached, pixels, grid.x) || stopsWithBlocks(reached * lanes, pixels * lanes, grid.x)
-                 : stopsWithBlocks(done.right + 1, values.width, grid.x))
+    if (isPrefix ? stopsWithBlocks(reached, pixels, launch, &Dim3::x) ||
+                       stopsWithBlocks(reached * lanes, pixels * lanes, launch, &Dim3::x)
+                 : stopsWithBlocks(done.right + 1, values.width, launch, &Dim3::x))
         ++grid.x;
     else if (done.right + 1 < values.width)
         return std::nullopt;
-    if (!isPrefix && stopsWithBlocks(done.lastY + 1, values.height, grid.y))
+    if (!isPrefix && stopsWithBlocks(done.lastY + 1, values.height, launch, &Dim3::y))
         ++grid.y;
     return grid != launch.grid ? std::optional(grid) : std::nullopt;
 }
@@ -162,9 +164,9 @@ std::optional<Fault> findNotUpdated(const TestInput& input, const GpuImplementat
     const bool isPlanar = input.kernel.hasLauncher() ? down > 1 : input.call.plainWork().indexing == Indexing::Rows;
     // Of a launcher's grid it is known only that it is meant for the buffer if it all but covers it.
     const bool isShort = !input.kernel.hasLauncher() ? uncoveredShare(input, launch) > 0
-                         : isPlanar                  ? stopsWithBlocks(across, after.width, launch.grid.x) ||
-                                          stopsWithBlocks(down, after.height, launch.grid.y)
-                                    : stopsWithBlocks(across, elements, launch.grid.x);
+                         : isPlanar                  ? stopsWithBlocks(across, after.width, launch, &Dim3::x) ||
+                                          stopsWithBlocks(down, after.height, launch, &Dim3::y)
+                                    : stopsWithBlocks(across, elements, launch, &Dim3::x);
     const Patch changed = isShort ? findDifferences(after, before, {}) : Patch{};
     const std::size_t last =
         (changed.lastY * after.width + changed.lastX) * after.pixel.bytes() / buffer.elementBytes();

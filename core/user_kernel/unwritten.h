@@ -16,4 +16,11 @@ std::optional<Fault> findUnwritten(const TestInput& input, const GpuImplementati
 std::optional<Fault> findNotUpdated(const TestInput& input, const GpuImplementation& frame, const BoundBuffer& buffer,
                                     const Values& before, const Values& after);
 
+/// Whether the value at this offset is all of that byte.
+inline bool holdsPoison(const Values& values, std::size_t at, std::byte poison)
+{
+    const std::byte* start = &values.bytes[at];
+    return std::all_of(start, start + bytesOf(values.pixel.scalar), [&](std::byte each) { return each == poison; });
+}
+
 } // namespace jetdyno

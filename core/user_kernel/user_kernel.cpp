@@ -22,6 +22,16 @@ std::string revisionOf(const KernelPackage& package)
     return digestOf(withoutLineDirectives(package.text)).substr(10) + digestOf(rest).substr(6);
 }
 
+/// All that decides its work but for the function that is called, and its arguments.
+Json codeOf(const UserKernel& kernel)
+{
+    const Binding& binding = kernel.binding();
+    Json code = {kernel.text(), kernel.reading.kernel, binding.flags, binding.grid, binding.sharedBytes};
+    for (const auto& [name, values] : binding.defines)
+        code.push_back(values.size() > 1 ? name : name + "=" + values.front());
+    return code;
+}
+
 void requireSensible(const Binding& binding)
 {
     if (binding.sizeMultiple < 0 || binding.sizeMultiple > 4096)
@@ -148,7 +158,9 @@ std::vector<std::string> UserKernel::guesses() const
     if (signature().guessesType)
         all.push_back("the types in " + signature().name);
     for (const std::string& function : reading.skipped)
-        all.push_back("that " + function + " returns 0");
+        all.push_back("that " + function + " gives 0");
+    for (const std::string& function : reading.skippedLater)
+        all.push_back("that " + function + " adds no work");
     return all;
 }
 
@@ -185,8 +197,10 @@ SharedKernel bindKernel(KernelPackage package)
         requireSensible(package.binding);
         const SourceOutline outline(package.text, usualDefines(package.binding));
         kernel->kernelNames = outline.kernelNames();
+        if (!package.reading && !package.isFormatOne)
+            package.reading = readBareKernel(chooseKernel(outline, package.binding), outline);
         kernel->reading =
-            package.reading ? *package.reading : readBareKernel(chooseKernel(outline, package.binding), outline);
+            package.reading ? *package.reading : readAsFormatOne(chooseKernel(outline, package.binding), outline);
         if (!kernel->hasLauncher())
             package.binding.kernel = kernel->reading.kernel;
         kernel->package = std::move(package);
@@ -257,12 +271,16 @@ std::vector<std::string> UserKernel::files() const
 
 std::string UserKernel::workDigest() const
 {
-    Json work = {text(), signature().name, binding().flags, binding().grid, binding().sharedBytes};
+    Json work = {codeOf(*this), signature().name};
     for (const Argument& argument : arguments)
         work.push_back(argument.text);
-    for (const auto& [name, values] : binding().defines)
-        work.push_back(values.size() > 1 ? name : name + "=" + values.front());
     return digestOf(dump(work));
+}
+
+bool UserKernel::isGivenTheSameAs(const UserKernel& other) const
+{
+    return codeOf(*this) == codeOf(other) && binding().arguments == other.binding().arguments &&
+           binding().launcher == other.binding().launcher;
 }
 
 bool UserKernel::hasChangedOnDisk() const
@@ -310,6 +328,7 @@ KernelPackage packageFromJson(const Json& json)
     KernelPackage package{json.at("path").get<std::string>(), narrowedFromUtf8(json.at("text").get<std::string>()),
                           json.at("binding").get<Binding>()};
     json.value("reading", Json()).get_to(package.reading);
+    package.isFormatOne = !package.reading;
     return package;
 }
 

@@ -31,8 +31,10 @@ struct KernelPackage {
     std::map<std::string, std::string> bindingNotes = {};
     /// The headers that are written into `text`.
     std::vector<std::string> headers = {};
-    /// Unset for a bare kernel that the text alone tells all about.
+    /// Binding sets it, if the text alone tells all about a bare kernel, so that a kept version keeps its guesses.
     std::optional<CallReading> reading = {};
+    /// It was kept in format 1, which has no reading.
+    bool isFormatOne = false;
 };
 
 /// A user's kernel with every argument bound. It never changes, and any thread may use it.
@@ -67,6 +69,8 @@ struct UserKernel : Origin, std::enable_shared_from_this<UserKernel> {
     bool knowsGrid() const { return hasLauncher() || !binding().grid.empty(); }
     /// "radius = 1", "block 16x16" and so on.
     std::vector<std::string> guesses() const;
+    /// The same code with the same options from the user, whatever jetdyno made of the rest.
+    bool isGivenTheSameAs(const UserKernel& other) const;
     /// The first buffer that the kernel writes, which previews show and references are compared with.
     const Argument& mainOutput() const;
     /// For a Selection or a Config, which then keeps it alive.
@@ -93,6 +97,8 @@ constexpr Dim3 usualBlock{16, 16};
 std::map<std::string, std::string> usualDefines(const Binding& binding);
 /// The kernel that the binding names, or else the only one. This and bindKernel() throw InputError.
 Signature chooseKernel(const SourceOutline& outline, const Binding& binding);
+/// What a version that was kept in format 1 ran with.
+CallReading readAsFormatOne(const Signature& kernel, const SourceOutline& outline);
 /// None of the file's code runs for this.
 SharedKernel bindKernel(KernelPackage package);
 

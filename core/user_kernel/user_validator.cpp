@@ -197,7 +197,11 @@ std::optional<Fault> UserValidator::examinePitch(const Config& asked)
 std::optional<Fault> UserValidator::compareWithReference(const ExpectedOutput& reference, const Values& output,
                                                          const std::string& name)
 {
-    std::optional<Fault> fault = faultIfDifferent(output, reference.values, m_kernel.tolerance, name, reference.name);
+    Values masked = reference.unwritten.empty() ? Values{} : output;
+    for (const std::size_t at : reference.unwritten)
+        std::fill_n(&masked.bytes[at], bytesOf(output.pixel.scalar), std::byte{});
+    std::optional<Fault> fault = faultIfDifferent(reference.unwritten.empty() ? output : masked, reference.values,
+                                                  m_kernel.tolerance, name, reference.name);
     const double level = isFloating(output.pixel.scalar) ? 1e-3 : 1;
     if (!fault || fault->difference.largest > level)
         return fault;

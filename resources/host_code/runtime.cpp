@@ -1,8 +1,8 @@
 // Takes the place of the CUDA runtime under a user's host code. It runs nothing on a GPU, and writes a line of JSON for
 // each thing that the code asks of one. Device memory is address space that cannot be touched.
 //
-// Every other function that the code needs is a few zeroed bytes between jetdynoMissing and jetdynoMissingEnd. A call
-// to one of those faults, is noted, and returns 0.
+// Every other function or variable that the code needs is some zeroed pages between jetdynoMissing and
+// jetdynoMissingEnd. Using one faults, is noted, and gives 0.
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -12,6 +12,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdarg>
 #include <cstdio>
@@ -24,6 +25,8 @@
 
 extern "C" {
 extern char jetdynoMissing[], jetdynoMissingEnd[];
+// The linker puts the static variables that start as zeros between these.
+extern char _edata[], _end[];
 void jetdynoDescribe();
 void jetdynoCall(void** values);
 }
@@ -39,6 +42,7 @@ struct Shape {
 struct Variable {
     const char* symbol;
     size_t bytes;
+    bool isConstant;
     char* onDevice;
 };
 
@@ -60,6 +64,7 @@ State& state()
 }
 
 int answerFile = -1;
+bool onlyDescribes = false;
 
 } // namespace
 
@@ -115,8 +120,8 @@ char* variableAt(const void* symbol)
     Variable& variable = state().variables[symbol];
     if (variable.onDevice == nullptr && variable.symbol != nullptr) {
         variable.onDevice = reserve(variable.bytes, true);
-        jetdynoSay("{\"variable\":%zu,\"bytes\":%zu,\"symbol\":\"%s\"}\n", number(variable.onDevice), variable.bytes,
-                   variable.symbol);
+        jetdynoSay("{\"variable\":%zu,\"bytes\":%zu,\"symbol\":\"%s\",\"constant\":%d}\n", number(variable.onDevice),
+                   variable.bytes, variable.symbol, variable.isConstant);
     }
     return variable.onDevice;
 }
@@ -166,7 +171,7 @@ void onFault(int, siginfo_t* fault, void* context)
 #else
     auto& next = registers.gregs[REG_RIP];
 #endif
-    if (number(address) != static_cast<size_t>(next) || address < jetdynoMissing || address >= jetdynoMissingEnd) {
+    if (address < jetdynoMissing || address >= jetdynoMissingEnd) {
         jetdynoSay("\n{\"fault\":%zu}\n", number(address));
         _exit(1);
     }
@@ -175,6 +180,10 @@ void onFault(int, siginfo_t* fault, void* context)
     if (++calls > 100000)
         _exit(1);
     jetdynoSay("{\"missing\":%td}\n", address - jetdynoMissing);
+    if (number(address) != static_cast<size_t>(next)) {
+        mprotect(address - number(address) % getpagesize(), 1, PROT_READ | PROT_WRITE);
+        return;
+    }
 #ifdef __aarch64__
     registers.regs[0] = 0;
     next = registers.regs[30];
@@ -210,6 +219,26 @@ std::vector<void*> readRequest(const char* path)
     return blocks;
 }
 
+/// A static table of the host's that code which has not run was to fill.
+bool isStillEmpty(const char* table, size_t bytes)
+{
+    return bytes > 8 && table >= _edata && table < _end && std::count(table, table + bytes, 0) == ptrdiff_t(bytes);
+}
+
+[[noreturn]] void finish()
+{
+    jetdynoSay("{\"returned\":true}\n");
+    _exit(0);
+}
+
+[[noreturn]] void describe()
+{
+    for (const auto& variable : state().variables)
+        jetdynoSay("{\"at\":%zu,\"symbol\":\"%s\"}\n", number(variable.first), variable.second.symbol);
+    jetdynoDescribe();
+    finish();
+}
+
 } // namespace
 
 extern "C" {
@@ -220,7 +249,12 @@ void** __cudaRegisterFatBinary(void*)
     static void* handle;
     return &handle;
 }
-void __cudaRegisterFatBinaryEnd(void**) {}
+// This comes before the constructors of the file's own variables, which a description must not run.
+void __cudaRegisterFatBinaryEnd(void**)
+{
+    if (onlyDescribes)
+        describe();
+}
 void __cudaUnregisterFatBinary(void**) {}
 char __cudaInitModule(void**)
 {
@@ -230,9 +264,9 @@ void __cudaRegisterFunction(void**, const char* function, char*, const char* sym
 {
     state().kernels[function] = symbol;
 }
-void __cudaRegisterVar(void**, char* variable, char*, const char* symbol, int, size_t bytes)
+void __cudaRegisterVar(void**, char* variable, char*, const char* symbol, int, size_t bytes, int isConstant)
 {
-    state().variables[variable] = {symbol, bytes, nullptr};
+    state().variables[variable] = {symbol, bytes, isConstant != 0, nullptr};
 }
 void __cudaRegisterManagedVar() {}
 void __cudaRegisterTexture() {}
@@ -332,6 +366,9 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
 }
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind)
 {
+    // It keeps the values that it is bound to, with which a check can fail.
+    if (state().variables[symbol].isConstant && isStillEmpty(static_cast<const char*>(from), bytes))
+        return cudaSuccess;
     return cudaMemcpy(variableAt(symbol) + offset, from, bytes, kind);
 }
 cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
@@ -463,24 +500,26 @@ void jetdynoUseThreads(int threads, const cpu_set_t* cores)
     sched_setaffinity(0, sizeof(cpu_set_t), &cores[omp_get_thread_num()]);
 }
 
-} // extern "C"
-
-// Takes a folder to work in. It calls the function if that has a request, and otherwise describes it.
-int main(int, char** arguments)
+// The program, but not the library, calls this before any constructor. Its argument is a folder to work in. It calls
+// the function if that has a request, and otherwise describes it.
+void jetdynoStart(int, char** arguments)
 {
     if (chdir(arguments[1]) != 0 || (answerFile = open("answer", O_WRONLY | O_CREAT, 0600)) < 0)
-        return 1;
+        _exit(1);
+    onlyDescribes = access("request", R_OK) != 0;
     struct sigaction action {};
     action.sa_sigaction = onFault;
     action.sa_flags = SA_SIGINFO;
     sigaction(SIGSEGV, &action, nullptr);
-    if (access("request", R_OK) == 0) {
-        jetdynoCall(readRequest("request").data());
-    } else {
-        for (const auto& variable : state().variables)
-            jetdynoSay("{\"at\":%zu,\"symbol\":\"%s\"}\n", number(variable.first), variable.second.symbol);
-        jetdynoDescribe();
-    }
-    jetdynoSay("{\"returned\":true}\n");
-    _exit(0);
+    mprotect(jetdynoMissing, jetdynoMissingEnd - jetdynoMissing, PROT_NONE);
+}
+
+} // extern "C"
+
+int main()
+{
+    if (onlyDescribes)
+        describe();
+    jetdynoCall(readRequest("request").data());
+    finish();
 }

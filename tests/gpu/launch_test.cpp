@@ -144,6 +144,52 @@ TEST_P(AuthorsLaunch, TakesItsCopiesTablesAndTextures)
         EXPECT_EQ(valuesOf<std::uint8_t>(*outputOf(file)), negativeOfScene()) << file;
 }
 
+TEST_P(AuthorsLaunch, IsCheckedInMemoryOfItsOwn)
+{
+    EXPECT_EQ(trialOf("own_memory.cu --launcher stopsShort", 1)["failure"]["id"], "grid-undersized");
+    EXPECT_THAT(trialOf("own_memory.cu --launcher runsOver", 1)["status"], HasSubstr("that its launcher allocates"));
+    for (const std::string launcher : {"clearsAround", "goesToAndFro"})
+        EXPECT_EQ(valuesOf<std::uint8_t>(*outputOf("own_memory.cu --launcher " + launcher)), negativeOfScene());
+    EXPECT_THAT(answer("kernel own_memory.cu --launcher goesToAndFro")["notes"],
+                Contains(HasSubstr("keeps 'src' in a form of its own")));
+}
+
+TEST_P(AuthorsLaunch, ResetsItsCounterAndRulesOutSizes)
+{
+    const Json trial = trialOf("row_counter.cu --synthetic 128x64");
+    EXPECT_EQ(trial["launch"]["grid"], "8x1");
+    EXPECT_THAT(idsOf(trial), Not(Contains("guessed-launch")));
+}
+
+TEST_P(AuthorsLaunch, MarksWhatOtherFilesWouldGiveIt)
+{
+    const ScopedVariable trace("TRACE", m_folder / "trace");
+    trialOf("other_files.cu --launcher none");
+    EXPECT_FALSE(isRegularFile(m_folder / "trace"));
+    const std::string findings = dump(trialOf("other_files.cu")["findings"]);
+    EXPECT_TRUE(isRegularFile(m_folder / "trace"));
+    for (const char* guess : {"currentLift gives 0", "sharpen adds no work", "weights = "})
+        EXPECT_THAT(findings, HasSubstr(guess));
+}
+
+TEST_P(AuthorsLaunch, FollowsAMacroThatIsTiedToTheBlock)
+{
+    const Json tuning = answer("tune difference.cu -D THREADS=block.x --block 32x1,64x1");
+    EXPECT_EQ(tuning["start"]["block"], "64x1");
+    for (const Json& trial : tuning["trials"]) {
+        EXPECT_EQ(trial["output_digest"], tuning["best"]["output_digest"]);
+        EXPECT_THAT(idsOf(trial), Contains("untouched-border"));
+    }
+}
+
+TEST_P(AuthorsLaunch, IsNotHeldToWhatTheCpuCodeLeavesUnwritten)
+{
+    const std::string filled =
+        edited("difference.cu", "if (x < width - 1)", "if (x == width - 1) dst[i] = 7; else if (x < width)");
+    EXPECT_EQ(answer("run " + filled + " --cpu onHost")["trials"].size(), 2);
+    EXPECT_THAT(answer("run " + filled + " --cpu inFloats", 2)["error"], HasSubstr("the GPU's 'src' holds u8"));
+}
+
 TEST_P(AuthorsLaunch, OfABareKernelIsAMarkedGuess)
 {
     for (const char* file : {"helper_index.cu", "nv12_input.cu", "short_pitch_name.cu", "struct_pointer.cu",

@@ -112,6 +112,29 @@ TEST_F(FormatOne, PendingPlansAreFoundWithTheirKernel)
                userKernelOf(source)->binding(), "revision");
 }
 
+TEST_F(FormatOne, AKeptVersionHasTheArgumentsAndTheBlockThatItRanWith)
+{
+    Json kept = Json::parse(readFile(m_folder / "data/jetdyno/kernels/96b6ae928e4ecc31.json"));
+    kept["binding"]["arguments"] = kept["binding"]["defines"] = Json::object();
+    kept["binding"]["kernel"] = "scale";
+    kept["text"] = R"(
+        __global__ void scale(const float* frames, float* dst, int width, int height, float gain, int offset) {
+            dst[blockIdx.y * width + threadIdx.x] = frames[0] * gain + offset; }
+        void start(const float* a, float* b, int w, int h, int o) { scale<<<grid, dim3(32, 8)>>>(a, b, w, h, 0.5f, o); })";
+    const SharedKernel old = unpackKernel(kept, nullptr);
+    std::vector<std::string> arguments;
+    for (const Argument& argument : old->arguments)
+        arguments.push_back(argument.text);
+    EXPECT_THAT(arguments, ElementsAre("in", "out", "width", "height", "0.5", "1"));
+    EXPECT_EQ(toText(old->workload.defaultBlock), "32x8");
+
+    const SharedKernel now = bindKernel({old->package.path, old->package.text, old->binding()});
+    EXPECT_NE(now->revision, old->revision) << "or it would be kept in the other's place";
+    EXPECT_TRUE(now->isGivenTheSameAs(*old)) << "so the winner of the one applies to the other";
+    old->pack(kept);
+    EXPECT_EQ(unpackKernel(kept, nullptr)->workDigest(), old->workDigest());
+}
+
 TEST_F(FormatOne, ABindingOpensAndIsWrittenBackTheSame)
 {
     const std::string before = readFile(m_folder / "box_blur.cu.binding");
