@@ -215,7 +215,8 @@ GpuImplementation KernelCall::launchAsObserved(const Config& config) const
     const KernelChoice choice = config.kernelChoice();
     Observation seen = observeFor(choice);
     if (!seen.problem.empty())
-        throw InputError("at {}x{}, {} {}", m_format.width, m_format.height, m_kernel.signature().name, seen.problem);
+        throw InputError("at {}x{}, {} {}; it may need images of another size", m_format.width, m_format.height,
+                         m_kernel.signature().name, seen.problem);
     GpuImplementation& frame = seen.frame;
     KernelSource code = sourceOf(m_kernel.package, definesFor(m_kernel.binding(), choice));
     for (const Launch& launch : frame.launches)

@@ -57,7 +57,7 @@ bool stopsWithBlocks(std::size_t done, std::size_t all, const Launch& launch, in
     const std::size_t share = done / blocks;
     // A few blocks divide many a number by chance, so then their threads have to fit too.
     return done < all && done % blocks == 0 && all - done < share &&
-           (blocks >= 8 || share % threads == 0 || share < threads);
+           (blocks >= 8 || share % threads == 0 || (blocks > 1 && share < threads));
 }
 
 /// The grid that would not stop short of the buffer's end, if the launch's is rounded down.

@@ -387,7 +387,7 @@ Status cuModuleGetGlobal_v2(DevicePointer* address, std::size_t* bytes, Module* 
     for (const Elf64_Sym* symbol = symbols; symbol != symbols + table->sh_size / sizeof(Elf64_Sym); ++symbol) {
         const char* own = image + sections[table->sh_link].sh_offset + symbol->st_name;
         // The prelude's own variables are no part of the GPU's memory.
-        if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT || (ELF64_ST_BIND(symbol->st_info) == STB_LOCAL && !jetdyno::startsWith(own, "_ZN12_GLOBAL")) ||
+        if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT || (ELF64_ST_BIND(symbol->st_info) == STB_LOCAL && jetdyno::startsWith(own, "_Z") && !jetdyno::startsWith(own, "_ZN12_GLOBAL")) ||
             jetdyno::demangle(own).name != wanted)
             continue;
         *address = loaded->l_addr + symbol->st_value;
