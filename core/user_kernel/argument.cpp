@@ -88,8 +88,6 @@ void parseBuffer(Argument& argument)
     if (isWritten(role) && (argument.parameter.pointsToConst || passing == Passing::Texture))
         throw InputError(passing == Passing::Texture ? "the kernel cannot write a texture"
                                                      : "the kernel cannot write through a pointer to const");
-    if (passing == Passing::Table && role != Role::Frames)
-        throw InputError("a pointer to pointers takes only frames");
     if (!argument.values.empty() && ((role != Role::In && role != Role::InOut) || sides.size() > 1))
         throw InputError("only in and inout take values");
     if (sides.size() > 3 || (sides.size() == 3 && (argument.type.lanes > 1 || argument.rawFormat)))

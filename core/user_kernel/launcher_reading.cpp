@@ -59,6 +59,13 @@ std::string outputSizeOf(const SeenKernel& kernel, Dim3 probeSize)
     return sides == Tokens{"width", "height"} ? "" : join(sides, ", ");
 }
 
+bool namesBlockSide(const KernelParameter& parameter)
+{
+    const std::string name = lowerCase(parameter.name);
+    return parameter.type.value_or(ValueType{}).lanes == 1 && !hasWord(parameter.name, {"blocks"}) &&
+           (contains(name, "block") || contains(name, "threads"));
+}
+
 /// What the kernels that get the buffer suggest for it.
 std::optional<Proposal::Item> proposeFromKernels(const BoundBuffer& buffer, std::size_t index, const BufferUse& copies,
                                                  const std::vector<SeenKernel>& kernels, const Signature& callee,
@@ -265,8 +272,24 @@ void noteCopies(CallReading& reading, const Observation& seen, const KernelCall&
             copied.push_back("'" + buffer.name + "'");
     }
     if (!copied.empty())
-        reading.notes.push_back("its launcher keeps " + join(copied, " and ") +
-                                " in a form of its own, so the time from host to host includes a copy within the GPU");
+        reading.notes.push_back("its launcher's copies of " + joinFirst(copied, 3) +
+                                " are made within the GPU here, and add to the time from host to host");
+}
+
+/// A launcher may be told its block, and may have references for handing back how long it took.
+void proposeLaunchSettings(CallReading& reading)
+{
+    for (std::size_t index = 0; index < reading.callee.parameters.size(); ++index) {
+        const KernelParameter& parameter = reading.callee.parameters[index];
+        Proposal::Item& item = reading.proposal.arguments[index];
+        if (parameter.passing != Passing::Value || !item.isWeak || parameter.isChoice)
+            continue;
+        if (contains(parameter.declaration, "&") && !contains(parameter.declaration, "const") &&
+            hasWord(parameter.name, {"elapsed", "time", "ms", "milliseconds", "seconds", "duration"}))
+            item = {"0"};
+        else if (namesBlockSide(parameter))
+            item.text = "16";
+    }
 }
 
 std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKernel& kernel, const KernelCall& call,
@@ -299,6 +322,11 @@ std::vector<Proposal::Item> correctedBy(const Observation& seen, const UserKerne
     for (std::size_t index = 0; index < items.size() && copies && items != kernel.reading.proposal.arguments; ++index) {
         if (items[index].text == "count" && call.explain(kernel.arguments[index]) == std::to_string(probeSize.count()))
             items[index].text = "pixels";
+    }
+    const bool hasRowOf16 = anyOf(seen.frame.launches, [](const Launch& each) { return each.block == Dim3{16}; });
+    for (std::size_t index = 0; index < items.size() && hasRowOf16; ++index) {
+        if (items[index] == Proposal::Item{"16", true} && namesBlockSide(kernel.arguments[index].parameter))
+            items[index].text = "256";
     }
     return items;
 }
@@ -347,6 +375,7 @@ CallReading readLauncher(const KernelPackage& package, const Signature& callee, 
     CallReading first{callee,      propose(callee, outline),           function,
                       callee.name, isAmong("__shared__", callee.body), suggestsPlanes(callee)};
     first.proposal.sharedBytes.clear();
+    proposeLaunchSettings(first);
     try {
         return refined(package, first, outline);
     } catch (const InputError&) {

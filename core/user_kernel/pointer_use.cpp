@@ -59,8 +59,10 @@ Accesses accessesOf(const Tokens& body, const std::string& name, bool isSurface)
 std::optional<Role> roleFrom(const KernelParameter& parameter, const Accesses& accesses)
 {
     const std::optional<Role> named = roleInName(parameter.name);
-    if (parameter.pointsToConst || parameter.passing == Passing::Texture || parameter.passing == Passing::Table)
+    if (parameter.pointsToConst || parameter.passing == Passing::Texture)
         return Role::In;
+    if (parameter.passing == Passing::Table)
+        return named.value_or(Role::In);
     if (accesses.accumulates)
         return Role::Zeroed;
     if (accesses.writes)

@@ -112,9 +112,14 @@ Proposal::Item proposeBuffer(const KernelParameter& parameter, const PointerUse&
         return {endsWith(name, ".step.p") ? fmt::format("in{{{0}.data.pitch, {0}.data.lanes}}", parameter.owner())
                                           : "null"};
     const bool isBurst = hasWord(name, {"frames", "images", "imgs", "burst", "stack"});
-    const Role role = parameter.passing == Passing::Table || (use.role == Role::In && isBurst) ? Role::Frames
-                      : use.role == Role::Out && parameter.hasMixedPointee                     ? Role::Partial
-                                                                                               : use.role;
+    // Where the output is behind two pointers too, that is only how the author passes an image.
+    const bool pointsToFrames =
+        parameter.passing == Passing::Table && !anyOf(signature.parameters, [](const KernelParameter& each) {
+            return each.passing == Passing::Table && roleInName(each.name) == Role::Out;
+        });
+    const Role role = use.role == Role::In && (pointsToFrames || isBurst)  ? Role::Frames
+                      : use.role == Role::Out && parameter.hasMixedPointee ? Role::Partial
+                                                                           : use.role;
     const bool isHandle = parameter.passing == Passing::Texture || parameter.passing == Passing::Surface;
     const std::string unknownType = parameter.type ? "" : isHandle ? ":u8x4" : ":u8";
     if (role == Role::Zeroed || (isWritten(role) && hasWord(name, {"hist", "histogram", "histo", "bins"})))

@@ -85,7 +85,7 @@ TEST_F(Remote, RunsAKernelWithItsHeadersAndOutlivesItsFault)
     folder.write("include/pixel.h", "typedef unsigned char Pixel;\n");
     const std::string file =
         folder.write("k.cu", "#include <pixel.h>\n__global__ void k(Pixel* out, int n) {\n"
-                             "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i + FAR] = 1; }");
+                             "int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i + FAR] = i; }");
     const Json result = cliJson(line("tune " + file + " -I " + folder / "include" +
                                      " -D FAR=0,99999999999999,00 --host board --synthetic 64x8 --samples 2"));
     EXPECT_EQ(result["machine"]["gpu"]["name"], "Stand-in orin");

@@ -305,6 +305,17 @@ TEST_F(UserKernels, ExportsAProjectThatNvccBuildsInEachMode)
     }
 }
 
+TEST(OwnKernelWithoutGpu, IsToldFromAnOverloadThatIsOnlyDeclared)
+{
+    if (findToolkitProgram("nvcc").empty())
+        GTEST_SKIP() << "there is no nvcc";
+    const TemporaryFolder folder;
+    const std::string file = folder.write("fill.cu", R"(
+        __global__ void fill(float* out, int n, int first);
+        __global__ void fill(float* out, int n) { if (threadIdx.x < n) out[threadIdx.x] = n; })");
+    EXPECT_THAT(cliJson({"kernel", file})["ptx"], HasSubstr("_Z4fillPfi("));
+}
+
 TEST(OwnKernelWithoutGpu, ShowsItsBindingAndItsErrors)
 {
     const TemporaryFolder folder;

@@ -151,7 +151,19 @@ TEST_P(AuthorsLaunch, IsCheckedInMemoryOfItsOwn)
     for (const std::string launcher : {"clearsAround", "goesToAndFro"})
         EXPECT_EQ(valuesOf<std::uint8_t>(*outputOf("own_memory.cu --launcher " + launcher)), negativeOfScene());
     EXPECT_THAT(answer("kernel own_memory.cu --launcher goesToAndFro")["notes"],
-                Contains(HasSubstr("keeps 'src' in a form of its own")));
+                Contains(HasSubstr("copies of 'src' are made within the GPU")));
+}
+
+TEST_P(AuthorsLaunch, IsToldAUsualBlockAndTakesImagesBehindTwoPointers)
+{
+    const std::string file = m_folder.write("indirect.cu", R"(
+        __global__ void negate(const unsigned char* a, unsigned char* b, int n) {
+            const int i = blockIdx.x * blockDim.x + threadIdx.x;
+            if (i < n) b[i] = 255 - a[i]; }
+        void start(unsigned char** image, unsigned char** output, int count, int blocksize, float& elapsed) {
+            negate<<<(count + blocksize - 1) / blocksize, blocksize>>>(*image, *output, count); })");
+    EXPECT_EQ(valuesOf<std::uint8_t>(*outputOf(file)), negativeOfScene());
+    EXPECT_EQ(answer("kernel " + file)["guesses"], Json::array({"blocksize = 256"}));
 }
 
 TEST_P(AuthorsLaunch, ResetsItsCounterAndRulesOutSizes)

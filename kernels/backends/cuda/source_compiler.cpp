@@ -93,6 +93,24 @@ KernelBuild buildWithNvcc(const std::string& nvcc, const KernelSource& source, A
     return build;
 }
 
+/// An overloaded name has no address, so the kernel is told from the others by the sizes of its parameters.
+KernelBuild buildOverload(const std::string& nvcc, const KernelSource& source, Architecture target)
+{
+    KernelSource whole = source;
+    whole.entry.clear();
+    KernelBuild build = buildWithNvcc(nvcc, whole, target);
+    Tokens matches;
+    for (const auto& [symbol, sizes] : parameterBytesIn(build.ptx)) {
+        if (demangle(symbol).name == source.entry && sizes == source.argumentBytes)
+            matches.push_back(symbol);
+    }
+    if (matches.size() == 1)
+        build.entries[source.entry] = matches.front();
+    else
+        build.problem = "it is overloaded";
+    return build;
+}
+
 /// Whether NVRTC stumbled over what only a host compiler takes, rather than over a mistake.
 bool needsHostCompiler(const KernelBuild& build)
 {
@@ -125,6 +143,10 @@ KernelBuild buildFromText(const Compiler& compiler, const KernelSource& source, 
     if (const std::string nvcc = build.problem.empty() ? "" : findNvcc(); !nvcc.empty()) {
         // nvcc also declares things that NVRTC does not, such as uint8_t, so it gets its turn after any error.
         KernelBuild second = buildWithNvcc(nvcc, source, target);
+        if (contains(second.log, "instance of overloaded function")) {
+            if (KernelBuild overload = buildOverload(nvcc, source, target); overload.problem.empty())
+                second = std::move(overload);
+        }
         if (second.problem.empty() || isForHost || !source.symbols.empty())
             build = std::move(second);
     } else if (isForHost) {
