@@ -72,7 +72,9 @@ bool AddressMap::isFilledApart(const std::vector<Json>& events, const Json& copy
         if (!event.contains("to") || rangeAt(event.at("to")) != allocation)
             continue;
         const bool fills = event.contains("fill");
-        if (fills ? isUpload || &event > &copy : isFilled && directionOf(event) == hostToDevice)
+        const bool spoilsBuffer = fills && (isUpload || &event > &copy);
+        const bool uploadsOverFill = isFilled && directionOf(event) == hostToDevice;
+        if (spoilsBuffer || uploadsOverFill)
             return true;
         isFilled = isFilled || fills;
     }

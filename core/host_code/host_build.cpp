@@ -180,16 +180,18 @@ void link(const KernelSource& source, const fs::path& runtime, const ScratchFold
 fs::path buildHostProgram(const KernelSource& source, const HostFunction& function)
 {
     const std::string nvcc = requireNvcc();
-    const std::string runtime(embeddedHostCode().at("runtime.cpp"));
-    const std::string tools = identityOf(nvcc) + runtime;
+    const std::string runtime(embeddedHostCode().at("runtime.h"));
+    const std::string program(embeddedHostCode().at("program.cpp"));
+    const std::string tools = identityOf(nvcc) + runtime + program;
     const std::string text = textAround(source, function);
     return cached(digestOf(tools + text + dump(source.flags)), [&](const fs::path& folder) {
         const ScratchFolder work;
         compile(nvcc, source, text, work);
         const fs::path built = cached(digestOf(tools), [&](const fs::path& place) {
-            writeFile(work / "runtime.cpp", runtime);
+            writeFile(work / "runtime.h", runtime);
+            writeFile(work / "program.cpp", program);
             requireSuccess(runTool(
-                {nvcc, "-c", "-w", "-Xcompiler", "-fPIC,-fopenmp", "-o", work / "runtime.o", work / "runtime.cpp"}));
+                {nvcc, "-c", "-w", "-Xcompiler", "-fPIC,-fopenmp", "-o", work / "runtime.o", work / "program.cpp"}));
             writeFile(place / "runtime.o", readFile(work / "runtime.o"));
         });
         link(source, built / "runtime.o", work, folder);

@@ -23,7 +23,7 @@ HostFunction hostFunctionOf(const Signature& signature, const SourceOutline& out
 void to_json(Json& json, const HostFunction& function);
 void from_json(const Json& json, HostFunction& function);
 
-/// What the program said in one run: the lines of resources/host_code/runtime.cpp.
+/// What the program said in one run: the lines that resources/host_code writes.
 struct HostRun {
     std::vector<Json> events;
     bool hasReturned = false;

@@ -69,7 +69,7 @@ ExpectedOutput fromCpuFunction(const TestInput& input)
     Values second = runOnCpu(input, poisons[1]);
     const std::size_t step = bytesOf(second.pixel.scalar);
     for (std::size_t at = 0; at < first.size(); at += step) {
-        if (!holdsPoison(expected.values, at, poisons[0]) || !holdsPoison(second, at, poisons[1]))
+        if (!isUnwritten(expected.values, second, at))
             continue;
         expected.unwritten.push_back(at);
         std::fill_n(&first[at], step, std::byte{});

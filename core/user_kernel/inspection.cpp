@@ -124,24 +124,18 @@ private:
         const std::byte* start = m_memory.data() + m_offsets[index];
         const std::byte* end = start + m_buffers[index].bytes();
         const std::byte* zoneStart = start - m_guards[index];
-        const auto isDamaged = [guard = guardOf(filling, m_buffers[index], index)](std::byte value) {
-            return value != guard;
-        };
-        const auto before = start - std::find_if(zoneStart, start, isDamaged);
-        const auto after = std::find_if(std::make_reverse_iterator(zoneStart + zoneBytes(index)),
-                                        std::make_reverse_iterator(end), isDamaged)
-                               .base() -
-                           end;
-        if (before + after == 0)
+        const Overrun overrun = Overrun::find(zoneStart, start, end, zoneStart + zoneBytes(index),
+                                              guardOf(filling, m_buffers[index], index));
+        if (overrun.reach() == 0)
             return std::nullopt;
         Fault fault{{finding::outOfBounds,
                      fmt::format("the kernel writes outside '{}', up to {} bytes {}; a bounds check may be missing",
-                                 m_buffers[index].name, formatCount(static_cast<double>(after > 0 ? after : before)),
-                                 after > 0 ? "past its end" : "before its start")}};
+                                 m_buffers[index].name, formatCount(static_cast<double>(overrun.reach())),
+                                 overrun.after > 0 ? "past its end" : "before its start")}};
         // Further than one block's threads can stray.
         const BoundBuffer& buffer = m_buffers[index];
         const Dim3 block = m_frame.mainLaunch().block;
-        fault.isWidespread = static_cast<std::size_t>(std::max(before, after)) >
+        fault.isWidespread = std::max(overrun.before, overrun.after) >
                              (buffer.height > 1 ? block.y * buffer.pitch : 0) + block.count() * buffer.pixel.bytes();
         return fault;
     }

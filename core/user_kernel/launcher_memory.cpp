@@ -15,6 +15,15 @@ unsigned char bandValueOf(std::size_t allocation, int surroundings)
 
 } // namespace
 
+Overrun Overrun::find(const std::byte* first, const std::byte* start, const std::byte* end, const std::byte* last,
+                      std::byte guard)
+{
+    const auto isDamaged = [guard](std::byte value) { return value != guard; };
+    const auto furthest = std::find_if(std::make_reverse_iterator(last), std::make_reverse_iterator(end), isDamaged);
+    return {static_cast<std::size_t>(start - std::find_if(first, start, isDamaged)),
+            static_cast<std::size_t>(furthest.base() - end)};
+}
+
 LauncherMemory::LauncherMemory(const GpuImplementation& frame, const std::vector<BoundBuffer>& buffers)
     : m_frame(frame), m_buffers(buffers), m_allocations(filtered(frame.transfers, isAllocation))
 {
@@ -34,8 +43,7 @@ GpuImplementation LauncherMemory::guardedFrame(std::byte poison, int surrounding
     GpuImplementation frame = m_frame;
     for (const Transfer& copy : m_frame.transfers) {
         if (copy.from && copy.from->buffer == BufferAddress::scratch && copy.to.isInBuffer() &&
-            copy.when != When::AfterUpload && (copy.when == When::BeforeDownload || copy.afterLaunches > 0) &&
-            m_buffers[copy.to.buffer].use == Role::Out)
+            (copy.when == When::BeforeDownload || copy.afterLaunches > 0) && m_buffers[copy.to.buffer].use == Role::Out)
             frame.transfers.push_back({When::Once,
                                        *copy.from,
                                        copy.rowBytes,
@@ -64,21 +72,18 @@ std::optional<Fault> LauncherMemory::checkGuards(const std::byte* copies, int su
     for (std::size_t index = 0; index < m_allocations.size(); ++index) {
         const std::size_t bytes = m_allocations[index].rowBytes;
         const std::size_t guard = guardOfAllocation(bytes);
-        const auto isDamaged = [&](std::byte value) { return value != std::byte{bandValueOf(index, surroundings)}; };
         const std::byte* middle = copies + guard;
-        const auto before = middle - std::find_if(copies, middle, isDamaged);
+        const Overrun overrun =
+            Overrun::find(copies, middle, middle, middle + guard, std::byte{bandValueOf(index, surroundings)});
         copies = middle + guard;
-        const auto after =
-            std::find_if(std::make_reverse_iterator(copies), std::make_reverse_iterator(middle), isDamaged).base() -
-            middle;
-        if (before + after == 0)
+        const std::size_t reach = overrun.reach();
+        if (reach == 0)
             continue;
-        const auto reach = static_cast<std::size_t>(after > 0 ? after : before);
         Fault fault{{finding::outOfBounds,
                      fmt::format("the kernel writes outside the {} bytes that its launcher allocates, up to {} bytes "
                                  "{}; a bounds check may be missing",
                                  formatCount(static_cast<double>(bytes)), formatCount(static_cast<double>(reach)),
-                                 after > 0 ? "past their end" : "before their start")}};
+                                 overrun.after > 0 ? "past their end" : "before their start")}};
         fault.isWidespread = 4 * reach > bytes || reach == guard;
         return fault;
     }

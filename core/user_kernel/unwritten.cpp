@@ -27,7 +27,7 @@ Coverage coverageOf(const Values& first, const Values& second)
     for (std::size_t pixel = 0, at = 0; pixel < first.width * first.height; ++pixel) {
         bool isPoisoned = false;
         for (int lane = 0; lane < first.pixel.lanes; ++lane, at += step) {
-            const bool isLanePoisoned = holdsPoison(first, at, poisons[0]) && holdsPoison(second, at, poisons[1]);
+            const bool isLanePoisoned = isUnwritten(first, second, at);
             isPoisoned = isPoisoned || isLanePoisoned;
             lacksColour = lacksColour || (isLanePoisoned && lane < 3);
         }

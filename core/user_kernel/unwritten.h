@@ -16,11 +16,14 @@ std::optional<Fault> findUnwritten(const TestInput& input, const GpuImplementati
 std::optional<Fault> findNotUpdated(const TestInput& input, const GpuImplementation& frame, const BoundBuffer& buffer,
                                     const Values& before, const Values& after);
 
-/// Whether the value at this offset is all of that byte.
-inline bool holdsPoison(const Values& values, std::size_t at, std::byte poison)
+/// Whether the value at this offset still holds the poison of each of two runs.
+inline bool isUnwritten(const Values& first, const Values& second, std::size_t at)
 {
-    const std::byte* start = &values.bytes[at];
-    return std::all_of(start, start + bytesOf(values.pixel.scalar), [&](std::byte each) { return each == poison; });
+    const auto holds = [at](const Values& values, std::byte poison) {
+        const std::byte* start = &values.bytes[at];
+        return std::all_of(start, start + bytesOf(values.pixel.scalar), [&](std::byte each) { return each == poison; });
+    };
+    return holds(first, poisons[0]) && holds(second, poisons[1]);
 }
 
 } // namespace jetdyno
